@@ -1,0 +1,34 @@
+/** Lines count from 0 and characters are UTF-16 units, as in LSP. */
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+export interface CodeSymbol {
+  /** As an anchor names it: with every enclosing type, joined by dots. Overloads share a name. */
+  name: string;
+  /** `function`, `method`, `class`, `struct`, `interface`, `trait`, `protocol`, `module`, `enum`, `type`, `macro`, `constant`... */
+  kind: string;
+  /** The name of the type that it belongs to, which another file may define. */
+  parent: string | null;
+  /** The whole definition, decorators included. */
+  range: Range;
+  nameRange: Range;
+  /** A hash of its syntax, blind to comments, layout and its own name. A container's leaves out its members' bodies. */
+  fingerprint: string;
+}
+
+/** Plain data, so that it can be cached and sent between processes. */
+export interface Outline {
+  /** In source order. */
+  symbols: CodeSymbol[];
+  /** Of the whole file, blind to comments and layout. */
+  fingerprint: string;
+  /** The file has syntax errors. */
+  broken: boolean;
+}
