@@ -32,3 +32,23 @@ export interface Outline {
   /** The file has syntax errors. */
   broken: boolean;
 }
+
+export interface SourceFile {
+  path: string;
+  text: string;
+}
+
+export interface OutlineOptions {
+  /** With `false`, every fingerprint is the empty string, and outlining takes about half the time. */
+  fingerprints?: boolean;
+  /** Called with the number of files finished so far. */
+  onProgress?(done: number): void;
+}
+
+/** A use of a name, such as `fire` in `self.fire()`. */
+export interface Reference {
+  name: string;
+  /** What stands before the dot, with `::` and `->` written as dots. */
+  qualifier: string | null;
+  range: Range;
+}

@@ -1,0 +1,58 @@
+import type { Node } from "web-tree-sitter";
+import { load, type Loaded, withPlainLineEnds } from "./parser.ts";
+import { FILE_SCOPE, Reader, toOutline } from "./reader.ts";
+import type { CodeSymbol, Outline } from "./types.ts";
+
+export { openBuffer } from "./buffer.ts";
+
+/** A symbol with its nodes, which are valid only while their tree is. */
+export interface Definition {
+  symbol: CodeSymbol;
+  /** The whole statement, or the symbol's own part of one that defines several. */
+  node: Node;
+  /** A block, or the expression of a function that has only that. */
+  body: Node | null;
+}
+
+async function parsed<T>(
+  grammar: string,
+  text: string,
+  use: (root: Node, language: Loaded, source: string) => T,
+): Promise<Awaited<T>> {
+  const language = await load(grammar), source = withPlainLineEnds(text);
+  const tree = language.parse(source);
+  try {
+    return await use(tree.rootNode, language, source);
+  } finally {
+    tree.delete();
+  }
+}
+
+export function outline(grammar: string, text: string, fingerprints: boolean): Promise<Outline> {
+  return parsed(grammar, text, (root, language, source) => {
+    const pieces = new Reader(language, source, { fingerprints }).block(root, FILE_SCOPE);
+    return toOutline(pieces, root.hasError, fingerprints);
+  });
+}
+
+export function tokensOf(grammar: string, text: string): Promise<Map<string, string[]>> {
+  return parsed(grammar, text, (root, language, source) => {
+    const result = new Map<string, string[]>();
+    new Reader(language, source, {
+      fingerprints: true,
+      visit: ({ name }, _node, _body, tokens) => result.set(name, result.get(name)?.concat(tokens) ?? tokens),
+    }).block(root, FILE_SCOPE);
+    return result;
+  });
+}
+
+export function withTree<T>(grammar: string, text: string, use: (root: Node, definitions: Definition[]) => T) {
+  return parsed(grammar, text, (root, language, source) => {
+    const found = new Map<CodeSymbol, Definition>();
+    const pieces = new Reader(language, source, {
+      fingerprints: true,
+      visit: (symbol, node, body) => found.set(symbol, { symbol, node, body }),
+    }).block(root, FILE_SCOPE);
+    return use(root, pieces.flatMap((piece) => piece.symbols).map((symbol) => found.get(symbol)!));
+  });
+}

@@ -1,0 +1,102 @@
+import type { Node } from "web-tree-sitter";
+import type { Syntax } from "./syntax.ts";
+
+/** Where a statement stands. */
+export interface Scope {
+  /** The dotted name of the enclosing type. */
+  owner: string | null;
+  /** Functions here are methods. */
+  inType: boolean;
+}
+
+/** Something that a statement holds: a symbol, a block of further statements, or (as a class does) both. */
+export interface Entry {
+  name?: Node;
+  /** The name, where it is not the text of its node. */
+  label?: string;
+  kind?: string;
+  /** A type that the statement itself names as the owner: a Go receiver, the target of a Rust `impl`. */
+  owner?: string;
+  /** What the body calls its own object, where the author chooses that. */
+  receiver?: string;
+  /** The definition, where it is only a part of the statement. */
+  node?: Node;
+  body?: Node | null;
+  /** The node whose children are read as statements. */
+  block?: Node | null;
+}
+
+/** All that differs between languages. */
+export interface Grammar {
+  /** The npm package, as the import map names it, and the grammar's file in it. */
+  wasm: [from: string, file: string];
+  /** Looks at one statement of a file or of a block. It never looks inside a function, so locals are not found. */
+  read(node: Node, scope: Scope): Entry[];
+  /** Types of node that belong to the statement after them, such as attributes. */
+  prefixes?: string[];
+  /** By type of node: rewrites that undo what a formatter may do. Children are rewritten first. */
+  tidy?: Record<string, (node: Syntax) => void>;
+  /** Types of node that look like literals by name, but hold code. */
+  templates?: string[];
+  /** Semicolons carry meaning, so they stay in the fingerprint. */
+  semicolons?: boolean;
+  /** A method can call itself by its bare name. */
+  implicitSelf?: boolean;
+  /** How blocks are written, for recovery from syntax errors. The default is braces. */
+  blocks?: "indent" | "end";
+  /** What starts a line comment. The default is `//`. */
+  comment?: string;
+  /** A statement that adds nothing to its block's fingerprint, such as a docstring. */
+  isInert?(node: Syntax): boolean;
+}
+
+export function bundled(name: string): Grammar["wasm"] {
+  return ["@vscode/tree-sitter-wasm", `wasm/tree-sitter-${name}.wasm`];
+}
+
+export function field(node: Node | null | undefined, name: string): Node | null {
+  return node?.childForFieldName(name) ?? null;
+}
+
+export function child(node: Node | null | undefined, ...types: string[]): Node | null {
+  return node?.children.find((each) => types.includes(each.type)) ?? null;
+}
+
+export function children(node: Node | null | undefined, ...types: string[]): Node[] {
+  return node?.namedChildren.filter((each) => types.includes(each.type)) ?? [];
+}
+
+/** A symbol with no members. The kind `function` becomes `method` inside a type. */
+export function leaf(kind: string, name: Node | null, more: Entry = {}): Entry[] {
+  return name && !name.isMissing ? [{ kind, name, ...more }] : [];
+}
+
+/** A function with the usual `name` and `body` fields. */
+export function callable(node: Node, more: Entry = {}): Entry[] {
+  return leaf("function", field(node, "name"), { body: field(node, "body"), ...more });
+}
+
+export function container(kind: string, node: Node, block = field(node, "body"), name = field(node, "name")): Entry[] {
+  return leaf(kind, name, { block, body: block });
+}
+
+/** A block that is no symbol, such as a namespace. With an owner, its functions are that type's methods. */
+export function group(block: Node | null, owner?: string): Entry[] {
+  return block ? [{ block, owner }] : [];
+}
+
+/** Reads each part of a statement such as `const a = 1, b = 2`. A sole part takes the whole statement as its range. */
+export function parts(nodes: Node[], read: (node: Node) => Entry[]): Entry[] {
+  return nodes.flatMap((node) => read(node).map((entry) => nodes.length > 1 ? { node, ...entry } : entry));
+}
+
+/** `a::B<T>` as `a.B`. */
+export function dotted(text: string): string {
+  let plain = text;
+  for (let before = ""; before !== plain;) [before, plain] = [plain, plain.replace(/<[^<>]*>|\[[^[\]]*\]/g, "")];
+  return plain.replace(/\s+/g, "").replace(/::?/g, ".").replace(/^\./, "");
+}
+
+export function isUpperCase(name: string): boolean {
+  return /^_*\p{Lu}[\p{Lu}\d_]*$/u.test(name);
+}

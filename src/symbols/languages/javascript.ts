@@ -1,0 +1,114 @@
+import type { Node } from "web-tree-sitter";
+import {
+  bundled,
+  callable,
+  child,
+  children,
+  container,
+  type Entry,
+  field,
+  type Grammar,
+  group,
+  leaf,
+  parts,
+} from "../grammar.ts";
+import { tidy } from "./javascript_tidy.ts";
+
+const FUNCTIONS = new Set(["arrow_function", "function_expression", "generator_function"]);
+const WRAPPERS = new Set(["parenthesized_expression", "as_expression", "satisfies_expression", "non_null_expression"]);
+
+/** Reads TypeScript as well, whose grammar extends this one. */
+function read(node: Node): Entry[] {
+  switch (node.type) {
+    case "function_declaration":
+    case "generator_function_declaration":
+    case "function_signature":
+      return callable(node);
+    case "method_definition":
+    case "method_signature":
+    case "abstract_method_signature":
+      return callable(node, { label: keyOf(field(node, "name")) });
+    case "field_definition":
+    case "public_field_definition":
+      return bound(field(node, "name") ?? field(node, "property"), field(node, "value"));
+    case "class_declaration":
+    case "abstract_class_declaration":
+      return container("class", node);
+    case "interface_declaration":
+      return container("interface", node);
+    case "enum_declaration":
+      return leaf("enum", field(node, "name"));
+    case "type_alias_declaration":
+      return leaf("type", field(node, "name"));
+    case "lexical_declaration":
+    case "variable_declaration":
+      return parts(children(node, "variable_declarator"), (each) => declared(each, node.firstChild?.type === "const"));
+    case "export_statement":
+      return exported(node);
+    case "ambient_declaration":
+    case "expression_statement":
+      return node.namedChildren.flatMap((each) => each.type === "statement_block" ? group(each) : read(each));
+    case "internal_module":
+    case "module":
+      return group(field(node, "body"));
+    case "assignment_expression":
+      return assigned(node);
+    default:
+      return [];
+  }
+}
+
+function exported(node: Node): Entry[] {
+  const declaration = field(node, "declaration");
+  if (declaration) return read(declaration);
+  const value = field(node, "value");
+  return bound(field(value, "name") ?? child(node, "default"), value);
+}
+
+function declared(declarator: Node, constant: boolean): Entry[] {
+  const name = field(declarator, "name"), value = field(declarator, "value");
+  if (name?.type !== "identifier") return [];
+  const found = bound(name, value);
+  if (found.length > 0 || !constant) return found;
+  return field(value, "function")?.text === "require" ? [] : leaf("constant", name);
+}
+
+/** CommonJS exports, and functions put on an object or a prototype. */
+function assigned(node: Node): Entry[] {
+  const target = field(node, "left");
+  let value = field(node, "right");
+  while (value?.type === "assignment_expression") value = field(value, "right");
+  const path = target?.text.replace(/\s+/g, "") ?? "";
+  if (!/^[\p{L}\d_$.]+$/u.test(path)) return [];
+  if (path === "module.exports") {
+    if (value?.type !== "object") return bound(field(value, "name") ?? field(target, "property"), value);
+    return value.namedChildren.flatMap((member) =>
+      (member.type === "pair" ? bound(field(member, "key"), field(member, "value")) : read(member))
+        .map((entry) => ({ ...entry, node: member }))
+    );
+  }
+  const owner = path.replace(/^(module\.)?exports\.|^(window|globalThis)\./, "").split(".").slice(0, -1)
+    .filter((part) => part !== "prototype").join(".");
+  return bound(field(target, "property") ?? target, value).map((entry) => ({ ...entry, owner }));
+}
+
+/** A function or a class, under the name that it is bound to. */
+function bound(name: Node | null, value: Node | null): Entry[] {
+  while (value && WRAPPERS.has(value.type)) value = value.namedChildren.find((each) => !each.isExtra) ?? null;
+  if (value?.type === "class") return container("class", value, field(value, "body"), name);
+  if (!value || !FUNCTIONS.has(value.type)) return [];
+  return leaf("function", name, { body: field(value, "body"), label: keyOf(name) });
+}
+
+function keyOf(name: Node | null): string | undefined {
+  if (name?.type === "computed_property_name") return name.text.replace(/[\s'"`]/g, "");
+  return name?.type === "string" ? name.text.slice(1, -1) || name.text : undefined;
+}
+
+export const grammar: Grammar = {
+  wasm: bundled("javascript"),
+  read,
+  prefixes: ["decorator"],
+  templates: ["template_string"],
+  tidy,
+};

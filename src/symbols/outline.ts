@@ -1,0 +1,30 @@
+import type { Node } from "web-tree-sitter";
+import { UserError } from "../errors.ts";
+import type { Definition } from "./engine.ts";
+import { engine } from "./lazy.ts";
+import { plainOutline } from "./plain.ts";
+import { grammarOf } from "./registry.ts";
+import type { Outline } from "./types.ts";
+
+/** A file's symbols and fingerprints. A file with no grammar has no symbols, and a fingerprint of its text. */
+export async function outline(path: string, text: string, { fingerprints = true } = {}): Promise<Outline> {
+  const grammar = grammarOf(path);
+  return grammar ? (await engine()).outline(grammar, text, fingerprints) : plainOutline(text, fingerprints);
+}
+
+/** Each symbol's tokens as its fingerprint sees them, but a container's with its members. Overloads are joined. */
+export async function tokensOf(path: string, text: string): Promise<Map<string, string[]>> {
+  const grammar = grammarOf(path);
+  return grammar ? (await engine()).tokensOf(grammar, text) : new Map();
+}
+
+/** Lends out a file's syntax tree, and deletes it once `use` is done. The file must have a grammar. */
+export async function withTree<T>(
+  path: string,
+  text: string,
+  use: (root: Node, definitions: Definition[]) => T,
+): Promise<Awaited<T>> {
+  const grammar = grammarOf(path);
+  if (!grammar) throw new UserError(`${path} is in no language that shadow-ls can parse; choose a source file.`);
+  return await (await engine()).withTree(grammar, text, use);
+}

@@ -1,0 +1,63 @@
+import { Language, Parser, type Tree } from "web-tree-sitter";
+import type { Grammar } from "./grammar.ts";
+
+/** A grammar that is ready to parse. */
+export interface Loaded {
+  grammar: Grammar;
+  /** By node type id. */
+  roles: Role[];
+  types: string[];
+  /** The caller deletes the tree. */
+  parse(text: string, old?: Tree): Tree;
+}
+
+export type Role = "code" | "comment" | "literal";
+
+const COMMENT = /comment$|^line_continuation$/;
+const LITERAL = /string|heredoc_body|nowdoc|^char(acter)?(_literal)?$|^rune_literal$|^regex|^jsx_text$/;
+/** The parser copies all that it is handed, and after an edit it reads only a little at each of many places. */
+const READ_AHEAD = 1024;
+
+const loaded = new Map<string, Promise<Loaded>>();
+let runtime: Promise<void> | undefined;
+
+export function load(name: string): Promise<Loaded> {
+  let result = loaded.get(name);
+  if (!result) {
+    loaded.set(name, result = loadAnew(name));
+    // A download that failed may work next time.
+    result.catch(() => loaded.delete(name));
+  }
+  return result;
+}
+
+async function loadAnew(name: string): Promise<Loaded> {
+  const { grammar }: { grammar: Grammar } = await import(new URL(`./languages/${name}.ts`, import.meta.url).href);
+  const [bytes] = await Promise.all([readPackageFile(...grammar.wasm), runtime ??= Parser.init()]);
+  const language = await Language.load(bytes);
+  const parser = new Parser().setLanguage(language);
+  const roles = Array.from(language.types, (type = ""): Role => {
+    if (COMMENT.test(type)) return "comment";
+    return LITERAL.test(type) && !grammar.templates?.includes(type) ? "literal" : "code";
+  });
+  const parse = (text: string, old?: Tree) => parser.parse((index) => text.slice(index, readEnd(text, index)), old)!;
+  return { grammar, roles, types: language.types, parse };
+}
+
+/** Never between the halves of a surrogate pair. */
+function readEnd(text: string, index: number): number {
+  const end = index + READ_AHEAD;
+  return (text.charCodeAt(end) & 0xfc00) === 0xdc00 ? end + 1 : end;
+}
+
+async function readPackageFile(from: string, file: string): Promise<Uint8Array> {
+  // Deno downloads a locked package when it is first imported. A computed specifier keeps that from happening at start-up.
+  const manifest = `${from}/package.json`;
+  await import(manifest, { with: { type: "json" } });
+  return await Deno.readFile(new URL(file, import.meta.resolve(manifest)));
+}
+
+/** LSP ends a line at a lone carriage return, and tree-sitter does not. Offsets stay as they are. */
+export function withPlainLineEnds(text: string): string {
+  return text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
+}
