@@ -10,5 +10,7 @@ export const LIMITS = {
 export function refuseOversized(name: string, bytes: number, limit: number): void {
   if (bytes <= limit) return;
   const megabytes = (count: number) => `${+(count / 1024 / 1024).toFixed(1)} MB`;
-  throw new UserError(`${name} is ${megabytes(bytes)}, past the limit of ${megabytes(limit)}; split it or leave it out.`);
+  throw new UserError(
+    `${name} is ${megabytes(bytes)}, past the limit of ${megabytes(limit)}; split it or leave it out.`,
+  );
 }

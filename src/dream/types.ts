@@ -1,0 +1,140 @@
+import type { Anchor } from "../format/anchor.ts";
+import type { DreamCategory, Label, Status, Verdict } from "../format/vocabulary.ts";
+
+/** What one dream is asked to look at. Plain data: an agent finds it at `$SHADOW_DREAM_TASK`. */
+export interface DreamTask {
+  /** `YYYYMMDD-HHMMSSZ-slug`. */
+  id: string;
+  category: DreamCategory;
+  target: Anchor;
+  /** Why the planner chose it. */
+  reason: string;
+  /** The dream whose branch this one starts from. */
+  parent: string | null;
+  /** The user's commit at the root of the chain, on which probes are replayed. */
+  base: string;
+  known: Background;
+}
+
+/** What is already known about a target. */
+export interface Background {
+  /** Refuted ones too, so that they are not claimed again. */
+  notes: { anchor: string; text: string; status: Status; source: string; labels: string[]; freshness: string }[];
+  preferences: string[];
+  /** The parent's first. */
+  reports: { id: string; title: string; verdict: Verdict; report: string }[];
+}
+
+/** A command that succeeds when a claim holds. */
+export interface Probe {
+  command: string;
+  /** Files of the dream's worktree that it needs, relative to the shadow's root. */
+  files: string[];
+  expect?: string;
+  on: "base" | "dream";
+}
+
+export interface Claim {
+  anchor: string;
+  text: string;
+  /** The dreamer's opinion. Evidence decides what is stored. */
+  status: Status;
+  labels: Label[];
+  alsoInvolves: string[];
+  probe?: Probe;
+  /** Only `mutate` sets this, from its own run. No agent's result can carry one. */
+  receipt?: Receipt;
+}
+
+export interface DreamResult {
+  title: string;
+  verdict: Verdict;
+  report: string;
+  discoveries: Claim[];
+}
+
+/** What we saw when we ran a claim's evidence. It is stored in `manifest.json`, and is enough to run it again. */
+export interface Receipt {
+  version: 1;
+  anchor: string;
+  command: string;
+  /** The probe's files, by path. */
+  files: Record<string, string>;
+  expect?: string;
+  on: "base" | "dream";
+  commit: string;
+  exitCode: number | null;
+  /** Trimmed. */
+  output: string;
+  durationMs: number;
+  tripwire: "reached" | "not-reached" | "not-applicable" | "not-needed";
+  /** The sandbox's name, or `none`. */
+  sandbox: string;
+  agent: string;
+  at: string;
+  /** Why the evidence did not hold, where it did not. */
+  problem?: string;
+  /** For `mutate`: the changes, each of which `command` let through. */
+  mutations?: Mutation[];
+  /** For `mutate`: the test files that reach the symbol. A change to one makes the note `changed`. */
+  tests?: string[];
+}
+
+/** One change to a symbol's text, which can be found again after the code around it has moved. */
+export interface Mutation {
+  kind: string;
+  from: string;
+  to: string;
+  /** Which match of `from` within the symbol's text, counted from 0. */
+  occurrence: number;
+}
+
+export interface Spend {
+  tokens: number;
+  /** Null where the agent reports none. */
+  costUsd: number | null;
+}
+
+/** What a dreamer may rely on for a whole campaign. */
+export interface DreamerOptions {
+  /** The shadow's root in the user's checkout. A dreamer never writes here. */
+  root: string;
+  agentCommand?: string;
+  testCommand?: string;
+  setupCommand?: string;
+  sandbox: "auto" | "required" | "off";
+  /** A folder outside the working tree, for what is worth keeping between campaigns. */
+  cache: string;
+  /** Tells the user something, once however often it is called with the same words. */
+  warn(message: string): void;
+}
+
+/** One dream, as its dreamer sees it. */
+export interface DreamJob {
+  task: DreamTask;
+  /** The shadow's root within the dream's own worktree, dependencies in place. What is left here goes on the branch. */
+  worktree: string;
+  /** An empty folder outside the worktree, removed with it. */
+  scratch: string;
+  /** When the dream will be stopped, as `Date.now()` counts. */
+  deadline: number;
+  /** Aborted at the deadline, at the token limit and on cancel. The dreamer then ends every process that it started. */
+  signal: AbortSignal;
+  log(line: string): void;
+  /** Reports spend since the last call, as early as it is known. */
+  spend(more: Spend): void;
+  /** Takes one more of the campaign's targets into this dream, where setting up a dream costs more than its work. */
+  nextTarget(): Promise<{ target: Anchor; known: Background } | null>;
+  /** Runs a probe as it would be judged. */
+  tryProbe(anchor: string, probe: Probe): Promise<{ holds: boolean; receipt: Receipt }>;
+  /** Checks a raw result against the schema and the user's code. Each problem is a sentence for the agent to act on. */
+  validate(raw: unknown): Promise<{ result: DreamResult } | { problems: string[] }>;
+}
+
+export interface Dreamer {
+  /** Whether the planner can give it this file. */
+  accepts?(file: string): boolean;
+  /** Throws `DreamerUnavailable` to stop the campaign, `TargetSkipped` to pass, and any other error to fail this dream. */
+  dream(job: DreamJob): Promise<DreamResult>;
+  close?(): Promise<void>;
+}

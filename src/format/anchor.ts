@@ -1,0 +1,59 @@
+/** A place in the code: `path::Symbol`, or a whole file. */
+export interface Anchor {
+  /** Relative to the shadow's root, with `/`. */
+  file: string;
+  /** Without its kind word, and joined by dots. Null for the whole file. */
+  symbol: string | null;
+}
+
+export const FILE_LEVEL = "File-Level";
+
+const KIND_WORDS =
+  /^(?:(?:class|struct|interface|trait|protocol|module|enum|type|object|record|union|namespace|impl|def|fn|func|function|method|const|constant|macro|async)\s+)+(?=\S)/;
+
+/** One spelling for every way to write a symbol: `class Kiln` is `Kiln`, and `a::b()` is `a.b`. */
+export function symbolName(spelling: string): string | null {
+  const name = spelling.trim().replace(KIND_WORDS, "").replace(/(?<=\w)(?<!operator)\(\)$/, "").replaceAll("::", ".");
+  return name === "" || /^file[- ]level\b/i.test(name) ? null : name;
+}
+
+export function parseAnchor(text: string): Anchor {
+  const split = text.indexOf("::");
+  const file = (split < 0 ? text : text.slice(0, split)).trim().replace(/^(?:\.\/)+/, "");
+  return { file, symbol: split < 0 ? null : symbolName(text.slice(split + 2)) };
+}
+
+/** As people read it, and as ids and the ledger spell it. */
+export function printAnchor({ file, symbol }: Anchor): string {
+  return symbol === null ? file : `${file}::${symbol}`;
+}
+
+/** As it stands in a shadow or a manifest, where ShadowFrog drops an anchor that has no `::`. */
+export function printRef({ file, symbol }: Anchor): string {
+  return `${file}::${symbol ?? FILE_LEVEL}`;
+}
+
+/** The symbols that a name means: those so named, else those of the one name that ends in it. Overloads share a name. */
+export function resolveSymbol<T extends { name: string }>(symbols: readonly T[], name: string): T[] {
+  const { exact, bySuffix } = indexOf(symbols);
+  const found = exact.get(name) ?? bySuffix.get(name) ?? [];
+  return (found.every((symbol) => symbol.name === found[0].name) ? found : []) as T[];
+}
+
+type Named = Map<string, { name: string }[]>;
+const indexes = new WeakMap<object, { exact: Named; bySuffix: Named }>();
+
+function indexOf(symbols: readonly { name: string }[]): { exact: Named; bySuffix: Named } {
+  let index = indexes.get(symbols);
+  if (index) return index;
+  indexes.set(symbols, index = { exact: new Map(), bySuffix: new Map() });
+  const add = (map: Named, key: string, symbol: { name: string }) =>
+    map.get(key)?.push(symbol) ?? map.set(key, [symbol]);
+  for (const symbol of symbols) {
+    add(index.exact, symbol.name, symbol);
+    for (let dot = symbol.name.indexOf("."); dot >= 0; dot = symbol.name.indexOf(".", dot + 1)) {
+      add(index.bySuffix, symbol.name.slice(dot + 1), symbol);
+    }
+  }
+  return index;
+}

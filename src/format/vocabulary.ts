@@ -1,0 +1,37 @@
+/** The closed sets of words in a shadow. ShadowFrog's checker refuses any other. */
+export const STATUSES = ["verified", "uncertain", "refuted"] as const;
+/** In rising trust. */
+export const SOURCES = ["exploration", "interaction", "user"] as const;
+/** The gravest first. */
+export const LABELS = ["security", "bug", "performance", "feature-gap", "tech-debt"] as const;
+export const CROSS_CATEGORIES = [
+  "pattern",
+  "behavior",
+  "edge-case",
+  "contract",
+  "performance",
+  "intent",
+  "warning",
+  "history",
+  "convention",
+] as const;
+export const DREAM_CATEGORIES = [
+  "investigation",
+  "bug hunting",
+  "feature design",
+  "refactoring",
+  "optimization",
+  "security audit",
+] as const;
+export const VERDICTS = ["useful", "dead_end"] as const;
+
+export type Status = typeof STATUSES[number];
+export type Source = typeof SOURCES[number];
+export type Label = typeof LABELS[number];
+export type CrossCategory = typeof CROSS_CATEGORIES[number];
+export type DreamCategory = typeof DREAM_CATEGORIES[number];
+export type Verdict = typeof VERDICTS[number];
+
+export function isOneOf<T extends string>(words: readonly T[], value: unknown): value is T {
+  return words.includes(value as T);
+}
