@@ -24,6 +24,8 @@ export interface Entry {
   body?: Node | null;
   /** The node whose children are read as statements. */
   block?: Node | null;
+  /** The block is no type's, so its functions are not methods. */
+  namespace?: boolean;
 }
 
 /** All that differs between languages. */

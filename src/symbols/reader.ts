@@ -153,7 +153,7 @@ function describe(entry: Entry, name: Node, scope: Scope, first: Node, last: Nod
 export function scopeInside(entry: Entry, scope: Scope): Scope {
   if (!entry.name && !entry.owner) return scope;
   const owner = qualify(qualify(scope.owner, entry.owner), entry.label ?? entry.name?.text);
-  return { owner, inType: true };
+  return { owner, inType: !entry.namespace };
 }
 
 function qualify(outer: string | null, inner: string | undefined): string | null {
