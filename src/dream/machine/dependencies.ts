@@ -1,0 +1,97 @@
+/** Gives a worktree the packages that are installed in the user's checkout, without copying them. */
+import { cpSync, mkdirSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { entryAt, isWithin, namesIn, realPath } from "./paths.ts";
+
+/** The tops of the user's checkout and of the worktree. */
+export interface Tops {
+  checkout: string;
+  top: string;
+}
+
+/** What tools write inside `node_modules`. A link would send that to the user's checkout. */
+const TOOL_OUTPUT = /^\.(?:cache|tmp|temp|vite.*|nuxt|astro)$/;
+/** Composer's loader finds the project's code from its own real path. */
+const COPIED_FROM_VENDOR = ["autoload.php", "composer", "bin"];
+
+/** Links each dependency folder among the checkout's untracked paths, and its submodules. Gives the paths made. */
+export function linkDependencies(tops: Tops, untracked: string[], submodules: string[]): string[] {
+  const wanted = untracked.filter((path) =>
+    /(?:^|\/)(?:node_modules|vendor)$/.test(path) || isVirtualEnvironment(join(tops.checkout, path))
+  );
+  return [...wanted, ...submodules].filter((path) => {
+    const from = join(tops.checkout, path), to = join(tops.top, path);
+    const free = !entryAt(to) || (realPath(to) === to && namesIn(to).length === 0);
+    if (!free || realPath(dirname(to)) !== dirname(to) || !isWithin(tops.top, to)) return false;
+    linkFolder(tops, from, to);
+    return true;
+  });
+}
+
+function linkFolder(tops: Tops, from: string, to: string): void {
+  mkdirSync(to, { recursive: true });
+  const composer = basename(from) === "vendor" && entryAt(join(from, "autoload.php"));
+  for (const name of namesIn(from)) {
+    if (name === ".git" || TOOL_OUTPUT.test(name)) continue;
+    const source = join(from, name), link = join(to, name), entry = entryAt(source);
+    // Small files such as npm's hidden lockfile are rewritten in place, and pnpm's launchers look around themselves.
+    const copied = composer ? COPIED_FROM_VENDOR.includes(name) : entry?.isFile;
+    if (copied) cpSync(source, link, { recursive: true, verbatimSymlinks: true });
+    else if (entry?.isDirectory && (name.startsWith("@") || name === ".bin")) linkFolder(tops, source, link);
+    else Deno.symlinkSync(entry?.isSymlink ? workspaceTarget(tops, source) ?? source : source, link);
+  }
+}
+
+/** Where a link to one of the project's own packages must lead instead. */
+function workspaceTarget({ checkout, top }: Tops, link: string): string | null {
+  const target = realPath(link) ?? resolve(dirname(link), Deno.readLinkSync(link));
+  const path = relative(checkout, target), counterpart = join(top, path);
+  return isWithin(checkout, target) && !path.split("/").includes("node_modules") && entryAt(counterpart)
+    ? counterpart
+    : null;
+}
+
+function isVirtualEnvironment(folder: string): boolean {
+  return entryAt(join(folder, "pyvenv.cfg")) !== null;
+}
+
+/** The variables with which commands in `path` load the worktree's code and find its programs. */
+export function variablesFor(tops: Tops, path: string, dependencies: string[]): Record<string, string> {
+  const { checkout, top } = tops;
+  const around = (folder: string) => isWithin(dirname(folder), path);
+  const folders = dependencies.map((each) => join(top, each)).filter(around).sort((a, b) => b.length - a.length);
+  const venv = folders.find(isVirtualEnvironment), activeVenv = venv ?? Deno.env.get("VIRTUAL_ENV");
+  const programs = [
+    ...venv ? [join(venv, "bin")] : [],
+    ...folders.filter((folder) => basename(folder) === "node_modules").map((folder) => join(folder, ".bin")),
+  ];
+  const moved = (folder: string) => isWithin(checkout, folder) ? join(top, relative(checkout, folder)) : folder;
+  const modules = [
+    ...Deno.env.get("PYTHONPATH")?.split(":").filter(Boolean).map(moved) ?? [],
+    ...activeVenv ? editableFolders(activeVenv).map(moved).filter((folder) => isWithin(top, folder)) : [],
+    // The folder of a package is no place to import from: its `types.py` would hide Python's own.
+    ...[join(path, "src"), path].filter((folder) => entryAt(folder) && !entryAt(join(folder, "__init__.py"))),
+  ];
+  return {
+    PATH: [...programs, Deno.env.get("PATH") ?? "/usr/bin:/bin"].join(":"),
+    PYTHONPATH: [...new Set(modules)].join(":"),
+    // Python would take a cached module for current after a change of the same size within the same second.
+    PYTHONDONTWRITEBYTECODE: "1",
+    ...venv && { VIRTUAL_ENV: venv, UV_NO_SYNC: "1" },
+    ...Deno.env.has("CARGO_TARGET_DIR") && { CARGO_TARGET_DIR: join(path, "target") },
+  };
+}
+
+/** The folders that a virtual environment's editable installs import from. */
+function editableFolders(venv: string): string[] {
+  return namesIn(join(venv, "lib")).flatMap((python) => {
+    const site = join(venv, "lib", python, "site-packages");
+    return namesIn(site).flatMap((name) => {
+      const finder = /^__editable__.*finder\.py$/.test(name);
+      if (!finder && !name.endsWith(".pth")) return [];
+      const text = Deno.readTextFileSync(join(site, name));
+      if (!finder) return text.split(/\r?\n/).filter((line) => line.startsWith("/"));
+      return [...text.match(/^MAPPING\b.*/m)?.[0].matchAll(/: '(\/[^']+)'/g) ?? []].map(([, path]) => dirname(path));
+    });
+  });
+}

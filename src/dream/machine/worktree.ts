@@ -1,0 +1,186 @@
+import { mkdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { UserError } from "../../errors.ts";
+import { resolveCommit } from "../../git/run.ts";
+import {
+  addWorktree,
+  cleanWorktree,
+  commitWorktree,
+  findRepository,
+  type Linked,
+  patternFor,
+  pinnedTo,
+  type Repository,
+  resetWorktree,
+  submodulePaths,
+  untrackedPaths,
+} from "../../git/worktree.ts";
+import { DreamerUnavailable } from "../errors.ts";
+import { declareGrounds } from "./access.ts";
+import { linkDependencies, variablesFor } from "./dependencies.ts";
+import { removeAll, unlockFolders } from "./folders.ts";
+import { leasedFolders, readRecord, takeLease, vacate, type WorktreeRecord, writeRecord } from "./lease.ts";
+import { entryAt, realPath } from "./paths.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+export { sweepWorktrees } from "./lease.ts";
+
+export interface WorktreeOptions {
+  /** The shadow's root in the user's checkout. */
+  root: string;
+  commit: string;
+  /** A branch to create at `commit`. It outlives the worktree. */
+  branch?: string;
+  name: string;
+  namespace?: string;
+  setupCommand?: string;
+  sandbox: Sandbox;
+  signal?: AbortSignal;
+  /** The worktree outlives this process, and `reopenWorktree` finds it by its name. */
+  keep?: boolean;
+  /** Overrides `DREAM_WORKTREE_BASE`. */
+  base?: string;
+}
+
+export interface Worktree extends Linked {
+  /** The shadow's root within it. */
+  path: string;
+  /** An empty folder outside it, removed with it. */
+  scratch: string;
+  /** Extra variables for the commands that run in it. */
+  env: Record<string, string>;
+  /** The `env` for any git call of ours in it, once other code has run there. */
+  gitEnv: Record<string, string>;
+  /** Back to a clean checkout, by default of the commit that it is on. Dependencies stay. */
+  reset(commit?: string): Promise<void>;
+  /** Commits all but dependencies, caches and ignored files. Gives the new commit, or the old one if nothing changed. */
+  commit(message: string): Promise<string>;
+  remove(): Promise<void>;
+}
+
+/** Never committed, whatever the project ignores. */
+export const DROPPINGS = `node_modules .venv __pycache__ *.pyc .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox
+  *.egg-info .coverage .nyc_output .eslintcache *.tsbuildinfo .gradle .DS_Store`.split(/\s+/);
+
+/** Untracked files of the user's checkout that are likely to hold credentials. */
+const SECRET =
+  /^\.env|\.env$|^\.(?:npmrc|yarnrc\.yml|pypirc|netrc|dev\.vars|direnv|mcp\.json|claude|codex|gemini|aws|ssh|terraform)$|secret|credential|^auth\.json$|^id_|\.(?:pem|key|p12|pfx|jks|tfvars|tfstate)$/i;
+const SETUP_LIMIT_MS = 30 * 60_000;
+
+/** A checkout of `commit` outside the repository, with the project's dependencies. */
+export async function openWorktree(options: WorktreeOptions): Promise<Worktree> {
+  const { root, name, namespace, setupCommand, signal } = options;
+  const [repository, commit] = await Promise.all([findRepository(root), commitNamed(root, options.commit)]);
+  const { checkout, common, prefix } = repository;
+  const { folder, lock } = takeLease(repository, namespace ? `${namespace}-${name}` : name, options.base);
+  let worktree: Worktree | undefined;
+  try {
+    const top = join(folder, "tree", basename(checkout));
+    const [tree, untracked] = await Promise.all([
+      addWorktree(repository, top, commit, options.branch ?? null),
+      untrackedPaths(checkout),
+    ]);
+    mkdirSync(join(folder, "scratch"));
+    await restoreRoot(top, prefix);
+    const dependencies = linkDependencies({ checkout, top }, setupCommand ? [] : untracked, await submodulePaths(tree));
+    const secrets = [
+      ...untracked.filter((path) => SECRET.test(basename(path)) && !dependencies.includes(path))
+        .map((path) => join(checkout, path)),
+      ...["config", "config.worktree", "modules", "FETCH_HEAD"].map((file) => join(common, file)),
+    ];
+    const record = { ...tree, name, keep: false, prefix, dependencies, secrets };
+    worktree = worktreeFrom(repository, folder, record, lock);
+    if (setupCommand) {
+      await setUp(worktree, setupCommand, options);
+      dependencies.push(...await untrackedPaths(tree));
+      await worktree.reset();
+      worktree.env = variablesFor({ checkout, top }, worktree.path, dependencies);
+    }
+    signal?.throwIfAborted();
+    writeRecord(folder, { ...record, keep: options.keep ?? false });
+    return worktree;
+  } catch (error) {
+    await (worktree?.remove() ?? vacate(repository, folder).finally(() => lock.close()));
+    throw error;
+  }
+}
+
+/** The worktree that was opened with `keep` under this name, or null if it is gone. */
+export async function reopenWorktree({ root, name }: { root: string; name: string }): Promise<Worktree | null> {
+  const repository = await findRepository(root);
+  for (const folder of leasedFolders(repository)) {
+    const record = readRecord(folder);
+    if (record?.keep && record.name === name && entryAt(record.top)) return worktreeFrom(repository, folder, record);
+  }
+  return null;
+}
+
+function worktreeFrom(repository: Repository, folder: string, record: WorktreeRecord, lock?: Deno.FsFile): Worktree {
+  const { checkout, common } = repository, { top, gitDir, branch, prefix, dependencies, secrets } = record;
+  const tree = { top, gitDir, branch }, path = resolve(top, prefix);
+  const linked = dependencies.flatMap((each) => realPath(join(checkout, each)) ?? []);
+  const forget = declareGrounds({ top, readable: [checkout, common, ...linked], secrets });
+  // Cargo's output is as slow to make again as dependencies are.
+  const built = [path, top].some((each) => entryAt(join(each, "Cargo.toml"))) ? ["target/"] : [];
+  const spared = () => [...dependencies.map(patternFor), ...built];
+  let removal: Promise<void> | undefined;
+  return {
+    ...tree,
+    path,
+    scratch: join(folder, "scratch"),
+    env: variablesFor({ checkout, top }, path, dependencies),
+    gitEnv: pinnedTo(tree),
+    async reset(revision) {
+      const commit = revision === undefined ? "HEAD" : await commitNamed(checkout, revision);
+      const attempt = async () => {
+        await resetWorktree(tree, commit);
+        await cleanWorktree(tree, spared());
+      };
+      await attempt().catch(() => (unlockFolders(top), attempt()));
+      await restoreRoot(top, prefix);
+    },
+    async commit(message) {
+      await restoreRoot(top, prefix);
+      return await commitWorktree(tree, message, [...spared(), ...DROPPINGS]);
+    },
+    remove: () =>
+      removal ??= vacate(repository, folder).finally(() => {
+        forget();
+        lock?.close();
+      }),
+  };
+}
+
+async function commitNamed(root: string, revision: string): Promise<string> {
+  const commit = await resolveCommit(root, revision);
+  if (commit) return commit;
+  await findRepository(root);
+  throw new UserError(`This repository has no commit ${revision}; commit the code, or fetch that commit.`);
+}
+
+/** Makes the way to the shadow's root plain folders, with no repository among them that git could take for ours. */
+async function restoreRoot(top: string, prefix: string): Promise<void> {
+  let folder = top;
+  for (const name of prefix.split("/").filter(Boolean)) {
+    folder = join(folder, name);
+    if (!entryAt(folder)?.isDirectory) await removeAll(folder);
+    mkdirSync(folder, { recursive: true });
+    await removeAll(join(folder, ".git"));
+  }
+}
+
+async function setUp(
+  { path, top, env }: Worktree,
+  command: string,
+  { sandbox, signal }: WorktreeOptions,
+): Promise<void> {
+  const options = { cwd: path, env, writable: [top], signal, timeoutMs: SETUP_LIMIT_MS };
+  const { exitCode, output, timedOut } = await sandbox.run(command, { role: "setup", ...options });
+  signal?.throwIfAborted();
+  if (exitCode === 0) return;
+  const how = timedOut ? "ran out of time" : `exited ${exitCode}`,
+    last = output.trim().slice(-400).replace(/\s+/g, " ");
+  throw new DreamerUnavailable(
+    `The setup command "${command}" ${how}${last && ` (${last})`}; mend it, or change "setupCommand".`,
+  );
+}
