@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../errors.ts";
-import { git, GitError, type GitOptions, runGit, tryGit } from "./run.ts";
+import { git, GitError, gitFields, type GitOptions, runGit, tryGit } from "./run.ts";
 
 export interface Repository {
   /** The top of the user's checkout. */
@@ -150,7 +150,13 @@ export async function submodulePaths(tree: Linked): Promise<string[]> {
 
 /** Tracked files whose content is no longer that of the index, from the top. */
 export async function modifiedFiles(tree: Linked): Promise<string[]> {
-  return (await inside(tree, ["ls-files", "-z", "--modified"])).split("\0").filter(Boolean);
+  return await gitFields(tree.top, ["-c", "core.fileMode=false", "ls-files", "-z", "--modified"], {
+    env: pinnedTo(tree),
+  });
+}
+
+export async function isTracked(tree: Linked, path: string): Promise<boolean> {
+  return await inside(tree, ["ls-files", "--", path]) !== "";
 }
 
 /** Stages all but what is ignored. `git add` would run git inside any nested repository, with that one's settings. */
@@ -194,14 +200,18 @@ export async function commitWorktree(tree: Linked, message: string, leftOut: str
   return commit;
 }
 
-/** The user's files as they are now: HEAD, or a commit on top of it that no ref names. Their index is only read. */
-export async function snapshot(checkout: string, leftOut: string[]): Promise<string> {
-  const found = await tryGit(checkout, ["rev-parse", "HEAD", "HEAD^{tree}", "--git-path", "index"]);
+/** A checkout's files as they are now: HEAD, or a commit on top of it that no ref names. Its index is only read. */
+export async function snapshot(
+  checkout: string,
+  leftOut: string[],
+  pinned: Record<string, string> = {},
+): Promise<string> {
+  const found = await tryGit(checkout, ["rev-parse", "HEAD", "HEAD^{tree}", "--git-path", "index"], { env: pinned });
   if (found === null) throw new UserError("This repository has no commit yet; commit the code first.");
   const [head, before, index] = found.split("\n"), theirs = resolve(checkout, index);
   const folder = await Deno.makeTempDir({ prefix: "shadow-index-" });
   try {
-    const env = { ...PLAIN, GIT_INDEX_FILE: join(folder, "index") };
+    const env = { ...PLAIN, ...pinned, GIT_INDEX_FILE: join(folder, "index") };
     if (existsSync(theirs)) {
       // Git rereads files that are no older than the index, so the copy keeps its time.
       const { atime, mtime } = statSync(theirs);
@@ -218,8 +228,11 @@ export async function snapshot(checkout: string, leftOut: string[]): Promise<str
   }
 }
 
-/** Applies a patch to the worktree's files and its index, and says whether it applied. */
-export async function applyPatch(tree: Linked, patch: string | Uint8Array, directory: string): Promise<boolean> {
-  const args = ["apply", "--index", "--whitespace=nowarn", ...directory ? [`--directory=${directory}`] : []];
-  return await tryGit(tree.top, args, { env: pinnedTo(tree), stdin: patch }) !== null;
+/** Applies a patch whose paths start at the top or at `folder`, but for its shadow, and says whether it applied. */
+export async function applyPatch(tree: Linked, patch: string | Uint8Array, folder: string): Promise<boolean> {
+  const paths = [...Buffer.from(patch).toString().matchAll(/^diff --git "?a\/(.*)/gm)].map(([, path]) => path);
+  const fromTop = !folder || paths.some((path) => path.startsWith(`${folder}/`));
+  const args = ["apply", "--index", "--whitespace=nowarn", "--exclude=.shadow/*", "--exclude=*/.shadow/*"];
+  if (!fromTop) args.push(`--directory=${folder}`);
+  return patch.length === 0 || await tryGit(tree.top, args, { env: pinnedTo(tree), stdin: patch }) !== null;
 }

@@ -14,12 +14,16 @@ const TOOL_OUTPUT = /^\.(?:cache|tmp|temp|vite.*|nuxt|astro)$/;
 /** Composer's loader finds the project's code from its own real path. */
 const COPIED_FROM_VENDOR = ["autoload.php", "composer", "bin"];
 
-/** Links each dependency folder among the checkout's untracked paths, and its submodules. Gives the paths made. */
-export function linkDependencies(tops: Tops, untracked: string[], submodules: string[]): string[] {
-  const wanted = untracked.filter((path) =>
-    /(?:^|\/)(?:node_modules|vendor)$/.test(path) || isVirtualEnvironment(join(tops.checkout, path))
+/** The folders of installed packages among a checkout's untracked paths. */
+export function dependencyFolders(checkout: string, untracked: string[]): string[] {
+  return untracked.filter((path) =>
+    /(?:^|\/)(?:node_modules|vendor)$/.test(path) || isVirtualEnvironment(join(checkout, path))
   );
-  return [...wanted, ...submodules].filter((path) => {
+}
+
+/** Mirrors each folder of the checkout as a writable folder of links, where the worktree has room. Gives those made. */
+export function linkFolders(tops: Tops, paths: string[]): string[] {
+  return paths.filter((path) => {
     const from = join(tops.checkout, path), to = join(tops.top, path);
     const free = !entryAt(to) || (realPath(to) === to && namesIn(to).length === 0);
     if (!free || realPath(dirname(to)) !== dirname(to) || !isWithin(tops.top, to)) return false;

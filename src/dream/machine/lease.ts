@@ -20,6 +20,8 @@ const recordSchema = z.object({
   prefix: z.string(),
   /** From the top: what is spared by a reset and left out of a commit. */
   dependencies: z.array(z.string()),
+  /** Those of them that are folders of links into the user's checkout. */
+  links: z.array(z.string()),
   secrets: z.array(z.string()),
 });
 

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../../errors.ts";
 import { resolveCommit } from "../../git/run.ts";
 import {
@@ -7,17 +7,19 @@ import {
   cleanWorktree,
   commitWorktree,
   findRepository,
+  isTracked,
   type Linked,
   patternFor,
   pinnedTo,
   type Repository,
   resetWorktree,
+  snapshot,
   submodulePaths,
   untrackedPaths,
 } from "../../git/worktree.ts";
 import { DreamerUnavailable } from "../errors.ts";
 import { declareGrounds } from "./access.ts";
-import { linkDependencies, variablesFor } from "./dependencies.ts";
+import { dependencyFolders, linkFolders, variablesFor } from "./dependencies.ts";
 import { removeAll, unlockFolders } from "./folders.ts";
 import { leasedFolders, readRecord, takeLease, vacate, type WorktreeRecord, writeRecord } from "./lease.ts";
 import { entryAt, realPath } from "./paths.ts";
@@ -45,6 +47,8 @@ export interface WorktreeOptions {
 export interface Worktree extends Linked {
   /** The shadow's root within it. */
   path: string;
+  /** The top of the user's checkout. */
+  checkout: string;
   /** An empty folder outside it, removed with it. */
   scratch: string;
   /** Extra variables for the commands that run in it. */
@@ -55,6 +59,12 @@ export interface Worktree extends Linked {
   reset(commit?: string): Promise<void>;
   /** Commits all but dependencies, caches and ignored files. Gives the new commit, or the old one if nothing changed. */
   commit(message: string): Promise<string>;
+  /** As `commit`, but no branch moves and the index stays: for trying a probe on the experiment so far. */
+  snapshot(): Promise<string>;
+  /** Makes the links to dependencies anew, dropping whatever was written among them. */
+  relink(): Promise<void>;
+  /** Whether a file, from the shadow's root, is in the commit that it is on. */
+  tracks(file: string): Promise<boolean>;
   remove(): Promise<void>;
 }
 
@@ -82,13 +92,14 @@ export async function openWorktree(options: WorktreeOptions): Promise<Worktree> 
     ]);
     mkdirSync(join(folder, "scratch"));
     await restoreRoot(top, prefix);
-    const dependencies = linkDependencies({ checkout, top }, setupCommand ? [] : untracked, await submodulePaths(tree));
+    const wanted = [...setupCommand ? [] : dependencyFolders(checkout, untracked), ...await submodulePaths(tree)];
+    const links = linkFolders({ checkout, top }, wanted), dependencies = [...links];
     const secrets = [
       ...untracked.filter((path) => SECRET.test(basename(path)) && !dependencies.includes(path))
         .map((path) => join(checkout, path)),
       ...["config", "config.worktree", "modules", "FETCH_HEAD"].map((file) => join(common, file)),
     ];
-    const record = { ...tree, name, keep: false, prefix, dependencies, secrets };
+    const record = { ...tree, name, keep: false, prefix, dependencies, links, secrets };
     worktree = worktreeFrom(repository, folder, record, lock);
     if (setupCommand) {
       await setUp(worktree, setupCommand, options);
@@ -116,9 +127,9 @@ export async function reopenWorktree({ root, name }: { root: string; name: strin
 }
 
 function worktreeFrom(repository: Repository, folder: string, record: WorktreeRecord, lock?: Deno.FsFile): Worktree {
-  const { checkout, common } = repository, { top, gitDir, branch, prefix, dependencies, secrets } = record;
+  const { checkout, common } = repository, { top, gitDir, branch, prefix, dependencies, links, secrets } = record;
   const tree = { top, gitDir, branch }, path = resolve(top, prefix);
-  const linked = dependencies.flatMap((each) => realPath(join(checkout, each)) ?? []);
+  const linked = links.flatMap((each) => realPath(join(checkout, each)) ?? []);
   const forget = declareGrounds({ top, readable: [checkout, common, ...linked], secrets });
   // Cargo's output is as slow to make again as dependencies are.
   const built = [path, top].some((each) => entryAt(join(each, "Cargo.toml"))) ? ["target/"] : [];
@@ -127,6 +138,7 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
   return {
     ...tree,
     path,
+    checkout,
     scratch: join(folder, "scratch"),
     env: variablesFor({ checkout, top }, path, dependencies),
     gitEnv: pinnedTo(tree),
@@ -143,6 +155,14 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
       await restoreRoot(top, prefix);
       return await commitWorktree(tree, message, [...spared(), ...DROPPINGS]);
     },
+    snapshot: () => snapshot(top, [...spared(), ...DROPPINGS], pinnedTo(tree)),
+    async relink() {
+      // A link on the way to one would turn its removal on another folder.
+      const ours = links.filter((each) => realPath(dirname(join(top, each))) === dirname(join(top, each)));
+      for (const each of ours) await removeAll(join(top, each));
+      linkFolders({ checkout, top }, links);
+    },
+    tracks: (file) => isTracked(tree, prefix + file),
     remove: () =>
       removal ??= vacate(repository, folder).finally(() => {
         forget();

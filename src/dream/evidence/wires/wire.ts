@@ -1,0 +1,54 @@
+import type { Node } from "../../../symbols/mod.ts";
+
+/** Text to put at an offset, in place of what runs to `end` if that is given. */
+export interface Edit {
+  at: number;
+  end?: number;
+  text: string;
+}
+
+/**
+ * A wire signals by making the file `head + tail` and writing in it where its own code was loaded from. The one-time
+ * value spans the two halves, so that no source text holds it. Both are ready quoted, as in JSON.
+ */
+export interface Signal {
+  head: string;
+  tail: string;
+  /** An identifier that nothing else uses. */
+  name: string;
+}
+
+/** How to set a tripwire in one language. Edits add no line where they can help it, so line numbers stay true. */
+export interface Wire {
+  /** Edits that signal on entry to a function. None if nothing runs there. */
+  enter(body: Node, signal: Signal, definition: Node): Edit[];
+  /** What the file needs once, such as an import. */
+  support?(root: Node, signal: Signal, source: string): Edit[];
+}
+
+export function statementsOf(block: Node): Node[] {
+  return block.namedChildren.filter((node) => !node.type.includes("comment"));
+}
+
+/** Puts a statement first in a block with braces, but after the leading statements that `staysFirst`. */
+export function firstIn(block: Node, text: string, staysFirst?: (node: Node) => boolean): Edit[] {
+  let last: Node | undefined;
+  for (const node of statementsOf(block)) {
+    if (!staysFirst?.(node)) break;
+    last = node;
+  }
+  return [{ at: last?.endIndex ?? block.startIndex + 1, text: ` ${text} ` }];
+}
+
+export function around(node: Node, before: string, after: string): Edit[] {
+  return [{ at: node.startIndex, text: before }, { at: node.endIndex, text: after }];
+}
+
+export function atTop(source: string, text: string): Edit {
+  return { at: source.startsWith("\uFEFF") ? 1 : 0, text };
+}
+
+/** For languages in which `$` starts an interpolation. */
+export function withoutDollars(quoted: string): string {
+  return quoted.replaceAll("$", "\\$");
+}
