@@ -1,7 +1,8 @@
 import { Edit, type Point, type Tree } from "web-tree-sitter";
 import { Memo } from "./memo.ts";
 import { load, type Loaded, withPlainLineEnds } from "./parser.ts";
-import { FILE_SCOPE, type Piece, Reader, toOutline } from "./reader.ts";
+import type { Piece } from "./reader.ts";
+import { outlineOf } from "./recovery.ts";
 import { referenceAt } from "./reference.ts";
 import type { Outline, Position, Reference } from "./types.ts";
 
@@ -13,39 +14,49 @@ export async function openBuffer(grammar: string, text: string): Promise<ParsedB
 export class ParsedBuffer {
   outline: Outline;
   #source: string;
-  #tree: Tree;
+  /** The last tree without errors, if there has been one, with the edits since. The next parse starts from it. */
+  #base: Tree;
+  /** The tree of the text as it is. While that has errors, it is made only when it is asked for. */
+  #current: Tree | null;
   #statements = new Memo<Piece>();
+  #runs = new Memo<Piece[]>();
 
   constructor(readonly language: Loaded, text: string) {
     this.#source = withPlainLineEnds(text);
-    this.#tree = language.parse(this.#source);
+    this.#base = language.parse(this.#source);
+    this.#current = this.#base.copy();
     this.outline = this.#read();
   }
 
   update(text: string): Outline {
-    const source = withPlainLineEnds(text);
+    const source = withPlainLineEnds(text), { mask = (same) => same } = this.language.grammar;
     if (source === this.#source) return this.outline;
-    const old = this.#tree;
-    old.edit(editBetween(this.#source, source));
-    this.#tree = this.language.parse(source, old);
+    this.#base.edit(editBetween(mask(this.#source), mask(source)));
     this.#source = source;
-    old.delete();
+    this.#current?.delete();
+    this.#current = this.language.tryParse(source, this.#base);
+    if (this.#current && (!this.#current.rootNode.hasError || this.#base.rootNode.hasError)) {
+      this.#base.delete();
+      this.#base = this.#current.copy();
+    }
     return this.outline = this.#read();
   }
 
   referenceAt(position: Position): Reference | null {
-    return referenceAt(this.#tree.rootNode, position);
+    this.#current ??= this.language.parse(this.#source, this.#base);
+    return referenceAt(this.#current.rootNode, position);
   }
 
   close(): void {
-    this.#tree.delete();
+    this.#base.delete();
+    this.#current?.delete();
   }
 
   #read(): Outline {
-    const root = this.#tree.rootNode, memo = this.#statements;
-    const pieces = new Reader(this.language, this.#source, { fingerprints: true, memo }).block(root, FILE_SCOPE);
-    memo.endPass();
-    return toOutline(pieces, root.hasError);
+    const memo = this.#statements, runs = this.#runs;
+    const outline = outlineOf(this.#current, this.language, this.#source, { fingerprints: true, memo, runs });
+    (outline.broken ? runs : memo).endPass();
+    return outline;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { load, type Loaded, withPlainLineEnds } from "./parser.ts";
-import { FILE_SCOPE, Reader, toOutline } from "./reader.ts";
+import { FILE_SCOPE, Reader } from "./reader.ts";
+import { outlineOf } from "./recovery.ts";
 import type { CodeSymbol, Outline } from "./types.ts";
 
 export { openBuffer } from "./buffer.ts";
@@ -28,11 +29,14 @@ async function parsed<T>(
   }
 }
 
-export function outline(grammar: string, text: string, fingerprints: boolean): Promise<Outline> {
-  return parsed(grammar, text, (root, language, source) => {
-    const pieces = new Reader(language, source, { fingerprints }).block(root, FILE_SCOPE);
-    return toOutline(pieces, root.hasError, fingerprints);
-  });
+export async function outline(grammar: string, text: string, fingerprints: boolean): Promise<Outline> {
+  const language = await load(grammar), source = withPlainLineEnds(text);
+  const tree = language.tryParse(source);
+  try {
+    return outlineOf(tree, language, source, { fingerprints });
+  } finally {
+    tree?.delete();
+  }
 }
 
 export function tokensOf(grammar: string, text: string): Promise<Map<string, string[]>> {

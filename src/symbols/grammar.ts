@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import type { Layout } from "./layout.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** Where a statement stands. */
@@ -7,6 +8,8 @@ export interface Scope {
   owner: string | null;
   /** Functions here are methods. */
   inType: boolean;
+  /** Inside a callback, where nothing is a symbol. */
+  local?: boolean;
 }
 
 /** Something that a statement holds: a symbol, a block of further statements, or (as a class does) both. */
@@ -26,6 +29,8 @@ export interface Entry {
   block?: Node | null;
   /** The block is no type's, so its functions are not methods. */
   namespace?: boolean;
+  /** The block holds only locals. It is read apart so that an edit in a long callback costs little. */
+  local?: boolean;
 }
 
 /** All that differs between languages. */
@@ -44,10 +49,9 @@ export interface Grammar {
   semicolons?: boolean;
   /** A method can call itself by its bare name. */
   implicitSelf?: boolean;
-  /** How blocks are written, for recovery from syntax errors. The default is braces. */
-  blocks?: "indent" | "end";
-  /** What starts a line comment. The default is `//`. */
-  comment?: string;
+  layout: Layout;
+  /** Blanks out what the grammar cannot parse, and moves nothing. Fingerprints still see the hidden text. */
+  mask?(source: string): string;
   /** A statement that adds nothing to its block's fingerprint, such as a docstring. */
   isInert?(node: Syntax): boolean;
 }
@@ -97,6 +101,10 @@ export function dotted(text: string): string {
   let plain = text;
   for (let before = ""; before !== plain;) [before, plain] = [plain, plain.replace(/<[^<>]*>|\[[^[\]]*\]/g, "")];
   return plain.replace(/\s+/g, "").replace(/::?/g, ".").replace(/^\./, "");
+}
+
+export function blank(text: string): string {
+  return " ".repeat(text.length);
 }
 
 export function isUpperCase(name: string): boolean {

@@ -1,4 +1,5 @@
-import { Language, Parser, type Tree } from "web-tree-sitter";
+import { Language, type ParseOptions, Parser, type Tree } from "web-tree-sitter";
+import { messageOf, UserError } from "../errors.ts";
 import type { Grammar } from "./grammar.ts";
 
 /** A grammar that is ready to parse. */
@@ -9,6 +10,8 @@ export interface Loaded {
   types: string[];
   /** The caller deletes the tree. */
   parse(text: string, old?: Tree): Tree;
+  /** As `parse`, but it may give up at a syntax error, since recovering from one can be very slow. */
+  tryParse(text: string, old?: Tree): Tree | null;
 }
 
 export type Role = "code" | "comment" | "literal";
@@ -33,15 +36,25 @@ export function load(name: string): Promise<Loaded> {
 
 async function loadAnew(name: string): Promise<Loaded> {
   const { grammar }: { grammar: Grammar } = await import(new URL(`./languages/${name}.ts`, import.meta.url).href);
-  const [bytes] = await Promise.all([readPackageFile(...grammar.wasm), runtime ??= Parser.init()]);
+  const [bytes] = await Promise.all([readGrammar(name, ...grammar.wasm), runtime ??= Parser.init()]);
   const language = await Language.load(bytes);
   const parser = new Parser().setLanguage(language);
   const roles = Array.from(language.types, (type = ""): Role => {
     if (COMMENT.test(type)) return "comment";
     return LITERAL.test(type) && !grammar.templates?.includes(type) ? "literal" : "code";
   });
-  const parse = (text: string, old?: Tree) => parser.parse((index) => text.slice(index, readEnd(text, index)), old)!;
-  return { grammar, roles, types: language.types, parse };
+  function parse(source: string, old?: Tree, options?: ParseOptions): Tree | null {
+    const text = grammar.mask?.(source) ?? source;
+    parser.reset();
+    return parser.parse((index) => text.slice(index, readEnd(text, index)), old, options);
+  }
+  return {
+    grammar,
+    roles,
+    types: language.types,
+    parse: (text, old) => parse(text, old)!,
+    tryParse: (text, old) => parse(text, old, { progressCallback: ({ hasError }) => hasError }),
+  };
 }
 
 /** Never between the halves of a surrogate pair. */
@@ -50,10 +63,15 @@ function readEnd(text: string, index: number): number {
   return (text.charCodeAt(end) & 0xfc00) === 0xdc00 ? end + 1 : end;
 }
 
-async function readPackageFile(from: string, file: string): Promise<Uint8Array> {
+async function readGrammar(name: string, from: string, file: string): Promise<Uint8Array> {
   // Deno downloads a locked package when it is first imported. A computed specifier keeps that from happening at start-up.
   const manifest = `${from}/package.json`;
-  await import(manifest, { with: { type: "json" } });
+  await import(manifest, { with: { type: "json" } }).catch((error) => {
+    const cause = messageOf(error).split("\n")[0];
+    throw new UserError(
+      `The ${name} grammar (${from}) could not be downloaded (${cause}); run this again once npm's registry can be reached.`,
+    );
+  });
   return await Deno.readFile(new URL(file, import.meta.resolve(manifest)));
 }
 

@@ -5,7 +5,7 @@ import type { Entry, Scope } from "./grammar.ts";
 import { detached, type Memo } from "./memo.ts";
 import type { Loaded } from "./parser.ts";
 import { copySyntax, flatten, HOLE, SHAPE, type Syntax } from "./syntax.ts";
-import type { CodeSymbol, Outline, Position, Range } from "./types.ts";
+import type { CodeSymbol, Position, Range } from "./types.ts";
 
 /** What one statement yields. It depends only on the statement's text and scope, so it can be reused as lines shift. */
 export interface Piece {
@@ -41,7 +41,7 @@ export class Reader {
   block(block: Node, scope: Scope): Piece[] {
     const { grammar, roles } = this.language;
     const pieces: Piece[] = [];
-    const context = `${scope.owner} ${scope.inType} `;
+    const context = `${scope.owner} ${scope.inType} ${scope.local} `;
     let prefixes: Node[] = [];
     this.#depth++;
     for (const node of block.children) {
@@ -60,7 +60,8 @@ export class Reader {
 
   #remembered(nodes: Node[], scope: Scope, context: string): Piece {
     const { memo } = this.options;
-    if (!memo) return this.#statement(nodes, scope);
+    // With an error in it, the same text can parse in several ways.
+    if (!memo || nodes.some((node) => node.hasError)) return this.#statement(nodes, scope);
     const { row, column } = nodes[0].startPosition;
     const text = this.source.slice(nodes[0].startIndex, nodes[nodes.length - 1].endIndex);
     // Keeping every version of a huge class would cost more than putting it together from its members.
@@ -151,6 +152,7 @@ function describe(entry: Entry, name: Node, scope: Scope, first: Node, last: Nod
 }
 
 export function scopeInside(entry: Entry, scope: Scope): Scope {
+  if (entry.local) return { ...scope, local: true };
   if (!entry.name && !entry.owner) return scope;
   const owner = qualify(qualify(scope.owner, entry.owner), entry.label ?? entry.name?.text);
   return { owner, inType: !entry.namespace };
@@ -190,12 +192,4 @@ export function moved(piece: Piece, lines: number): Piece {
   });
   const symbols = piece.symbols.map((each) => ({ ...each, range: move(each.range), nameRange: move(each.nameRange) }));
   return { ...piece, symbols, line: piece.line + lines };
-}
-
-export function toOutline(pieces: Piece[], broken: boolean, fingerprints = true): Outline {
-  return {
-    symbols: pieces.flatMap((piece) => piece.symbols),
-    fingerprint: fingerprints ? join(pieces, "full") : "",
-    broken,
-  };
 }

@@ -24,7 +24,7 @@ const BY_EXTENSION = new Map(
 );
 
 /** Our algorithm's revision, then each grammar package's version. Fingerprints compare only within one value. */
-export const FINGERPRINT_VERSION = "1/vscode0.3.1";
+export const FINGERPRINT_VERSION = "1/0.3.1/0.24.1/0.4.1/1.1.0/0.24.0/0.1.17";
 
 /** The name of the grammar that reads this file, such as `python` or `tsx`. */
 export function grammarOf(path: string): string | null {

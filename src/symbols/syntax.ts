@@ -94,7 +94,7 @@ function dropTrailingComma({ type, children }: Syntax): void {
   let last = children.length - 1;
   if (last < 1) return;
   if (children[last].type !== "," && children[last - 1].type === "," && CLOSERS.has(children[last].type)) last--;
-  if (children[last].type !== ",") return;
+  if (last === 0 || children[last].type !== ",") return;
   // In `[a, , ]` the comma makes a gap.
   if (children[last - 1].type === "," || children[last - 1].type === "[") return;
   if (TUPLE.test(type) && children.findIndex((each) => each.type === ",") === last) return;

@@ -53,9 +53,20 @@ function read(node: Node): Entry[] {
       return group(field(node, "body"));
     case "assignment_expression":
       return assigned(node);
+    case "call_expression":
+      return callbacks(node);
     default:
       return [];
   }
+}
+
+/** A test suite or a wrapped module is one call with all of the file inside. */
+function callbacks(call: Node | null): Entry[] {
+  if (call?.type !== "call_expression") return [];
+  return [field(call, "function")?.firstNamedChild, field(call, "arguments")?.lastNamedChild].flatMap((each) => {
+    const block = each && FUNCTIONS.has(each.type) ? field(each, "body") : null;
+    return block?.type === "statement_block" ? [{ block, local: true }] : [];
+  });
 }
 
 function exported(node: Node): Entry[] {
@@ -107,8 +118,9 @@ function keyOf(name: Node | null): string | undefined {
 
 export const grammar: Grammar = {
   wasm: bundled("javascript"),
-  read,
+  read: (node, { local }) => local ? callbacks(node.firstChild) : read(node),
   prefixes: ["decorator"],
   templates: ["template_string"],
+  layout: { strings: ["`"] },
   tidy,
 };

@@ -100,8 +100,7 @@ function dropListParentheses(node: Syntax): void {
 export const grammar: Grammar = {
   wasm: bundled("python"),
   read,
-  blocks: "indent",
-  comment: "#",
+  layout: { blocks: "indent", comment: /#.*/, strings: ['"""', "'''"] },
   templates: ["string", "concatenated_string"],
   isInert: isDocstring,
   tidy: {

@@ -56,6 +56,7 @@ function dropIdleSemicolon(node: Syntax): void {
 export const grammar: Grammar = {
   wasm: bundled("rust"),
   read,
+  layout: { terminated: true, comment: /\/\/.*|\/\*[^]*?\*\/|\br(?<hashes>#+)"[^]*?"\k<hashes>/ },
   prefixes: ["attribute_item"],
   semicolons: true,
   tidy: {

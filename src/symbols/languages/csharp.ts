@@ -1,0 +1,92 @@
+import type { Node } from "web-tree-sitter";
+import {
+  bundled,
+  callable,
+  child,
+  children,
+  container,
+  dotted,
+  type Entry,
+  field,
+  type Grammar,
+  group,
+  leaf,
+  parts,
+} from "../grammar.ts";
+import { replace } from "../syntax.ts";
+
+function read(node: Node): Entry[] {
+  switch (node.type) {
+    case "method_declaration":
+    case "constructor_declaration":
+    case "local_function_statement":
+      return callable(node);
+    case "destructor_declaration":
+      return callable(node, { label: `~${field(node, "name")?.text}` });
+    case "operator_declaration":
+    case "conversion_operator_declaration": {
+      const what = field(node, "operator")?.text ?? ` ${dotted(field(node, "type")?.text ?? "")}`;
+      return leaf("function", child(node, "operator"), { label: `operator${what}`, body: field(node, "body") });
+    }
+    case "property_declaration":
+    case "indexer_declaration":
+    case "event_declaration":
+      return property(node);
+    case "class_declaration":
+    case "record_declaration":
+      return container(child(node, "struct") ? "struct" : "class", node);
+    case "struct_declaration":
+      return container("struct", node);
+    case "interface_declaration":
+      return container("interface", node);
+    case "enum_declaration":
+      return leaf("enum", field(node, "name"));
+    case "delegate_declaration":
+      return leaf("type", field(node, "name"));
+    case "field_declaration":
+      return parts(
+        children(child(node, "variable_declaration"), "variable_declarator"),
+        (each) => declared(each, node),
+      );
+    case "global_statement":
+      return node.namedChildren.flatMap(read);
+    case "namespace_declaration":
+      return group(field(node, "body"));
+    case "preproc_if":
+    case "preproc_elif":
+    case "preproc_else":
+      return group(node);
+    default:
+      return [];
+  }
+}
+
+/** A property with no code of its own is a field. */
+function property(node: Node): Entry[] {
+  const accessors = field(node, "accessors");
+  const body = accessors?.namedChildren.some((each) => field(each, "body"))
+    ? accessors
+    : child(node, "arrow_expression_clause");
+  return body ? leaf("property", field(node, "name") ?? child(node, "this"), { body }) : [];
+}
+
+function declared(declarator: Node, statement: Node): Entry[] {
+  const name = field(declarator, "name"), value = child(declarator, "lambda_expression", "anonymous_method_expression");
+  if (value) return leaf("function", name, { body: field(value, "body") ?? child(value, "block") });
+  const words = children(statement, "modifier").map((each) => each.text);
+  return words.includes("const") || words.includes("static") && words.includes("readonly")
+    ? leaf("constant", name)
+    : [];
+}
+
+export const grammar: Grammar = {
+  wasm: bundled("c-sharp"),
+  read,
+  implicitSelf: true,
+  templates: ["interpolated_string_expression"],
+  layout: { strings: ['"""'], terminated: true, directives: true },
+  tidy: {
+    preproc_region: (node) => replace(node, ""),
+    preproc_endregion: (node) => replace(node, ""),
+  },
+};
