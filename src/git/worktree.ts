@@ -71,12 +71,11 @@ export async function findRepository(root: string): Promise<Repository> {
   return { checkout, common: Deno.realPathSync(resolve(Deno.realPathSync(root), common)), prefix };
 }
 
-/** Adds a worktree at `commit`, on a new branch if one is named. */
+/** Adds a worktree at `commit`, on no branch. */
 export async function addWorktree(
   repository: Repository,
   top: string,
   commit: string,
-  branch: string | null,
 ): Promise<Linked> {
   const args = ["worktree", "add", "--quiet", "--no-checkout", "--detach", top, commit];
   // Git fails when it comes upon another worktree that is half made or half removed.
@@ -86,10 +85,15 @@ export async function addWorktree(
     await git(repository.checkout, args, { env: PLAIN });
     break;
   }
-  const tree = { top, branch, gitDir: resolve(top, readFileSync(join(top, ".git"), "utf8").slice(8).trim()) };
-  if (branch) await inside(tree, ["update-ref", `refs/heads/${branch}`, commit, ""]);
+  const tree = { top, branch: null, gitDir: resolve(top, readFileSync(join(top, ".git"), "utf8").slice(8).trim()) };
   await resetWorktree(tree, commit);
   return tree;
+}
+
+/** Puts the worktree on a new branch. One that exists is an error. */
+export async function createBranch(tree: Linked, branch: string): Promise<void> {
+  await inside(tree, ["update-ref", `refs/heads/${branch}`, "HEAD", ""]);
+  await reclaim({ ...tree, branch });
 }
 
 /** The repository's linked worktrees, whether or not their folders are still there. */

@@ -16,6 +16,8 @@ export interface JudgeOptions {
   setupCommand?: string;
   /** For one run of a probe. */
   timeoutMs?: number;
+  /** Overrides `DREAM_WORKTREE_BASE`. */
+  base?: string;
 }
 
 export interface Case {
@@ -134,11 +136,11 @@ export class Judge {
     signal?: AbortSignal,
   ): Promise<Trial> {
     signal?.throwIfAborted();
-    const { root, sandbox, setupCommand, timeoutMs = PROBE_LIMIT_MS } = this.#options;
+    const { root, sandbox, setupCommand, base, timeoutMs = PROBE_LIMIT_MS } = this.#options;
     // Links suit any commit, but what a setup command installs suits only its own.
     const key = setupCommand ? commit : "";
     const worktree = this.#checkouts.get(key) ??
-      await openWorktree({ root, commit, name: "judge", setupCommand, sandbox, signal });
+      await openWorktree({ root, commit, name: "judge", setupCommand, sandbox, signal, base });
     this.#checkouts.delete(key);
     this.#checkouts.set(key, worktree);
     if (this.#checkouts.size > MOST_CHECKOUTS) {

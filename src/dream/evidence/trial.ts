@@ -169,7 +169,9 @@ function signalsOf({ scratch }: Worktree): string {
 
 /** `watched` must not be written even for a moment. With `watchAll`, no source file may be left changed either. */
 async function runOnce(trial: Trial, watched?: string, watchAll = false): Promise<Run> {
-  const { worktree, sandbox, probe, timeoutMs, signal } = trial, { path: cwd, env, top } = worktree;
+  const { worktree, sandbox, probe, timeoutMs, signal } = trial, { path: cwd, top } = worktree;
+  // Go would answer a second run from its cache.
+  const env = { ...worktree.env, GOFLAGS: `${Deno.env.get("GOFLAGS") ?? ""} -count=1`.trim() };
   const stamp = () => {
     const stat = watched && entryAt(watched) && statSync(watched, { bigint: true, throwIfNoEntry: false });
     // Only the change time cannot be put back, but `chmod +x` moves it too.

@@ -60,12 +60,12 @@ const PACKAGE_CACHES = words(`
   .local/share/pnpm .local/share/uv Library/Caches Library/pnpm
 `);
 
-const worktrees = new Set<Grounds>();
+const worktrees = new Map<string, Grounds>();
 
-/** Makes a worktree known, until the result is called. Callers of the sandbox then cannot forget its secrets. */
-export function declareGrounds(grounds: Grounds): () => void {
-  worktrees.add(grounds);
-  return () => worktrees.delete(grounds);
+/** Makes a worktree known, so that no caller of the sandbox can forget its secrets. */
+export function declareGrounds(grounds: Grounds): void {
+  for (const top of worktrees.keys()) if (!entryAt(top)) worktrees.delete(top);
+  worktrees.set(grounds.top, grounds);
 }
 
 /** The rules for one command, shallowest first. Every path exists and is free of links. */
@@ -80,7 +80,7 @@ export function rulesFor(request: Request): Rule[] {
   const homes = [...new Set([env.HOME, ...role === "probe" ? [Deno.env.get("HOME")] : []])]
     .filter((home): home is string => Boolean(home) && home !== "/");
   const atHome = (names: string[]) => homes.flatMap((home) => names.map((name) => join(home, name)));
-  const groundsOf = (path: string) => [...worktrees].find(({ top }) => isWithin(top, path));
+  const groundsOf = (path: string) => [...worktrees.values()].find(({ top }) => isWithin(top, path));
   const grounds = [cwd, ...request.writable].flatMap((path) => groundsOf(path) ?? []);
   const temporary = ["/tmp", "/var/tmp"];
 
@@ -98,7 +98,11 @@ export function rulesFor(request: Request): Rule[] {
   // /run holds the sockets of the desktop's keyring, of Docker and of the service manager.
   set("private", [...temporary, ...homes, ...role === "probe" ? ["/run"] : []]);
   // A command could have swapped a folder of its worktree for a link, so only the top is ever opened.
-  set("write", request.writable.map((path) => groundsOf(path)?.top ?? path));
+  const writable = request.writable.flatMap((path) => groundsOf(path)?.top ?? realPath(path) ?? []);
+  for (const [path, access] of rules) {
+    if (access === "read" && writable.some((folder) => isWithin(folder, path))) rules.delete(path);
+  }
+  set("write", writable);
   set("read", grounds.map(({ top }) => join(top, ".git")).filter((path) => entryAt(path)?.isFile));
   if (role === "probe") {
     const cargo = env.CARGO_HOME ? ["credentials", "credentials.toml"].map((name) => join(env.CARGO_HOME, name)) : [];
@@ -136,7 +140,8 @@ function withoutIdle(rules: Rule[]): Rule[] {
   const kept: Rule[] = [];
   for (const rule of rules.sort((a, b) => a.path.length - b.path.length)) {
     const around = kept.findLast(({ path }) => isWithin(path, rule.path))?.access ?? "read";
-    if (around !== rule.access && !(rule.access === "hidden" && around === "private")) kept.push(rule);
+    const idle = rule.access === "hidden" ? around === "private" || around === "hidden" : rule.access === around;
+    if (!idle || rule.access === "private") kept.push(rule);
   }
   return kept;
 }

@@ -6,6 +6,7 @@ import {
   addWorktree,
   cleanWorktree,
   commitWorktree,
+  createBranch,
   findRepository,
   isTracked,
   type Linked,
@@ -79,15 +80,14 @@ const SETUP_LIMIT_MS = 30 * 60_000;
 
 /** A checkout of `commit` outside the repository, with the project's dependencies. */
 export async function openWorktree(options: WorktreeOptions): Promise<Worktree> {
-  const { root, name, namespace, setupCommand, signal } = options;
+  const { root, name, namespace, setupCommand, signal, branch = null, keep = false } = options;
   const [repository, commit] = await Promise.all([findRepository(root), commitNamed(root, options.commit)]);
   const { checkout, common, prefix } = repository;
   const { folder, lock } = takeLease(repository, namespace ? `${namespace}-${name}` : name, options.base);
-  let worktree: Worktree | undefined;
   try {
     const top = join(folder, "tree", basename(checkout));
     const [tree, untracked] = await Promise.all([
-      addWorktree(repository, top, commit, options.branch ?? null),
+      addWorktree(repository, top, commit),
       untrackedPaths(checkout),
     ]);
     mkdirSync(join(folder, "scratch"));
@@ -100,18 +100,17 @@ export async function openWorktree(options: WorktreeOptions): Promise<Worktree> 
       ...["config", "config.worktree", "modules", "FETCH_HEAD"].map((file) => join(common, file)),
     ];
     const record = { ...tree, name, keep: false, prefix, dependencies, links, secrets };
-    worktree = worktreeFrom(repository, folder, record, lock);
     if (setupCommand) {
-      await setUp(worktree, setupCommand, options);
-      dependencies.push(...await untrackedPaths(tree));
-      await worktree.reset();
-      worktree.env = variablesFor({ checkout, top }, worktree.path, dependencies);
+      dependencies.push(...await setUp(worktreeFrom(repository, folder, record), setupCommand, options));
     }
     signal?.throwIfAborted();
-    writeRecord(folder, { ...record, keep: options.keep ?? false });
-    return worktree;
+    // The branch comes last, so that a failure leaves none behind.
+    if (branch) await createBranch(tree, branch);
+    const ready = { ...record, branch, keep };
+    writeRecord(folder, ready);
+    return worktreeFrom(repository, folder, ready, lock);
   } catch (error) {
-    await (worktree?.remove() ?? vacate(repository, folder).finally(() => lock.close()));
+    await vacate(repository, folder).finally(() => lock.close());
     throw error;
   }
 }
@@ -130,7 +129,7 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
   const { checkout, common } = repository, { top, gitDir, branch, prefix, dependencies, links, secrets } = record;
   const tree = { top, gitDir, branch }, path = resolve(top, prefix);
   const linked = links.flatMap((each) => realPath(join(checkout, each)) ?? []);
-  const forget = declareGrounds({ top, readable: [checkout, common, ...linked], secrets });
+  declareGrounds({ top, readable: [checkout, common, ...linked], secrets });
   // Cargo's output is as slow to make again as dependencies are.
   const built = [path, top].some((each) => entryAt(join(each, "Cargo.toml"))) ? ["target/"] : [];
   const spared = () => [...dependencies.map(patternFor), ...built];
@@ -163,11 +162,7 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
       linkFolders({ checkout, top }, links);
     },
     tracks: (file) => isTracked(tree, prefix + file),
-    remove: () =>
-      removal ??= vacate(repository, folder).finally(() => {
-        forget();
-        lock?.close();
-      }),
+    remove: () => removal ??= vacate(repository, folder).finally(() => lock?.close()),
   };
 }
 
@@ -189,15 +184,17 @@ async function restoreRoot(top: string, prefix: string): Promise<void> {
   }
 }
 
-async function setUp(
-  { path, top, env }: Worktree,
-  command: string,
-  { sandbox, signal }: WorktreeOptions,
-): Promise<void> {
+/** Runs the setup command, and gives the paths that it made. */
+async function setUp(worktree: Worktree, command: string, { sandbox, signal }: WorktreeOptions): Promise<string[]> {
+  const { path, top, env } = worktree;
   const options = { cwd: path, env, writable: [top], signal, timeoutMs: SETUP_LIMIT_MS };
   const { exitCode, output, timedOut } = await sandbox.run(command, { role: "setup", ...options });
   signal?.throwIfAborted();
-  if (exitCode === 0) return;
+  if (exitCode === 0) {
+    // A lockfile that it rewrote is no part of any experiment.
+    await resetWorktree(worktree, "HEAD");
+    return await untrackedPaths(worktree);
+  }
   const how = timedOut ? "ran out of time" : `exited ${exitCode}`,
     last = output.trim().slice(-400).replace(/\s+/g, " ");
   throw new DreamerUnavailable(
