@@ -6,3 +6,11 @@ export class UserError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For `catch`: turns a refusal, such as of a file past the size limit, into a value. */
+export function unlessRefused<T>(value: T): (error: unknown) => T {
+  return (error) => {
+    if (error instanceof UserError) return value;
+    throw error;
+  };
+}

@@ -11,9 +11,11 @@ export const FILE_LEVEL = "File-Level";
 const KIND_WORDS =
   /^(?:(?:class|struct|interface|trait|protocol|module|enum|type|object|record|union|namespace|impl|def|fn|func|function|method|const|constant|macro|async)\s+)+(?=\S)/;
 
-/** One spelling for every way to write a symbol: `class Kiln` is `Kiln`, and `a::b()` is `a.b`. */
+/** One spelling for every way to write a symbol: `class Kiln` is `Kiln`, and `a::b(x)` is `a.b`. */
 export function symbolName(spelling: string): string | null {
-  const name = spelling.trim().replace(KIND_WORDS, "").replace(/(?<=\w)(?<!operator)\(\)$/, "").replaceAll("::", ".");
+  const name = spelling.trim().replace(KIND_WORDS, "").replaceAll("::", ".")
+    .replace(/^\(\*?(\w+)\)\./, "$1.")
+    .replace(/^([^\s(]+)(?<!operator)\(.*\)$/, "$1");
   return name === "" || /^file[- ]level\b/i.test(name) ? null : name;
 }
 

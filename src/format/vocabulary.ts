@@ -35,3 +35,12 @@ export type Verdict = typeof VERDICTS[number];
 export function isOneOf<T extends string>(words: readonly T[], value: unknown): value is T {
   return words.includes(value as T);
 }
+
+export const FRESHNESSES = ["fresh", "changed", "orphaned", "expired", "unknown"] as const;
+export const FINDING_CODES = [...LABELS, "note", "edit-guard", "changed", "orphaned", "format"] as const;
+/** The loudest first. */
+export const SEVERITIES = ["error", "warning", "information", "hint"] as const;
+
+export type Freshness = typeof FRESHNESSES[number];
+export type FindingCode = typeof FINDING_CODES[number];
+export type Severity = typeof SEVERITIES[number];

@@ -1,0 +1,79 @@
+/** The ledger: what the Markdown cannot carry safely, as one JSON event a line. */
+export const LEDGER_VERSION = 1;
+
+/** The state of one piece of code when a note was last known to hold. */
+export interface Print {
+  /** The code's anchor, as it was then. */
+  anchor: string;
+  /** Where `update` has followed it to since. Never stored. */
+  now?: string;
+  /** Its fingerprint; null where it was not there. Left out, it is worked out from the blob. */
+  hash?: string | null;
+  /** The version of the algorithm and grammars behind `hash`. */
+  algo?: string;
+  /** The git id of the file's content; null where there was no such file. */
+  blob: string | null;
+  /** A commit to look in for the same code, where the blob itself was never committed. */
+  commit?: string;
+}
+
+/** Where a receipt is, and the little of it that is shown beside a note. */
+export interface ReceiptRef {
+  dream: string;
+  /** Its place in the `discoveries` of the dream's manifest. */
+  index: number;
+  command: string;
+  commit: string;
+  tripwire: string;
+}
+
+/** Who made a change. `replay` is evidence that we ran ourselves. */
+export type Actor = "person" | "agent" | "replay";
+
+export type Change =
+  | { type: "recorded"; via?: "agent"; prints?: Print[]; receipt?: ReceiptRef }
+  | { type: "confirmed"; by: Actor; prints?: Print[]; receipt?: ReceiptRef }
+  | { type: "refuted" | "resolved"; by: Actor; reason?: string; receipt?: ReceiptRef }
+  /** A baseline that git gave, kept because a move or an update would lose it. `since` is its own date. */
+  | { type: "pinned"; prints: Print[]; since: string }
+  /** The note took over from another id, in the shadow file `path`; or code that it names was renamed; or both. */
+  | { type: "moved"; from?: { id: string; path: string }; renames?: Record<string, string> }
+  /** The note was first seen changed or orphaned; or was seen fresh again. */
+  | { type: "stale" | "restored" }
+  /** Something contradicts a note that only a person may change. */
+  | { type: "disputed"; reason: string; receipt?: ReceiptRef }
+  | { type: "forgotten" };
+
+export type LedgerEvent = Change & { v: number; at: string; id: string };
+
+export function printEvent(event: LedgerEvent): string {
+  const { v, at, id, type, ...rest } = event;
+  return JSON.stringify({ v, at, id, type, ...rest }, (key, value) => key === "now" ? undefined : value);
+}
+
+/** A ledger's lines by note id. They are parsed only when asked for, since most readers want few of them. */
+export function indexLedger(text: string): Map<string, string[]> {
+  const lines = text.split("\n").filter((line) => line.includes("{"));
+  return Map.groupBy(lines, (line) => /"id"\s*:\s*"([^"]*)"/.exec(line)?.[1] ?? "");
+}
+
+/** Reads one line. A damaged line, or one from a later format, gives null: it is passed over, and stays in the file. */
+export function readEvent(line: string): LedgerEvent | null {
+  let event;
+  try {
+    event = JSON.parse(line.trim());
+  } catch {
+    return null;
+  }
+  const isText = (value: unknown) => typeof value === "string";
+  const isPrint = (print: Print) => isText(print?.anchor) && (print.blob === null || isText(print.blob));
+  // Checked by hand, since an agent's hook reads ledgers and cannot afford to load zod.
+  const valid = event?.v === LEDGER_VERSION && isText(event.id) && isText(event.at) && Date.parse(event.at) >= 0 &&
+    (event.prints === undefined
+      ? event.type !== "pinned"
+      : Array.isArray(event.prints) && event.prints.every(isPrint)) &&
+    (event.from === undefined || (isText(event.from?.id) && isText(event.from.path))) &&
+    (event.receipt === undefined || (isText(event.receipt?.dream) && isText(event.receipt.command))) &&
+    (event.reason === undefined || isText(event.reason)) && Object.values(event.renames ?? {}).every(isText);
+  return valid ? event : null;
+}

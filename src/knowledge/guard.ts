@@ -1,0 +1,104 @@
+/** The edit guard: which notes a change to a file runs into. Editors, agents' hooks and `check --since` all ask here. */
+import { resolveSymbol } from "../format/anchor.ts";
+import type { Finding } from "../plugin/api.ts";
+import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
+import { noteMessage, relatedTo, severityOf } from "./findings.ts";
+import type { Note } from "./freshness.ts";
+import { symbolsOf } from "./notes.ts";
+import { fingerprintIn } from "./prints.ts";
+import type { Project } from "./project.ts";
+import { byTrust, isAlarming, isLive } from "./rank.ts";
+import type { Source } from "./sources.ts";
+import type { StoredNote } from "./stored.ts";
+
+/** A bug or security note, or a person's, that is not about a whole file. */
+export function mayGuard(note: StoredNote): boolean {
+  const isFileLevel = note.kind === "preference" || note.anchor?.symbol === null;
+  return !isFileLevel && note.status !== "refuted" && (isAlarming(note) || note.source !== "exploration");
+}
+
+/**
+ * One `edit-guard` finding, on the edited lines of `after`, for each guarding note whose symbol has other code there than
+ * in `before`, or is gone. They come in trust order. `notes` are the notes about the file.
+ */
+export async function guardFindings(
+  project: Project,
+  notes: Note[],
+  { before, after, by }: { before: Source; after: Source; by: "person" | "agent" },
+): Promise<Finding[]> {
+  const { file } = before, severity = severityOf(project.settings, "edit-guard");
+  const guarding = notes.filter((note) => mayGuard(note) && isLive(note)),
+    asksPlugins = project.plugins.has("beforeEdit");
+  if (severity === "off" || before.text === after.text || (guarding.length === 0 && !asksPlugins)) return [];
+
+  const edit = new Edit(before, await before.outline(), after, await after.outline());
+  const findings = guarding.sort(byTrust).flatMap((note): Finding[] => {
+    // The edit itself may be what orphans the note, so it is placed by the text before.
+    const symbol = symbolsOf({ ...note, orphaned: false }, file, edit.was, { involved: true }).find(({ name }) =>
+      edit.changes(name)
+    );
+    if (!symbol) return [];
+    const range = edit.rangeIn(symbol.name), { id, labels } = note;
+    const about = note.anchor && (note.anchor.file !== file || !resolveSymbol([symbol], note.anchor.symbol!).length)
+      ? `which a note on ${note.anchor.symbol} involves`
+      : `which has a ${
+        labels.find((label) => label === "security") ?? labels.find((label) => label === "bug") ?? "person's"
+      } note`;
+    const message = `You are changing ${symbol.name}, ${about}: ${noteMessage(note)}`;
+    return [{
+      file,
+      line: range.start.line + 1,
+      range,
+      code: "edit-guard",
+      severity,
+      message,
+      id,
+      labels,
+      related: relatedTo(note),
+    }];
+  });
+  if (!asksPlugins) return findings;
+  const symbols = [...new Set(edit.was.symbols.map(({ name }) => name))].filter((name) => edit.changes(name));
+  return await project.plugins.sequence("beforeEdit", findings, { file, symbols, by });
+}
+
+/** Two versions of a file, compared symbol by symbol. */
+export class Edit {
+  #split?: [string[], string[]];
+
+  constructor(private before: Source, readonly was: Outline, private after: Source, readonly is: Outline) {}
+
+  /** Whether a symbol's code differs, or the symbol is gone. */
+  changes(name: string): boolean {
+    if (fingerprintIn(this.was, name) === fingerprintIn(this.is, name)) return false;
+    if (!this.is.broken && !this.was.broken) return true;
+    // A half-typed line elsewhere can swallow a symbol whose own text is untouched.
+    const span = spanOf(this.was, name), [old, now] = this.#lines();
+    return !span || !`${now.join("\n")}\n`.includes(`${old.slice(...span).join("\n")}\n`);
+  }
+
+  /** From the first to the last line that differs within a symbol; where it is gone, the line at which the edit starts. */
+  rangeIn(name: string): Range {
+    const [old, now] = this.#lines(), span = spanOf(this.is, name);
+    let [oldStart, oldEnd] = span ? spanOf(this.was, name)! : [0, old.length], [start, end] = span ?? [0, now.length];
+    const last = end - 1;
+    while (start < end && oldStart < oldEnd && now[start] === old[oldStart]) {
+      [start, oldStart] = [start + 1, oldStart + 1];
+    }
+    while (start < end && oldStart < oldEnd && now[end - 1] === old[oldEnd - 1]) [end, oldEnd] = [end - 1, oldEnd - 1];
+    start = Math.min(start, last);
+    end = span ? Math.max(start, end - 1) : start;
+    const indent = Math.max(now[start].search(/\S/), 0);
+    return { start: { line: start, character: indent }, end: { line: end, character: now[end].length } };
+  }
+
+  #lines(): [string[], string[]] {
+    return this.#split ??= [this.before.text.split(/\r\n?|\n/), this.after.text.split(/\r\n?|\n/)];
+  }
+}
+
+/** The lines of a symbol and its overloads, as arguments for `slice`. */
+function spanOf(outline: Outline, name: string): [number, number] | null {
+  const found: CodeSymbol[] = resolveSymbol(outline.symbols, name);
+  return found.length === 0 ? null : [found[0].range.start.line, found.at(-1)!.range.end.line + 1];
+}

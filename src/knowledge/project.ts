@@ -1,0 +1,61 @@
+import { PluginHost } from "../plugin/host.ts";
+import { Links } from "../store/links.ts";
+import { type Layers, mergeLayers, readLayers, type Settings } from "../store/settings.ts";
+import type { Shadow } from "../store/shadow.ts";
+import { Origins } from "./origins.ts";
+import { Past } from "./past.ts";
+import { Sources } from "./sources.ts";
+import { NoteFiles } from "./stored.ts";
+
+/** One shadow, with all that is needed to answer questions about it. Every front door starts from one. */
+export interface Project {
+  shadow: Shadow;
+  settings: Settings;
+  layers: Layers;
+  /** The repository supplies something that would run, and is left out until `shadow-ls trust`. */
+  awaitsTrust: boolean;
+  plugins: PluginHost;
+  files: NoteFiles;
+  links: Links;
+  sources: Sources;
+  past: Past;
+  origins: Origins;
+  /** Tells the user something, once however often it is called with the same words. */
+  warn(message: string): void;
+  close(): Promise<void>;
+}
+
+export interface ProjectOptions {
+  /** The editor's `shadow` section, or settings made of flags. */
+  overrides?: unknown;
+  /** For editors and hooks: broken settings only warn, and links may come from a recent cache. */
+  interactive?: boolean;
+  warn?(message: string): void;
+}
+
+export async function openProject(shadow: Shadow, options: ProjectOptions = {}): Promise<Project> {
+  const { overrides, interactive = false } = options, said = new Set<string>();
+  const warn = (message: string) => {
+    if (!said.has(message)) options.warn?.(message);
+    said.add(message);
+  };
+  const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
+  const awaitsTrust = Object.keys(layers.supplied).length > 0 && Deno.env.get("SHADOW_LS_TRUST") !== "1";
+  const settings = mergeLayers(layers, !awaitsTrust);
+  const plugins = new PluginHost([]);
+  const past = new Past(shadow);
+  return {
+    shadow,
+    settings,
+    layers,
+    awaitsTrust,
+    plugins,
+    files: new NoteFiles(shadow),
+    links: new Links(shadow, interactive),
+    sources: new Sources(shadow, past, plugins),
+    past,
+    origins: new Origins(shadow, past),
+    warn,
+    close: () => plugins.close(),
+  };
+}

@@ -1,0 +1,76 @@
+import { UserError } from "../errors.ts";
+import { parseCrossFile } from "../format/cross.ts";
+import { slugOfPath } from "../format/paths.ts";
+import { parseShadowFile } from "../format/shadow_file.ts";
+import { checkoutStamp } from "../git/folders.ts";
+import type { Shadow } from "./shadow.ts";
+
+/** For each shadow file, its stamp and the source files that its notes name. */
+type Named = Record<string, [stamp: string, ...files: string[]]>;
+
+/** Below this many files, looking at each costs less than a millisecond or two. */
+const SMALL = 200;
+/** How long a quick answer may miss an edit that was made by hand in a large shadow. */
+const TRUSTED_MS = 60_000;
+
+/** Which shadow files name a source file, under "Also involves" or in cross-cutting refs, without reading them all. */
+export class Links {
+  /** One line for each source file: a line break, the file, and a tab before each shadow path that names it. */
+  #table: string | null = null;
+
+  constructor(private shadow: Shadow, private quick: boolean) {}
+
+  into(file: string): string[] {
+    const table = this.#table ??= this.#kept() ?? this.#build();
+    const start = table.indexOf(`\n${file}\t`);
+    return start < 0 ? [] : table.slice(start + 1, table.indexOf("\n", start + 1)).split("\t").slice(1);
+  }
+
+  /** Looks at every shadow file again, and reads those that have changed. */
+  refresh(): void {
+    this.#table = this.#build();
+  }
+
+  #stamp(): string {
+    const { cache, git } = this.shadow;
+    return `${cache.get("generation", "", "")} ${git && checkoutStamp(git)}`;
+  }
+
+  #kept(): string | null {
+    const kept = this.quick && this.shadow.cache.get<{ at: number; table: string }>("links", "table", this.#stamp());
+    return kept && Date.now() - kept.at < TRUSTED_MS ? kept.table : null;
+  }
+
+  #build(): string {
+    const { cache } = this.shadow, stamp = this.#stamp(), paths = this.shadow.notePaths();
+    const old = cache.get<Named>("links", "named", "1") ?? {}, named: Named = {};
+    const sources = new Map<string, string[]>();
+    let changed = paths.length !== Object.keys(old).length;
+    for (const path of paths) {
+      const fileStamp = this.shadow.stamp(path);
+      named[path] = old[path]?.[0] === fileStamp ? old[path] : [fileStamp, ...this.#namedIn(path)];
+      changed ||= named[path] !== old[path];
+      for (const file of named[path].slice(1)) sources.get(file)?.push(path) ?? sources.set(file, [path]);
+    }
+    const table = `${[...sources].map(([file, from]) => `\n${file}\t${from.join("\t")}`).join("")}\n`;
+    if (changed) cache.set("links", "named", "1", named);
+    if (paths.length >= SMALL) cache.set("links", "table", stamp, { at: Date.now(), table });
+    return table;
+  }
+
+  #namedIn(path: string): Set<string> {
+    let text: string;
+    try {
+      text = this.shadow.read(path) ?? "";
+    } catch (error) {
+      if (error instanceof UserError) return new Set();
+      throw error;
+    }
+    const notes = slugOfPath(path) !== null
+      ? [parseCrossFile(text)]
+      : /involves/i.test(text)
+      ? parseShadowFile(text).sections.flatMap((section) => section.entries)
+      : [];
+    return new Set(notes.flatMap((note) => note.refs.map((ref) => ref.file)));
+  }
+}
