@@ -1,0 +1,67 @@
+import { fileURLToPath } from "node:url";
+
+export const LAUNCHER = fileURLToPath(new URL("../../bin/shadow-ls", import.meta.url));
+
+/** One line of the table of figures. A bench exports `measure(scale): Promise<Row[]>`, and prints them when run alone. */
+export interface Row {
+  what: string;
+  measured: string;
+  target: string;
+  met: boolean;
+}
+
+export function percentile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+export interface TimeOptions {
+  cwd?: string;
+  stdin?: string | ((run: number) => string);
+  runs?: number;
+  /** Runs that come first and are not counted, so that caches are as a user has them. */
+  warmUps?: number;
+  /** Untimed work before each run. */
+  before?(run: number): unknown;
+}
+
+/** The median wall time of a whole process, in milliseconds. It must exit 0. */
+export async function timeProcess([program, ...args]: string[], options: TimeOptions = {}): Promise<number> {
+  const { cwd, stdin, runs = 11, warmUps = 1, before } = options, times: number[] = [];
+  for (let run = 0; run < warmUps + runs; run++) {
+    await before?.(run);
+    const input = typeof stdin === "function" ? stdin(run) : stdin, start = performance.now();
+    const child = new Deno.Command(program, {
+      args,
+      cwd,
+      stdin: input ? "piped" : "null",
+      stdout: "null",
+      stderr: "piped",
+    }).spawn();
+    if (input) await new Blob([input]).stream().pipeTo(child.stdin);
+    const output = await child.output();
+    if (!output.success) {
+      throw new Error(`${args.join(" ")} exited ${output.code}: ${new TextDecoder().decode(output.stderr)}`);
+    }
+    if (run >= warmUps) times.push(performance.now() - start);
+  }
+  return percentile(times, 0.5);
+}
+
+/** The start-up of an empty Deno script: the unit of the command line's targets. */
+export async function floor(): Promise<number> {
+  const script = Deno.makeTempFileSync({ suffix: ".ts" });
+  const time = await timeProcess([Deno.execPath(), "run", "--no-config", script], { runs: 31 });
+  Deno.removeSync(script);
+  return time;
+}
+
+export function inFloors(what: string, time: number, unit: number, most: number): Row {
+  const measured = `${time.toFixed(0)} ms, ${(time / unit).toFixed(1)} floors`;
+  return { what, measured, target: `${most} floors`, met: time / unit <= most };
+}
+
+export function printRows(rows: Row[]): void {
+  for (const { what, measured, target, met } of rows) {
+    console.log(`| ${what} | ${measured} | ${target} | ${met ? "yes" : "**no**"} |`);
+  }
+}
