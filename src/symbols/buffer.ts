@@ -1,6 +1,6 @@
 import { Edit, type Point, type Tree } from "web-tree-sitter";
 import { Memo } from "./memo.ts";
-import { load, type Loaded, withPlainLineEnds } from "./parser.ts";
+import { asInEditor, load, type Loaded } from "./parser.ts";
 import type { Piece } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
 import { referenceAt } from "./reference.ts";
@@ -22,14 +22,14 @@ export class ParsedBuffer {
   #runs = new Memo<Piece[]>();
 
   constructor(readonly language: Loaded, text: string) {
-    this.#source = withPlainLineEnds(text);
+    this.#source = asInEditor(text);
     this.#base = language.parse(this.#source);
     this.#current = this.#base.copy();
     this.outline = this.#read();
   }
 
   update(text: string): Outline {
-    const source = withPlainLineEnds(text), { mask = (same) => same } = this.language.grammar;
+    const source = asInEditor(text), { mask = (same) => same } = this.language.grammar;
     if (source === this.#source) return this.outline;
     this.#base.edit(editBetween(mask(this.#source), mask(source)));
     this.#source = source;

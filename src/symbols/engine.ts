@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { load, type Loaded, withPlainLineEnds } from "./parser.ts";
+import { asInEditor, load, type Loaded, withPlainLineEnds } from "./parser.ts";
 import { FILE_SCOPE, Reader } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
 import type { CodeSymbol, Outline } from "./types.ts";
@@ -30,7 +30,7 @@ async function parsed<T>(
 }
 
 export async function outline(grammar: string, text: string, fingerprints: boolean): Promise<Outline> {
-  const language = await load(grammar), source = withPlainLineEnds(text);
+  const language = await load(grammar), source = asInEditor(text);
   const tree = language.tryParse(source);
   try {
     return outlineOf(tree, language, source, { fingerprints });

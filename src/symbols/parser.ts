@@ -79,3 +79,8 @@ async function readGrammar(name: string, from: string, file: string): Promise<Ui
 export function withPlainLineEnds(text: string): string {
   return text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
 }
+
+/** The text as an editor holds it, where a BOM takes up no column. */
+export function asInEditor(text: string): string {
+  return withPlainLineEnds(text.startsWith("\uFEFF") ? text.slice(1) : text);
+}

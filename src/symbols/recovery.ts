@@ -55,7 +55,7 @@ class Recovery {
   #block(lines: Line[], context: Context): Piece[] {
     const { runs } = this.options, key = `${context.open}\0${context.close}`;
     return this.#page.split(lines).flatMap((run) => {
-      const text = this.#page.text.slice(run[0].start, run[run.length - 1].end), { row } = run[0];
+      const text = this.#page.text.slice(run[0].start, run[run.length - 1].stop), { row } = run[0];
       const byMembers = text.length > LARGE && this.#fromSkeleton(run, text, context, true);
       if (byMembers) return byMembers;
       if (!runs) return this.#run(run, text, context);

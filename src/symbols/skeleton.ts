@@ -1,4 +1,4 @@
-import { indentOf, type Line, type Page } from "./layout.ts";
+import type { Line, Page } from "./layout.ts";
 
 /** Text to put before and after statements. `open` ends with a line break. */
 export interface Frame {
@@ -23,21 +23,21 @@ export function skeletons(page: Page, run: Line[]): Skeleton[] {
   const { blocks } = page.layout, result: Skeleton[] = [];
   const first = Math.max(
     0,
-    run.findIndex((line) => indentOf(line) === indentOf(run[0]) && !page.isPrefix(line) && !page.isCloser(line)),
+    run.findIndex((line) => line.indent === run[0].indent && !page.isPrefix(line) && !page.isCloser(line)),
   );
   const textTo = (line: Line) => page.text.slice(run[0].start, line.end);
   const add = (header: string, close: string, last: number, repaired: boolean) => {
     const members = run.slice(last + 1), end = members.at(-1);
-    const hasCloser = end && page.isCloser(end) && indentOf(end) <= indentOf(run[0]);
+    const hasCloser = end && page.isCloser(end) && end.indent <= run[0].indent;
     if (hasCloser) members.pop();
-    const filler = blocks && !close.includes("}") ? `${" ".repeat(indentOf(run[0]) + 1)}x()\n` : "";
+    const filler = blocks && !close.includes("}") ? `${" ".repeat(run[0].indent + 1)}x()\n` : "";
     // The methods of an enum come after a semicolon.
     if (/\benum\b.*\{$/.test(header)) result.push({ open: `${header};\n`, close, filler, members, repaired: true });
     result.push({ open: `${header}\n`, close, filler, members, repaired });
   };
 
   for (let last = first; last < Math.min(run.length, first + MAX_HEADER_LINES); last++) {
-    const sign = page.text[run[last].end - 1];
+    const sign = page.lastSign(run[last]);
     if (blocks !== "end" && sign !== "{" && sign !== ":") continue;
     const header = textTo(run[last]), closers = closersOf(page, header);
     if (sign === "{" ? blocks === "indent" : closers !== "") continue;

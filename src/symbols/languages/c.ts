@@ -148,6 +148,6 @@ export const grammar: Grammar = {
   read,
   mask: maskMacros,
   templates: ["concatenated_string"],
-  layout: { terminated: true, directives: true },
+  layout: { terminated: true, directives: true, literal: /R"(?<tag>\w*)\([^]*?\)\k<tag>"/ },
   tidy,
 };

@@ -3,13 +3,14 @@ import { replace } from "../syntax.ts";
 
 const MACRO = String.raw`(?:_*[A-Z][A-Z\d_]{2,}|__[a-z_]+)\b`;
 const ARGUMENTS = String.raw`(?:\((?:[^()\n]|\([^()\n]*\))*\))?`;
+const DEFINE = /^[ \t]*#[ \t]*define(?:.*\\\r?\n)*.*/gm;
 const ANNOTATION = new RegExp(
   [
     // class EXPORT Kiln {
     String.raw`(\b(?:class|struct) +)(${MACRO}${ARGUMENTS})(?= +\w+(?: +final)?\s*(?:\{|:[^:]))`,
     // EXPORT int fire(
     String
-      .raw`(^[ \t]*(?:(?:static|extern|inline) +)*)(${MACRO})(?=[ \t]+(?!const\b[ *]+\w+ *[(=;]|${MACRO} +\w+ *\()[\w:]+(?:[ \t*&]+\w|\s+\w+ ?\(|<| \(\w+\) ?\())`,
+      .raw`(^[ \t]*(?:(?:static|extern|inline) +)*)(${MACRO})(?=[ \t]+(?!const\b[ *]+\w+ *[(=;]|${MACRO} +\w+ *\()[\w:]+(?:[ \t*&]+\w|\s+\w+ ?\(|<|[ \t*]+\(\w+\) ?\())`,
     // int WINAPI fire(
     String
       .raw`(^(?:(?:static|extern) +)?(?!(?:static|extern|inline|const|struct|enum|union|typedef|virtual|explicit|constexpr)\b)\w+[ *]+)(${MACRO})(?= +\w+ ?\()`,
@@ -24,10 +25,14 @@ const ANNOTATION = new RegExp(
 
 /** Hides the macros that stand in declarations as annotations, which no grammar can know. */
 export function maskMacros(source: string): string {
-  return source.replace(ANNOTATION, (...match) => {
-    const [before, macro] = match.slice(1, -2).filter((group) => group !== undefined);
-    return before + blank(macro);
-  });
+  // The grammar also ends a macro at the first comment in it.
+  return source.replace(DEFINE, (text) => text.replace(/\/\*(?=.*?\*\/[ \t]*[^\s/])/g, "/ ")).replace(
+    ANNOTATION,
+    (...match) => {
+      const [before, macro] = match.slice(1, -2).filter((group) => group !== undefined);
+      return before + blank(macro);
+    },
+  );
 }
 
 export const tidy: Grammar["tidy"] = {

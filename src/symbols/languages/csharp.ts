@@ -84,7 +84,7 @@ export const grammar: Grammar = {
   read,
   implicitSelf: true,
   templates: ["interpolated_string_expression"],
-  layout: { strings: ['"""'], terminated: true, directives: true },
+  layout: { terminated: true, directives: true, literal: /@\$?"(?:[^"]|"")*"/, strings: ['"""'] },
   tidy: {
     preproc_region: (node) => replace(node, ""),
     preproc_endregion: (node) => replace(node, ""),

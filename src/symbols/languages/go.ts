@@ -61,7 +61,7 @@ function variables(spec: Node): Entry[] {
 export const grammar: Grammar = {
   wasm: bundled("go"),
   read,
-  layout: { strings: ["`"] },
+  layout: { literal: /`[^`\n]*`/, strings: ["`"], directives: true },
   tidy: {
     int_literal: tidyNumber,
     float_literal: tidyNumber,

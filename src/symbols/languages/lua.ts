@@ -46,7 +46,11 @@ function bound(target: Node | null, value: Node | null | undefined): Entry[] {
 export const grammar: Grammar = {
   wasm: ["@tree-sitter-grammars/tree-sitter-lua", "tree-sitter-lua.wasm"],
   read,
-  layout: { blocks: "end", comment: /(?:--)?\[(?<level>=*)\[[^]*?\]\k<level>\]|--.*/ },
+  layout: {
+    blocks: "end",
+    comment: /--\[(?<depth>=*)\[[^]*?\]\k<depth>\]|--.*/,
+    literal: /\[(?<level>=*)\[[^]*?\]\k<level>\]/,
+  },
   tidy: {
     string(node) {
       if (!node.text.startsWith("[")) node.text = quoted(node.text.slice(1, -1));

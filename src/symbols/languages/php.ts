@@ -59,7 +59,9 @@ export const grammar: Grammar = {
   layout: {
     prologue: "<?php\n",
     terminated: true,
-    comment: /\/\/.*|#(?!\[).*|\/\*[^]*?\*\/|<<<['"]?(?<tag>\w+)\b[^]*?^\s*\k<tag>\b/,
+    comment: /\/\/.*|#(?!\[).*|\/\*[^]*?\*\//,
+    literal: /<<< *['"]?(?<tag>\w+)\b[^]*?^[ \t]*\k<tag>\b/,
+    strings: ['"', "'"],
   },
   tidy: {
     string(node) {

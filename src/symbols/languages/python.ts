@@ -71,7 +71,8 @@ function isDocstring({ type, children }: Syntax): boolean {
 }
 
 function tidyString(node: Syntax): void {
-  const prefix = node.children[0].text.replace(/['"u]/gi, "").toLowerCase();
+  const prefix = node.children[0]?.text.replace(/['"u]/gi, "").toLowerCase();
+  if (prefix === undefined) return;
   const inner = node.children.slice(1, -1);
   const spell = (text: string) => prefix.includes("r") ? `r"${text}"` : quoted(text);
   if (inner.every((each) => each.type === "string_content")) {

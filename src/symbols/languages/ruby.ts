@@ -78,7 +78,7 @@ function called(node: Node): Entry[] {
 }
 
 function tidyString(node: Syntax): void {
-  const isRaw = node.children[0].text === "'";
+  const isRaw = node.children[0]?.text === "'";
   node.children = node.children.slice(1, -1);
   if (node.children.some((each) => each.type === "interpolation")) return;
   const text = quoted(node.children.map((each) => each.text).join(""));
@@ -90,7 +90,11 @@ export const grammar: Grammar = {
   read,
   implicitSelf: true,
   templates: ["string", "chained_string", "string_array", "heredoc_body"],
-  layout: { blocks: "end", comment: /#.*|^=begin[^]*?^=end|<<[-~]?['"]?(?<tag>[A-Z_]+)\b[^]*?^\s*\k<tag>$/ },
+  layout: {
+    blocks: "end",
+    comment: /#(?!\{).*|^=begin[^]*?^=end/,
+    literal: /<<[-~]?['"]?(?<tag>[A-Z_]+)\b[^]*?^[ \t]*\k<tag>$/,
+  },
   tidy: {
     string: tidyString,
     heredoc_content: (node) => node.text = node.text.replace(/\n[ \t]+/g, "\n"),

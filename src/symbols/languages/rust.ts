@@ -50,13 +50,13 @@ function dropLoneBraces(node: Syntax): void {
 
 /** After `return`, `break` and `continue` a semicolon means nothing, and rustfmt adds one. */
 function dropIdleSemicolon(node: Syntax): void {
-  if (/^(return|break|continue|while|for)_expression$/.test(node.children[0].type)) drop(node, ";");
+  if (/^(return|break|continue|while|for)_expression$/.test(node.children[0]?.type)) drop(node, ";");
 }
 
 export const grammar: Grammar = {
   wasm: bundled("rust"),
   read,
-  layout: { terminated: true, comment: /\/\/.*|\/\*[^]*?\*\/|\br(?<hashes>#+)"[^]*?"\k<hashes>/ },
+  layout: { terminated: true, literal: /\bb?r(?<hashes>#*)"[^]*?"\k<hashes>|'\w+\b(?!')/, strings: ['"'] },
   prefixes: ["attribute_item"],
   semicolons: true,
   tidy: {

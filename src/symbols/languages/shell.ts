@@ -53,7 +53,7 @@ export const grammar: Grammar = {
   wasm: bundled("bash"),
   read,
   templates: ["heredoc_redirect", "herestring_redirect"],
-  layout: { comment: /(?<!\S)#.*|<<-? ?['"\\]?(?<tag>\w+)\b[^]*?^\s*\k<tag>$/ },
+  layout: { comment: /(?<!\S)#.*/, literal: /<<-? ?['"\\]?(?<tag>\w+)\b[^]*?^[ \t]*\k<tag>$/, strings: ['"', "'"] },
   tidy: {
     string: tidyString,
     raw_string: tidyString,

@@ -53,11 +53,16 @@ function property(pattern: Node, statement: Node, { inType }: Scope): Entry[] {
   return isShared && child(statement, "value_binding_pattern")?.text === "let" ? leaf("constant", name) : [];
 }
 
+/** This build of the grammar fails at `#if`, at `#macro` and at `@Attribute()`. */
+function mask(source: string): string {
+  return source.replace(/^[ \t]*#(?:if|elseif|else|endif)\b[^/\r\n]*|(?<=@\w+)\(\)/gm, blank)
+    .replace(/(?<!["#\\])#(?=[a-zA-Z])(?!(?:un)?available|selector)/g, "_");
+}
+
 export const grammar: Grammar = {
   wasm: ["@repomix/tree-sitter-wasms", "out/tree-sitter-swift.wasm"],
   read,
   implicitSelf: true,
-  // This build of the grammar fails at every `#if`.
-  mask: (source) => source.replace(/^[ \t]*#(?:if|elseif|else|endif)\b[^/\r\n]*/gm, blank),
+  mask,
   layout: { strings: ['"""'] },
 };
