@@ -219,4 +219,43 @@ const CSHARP: Project = {
   ],
 };
 
-export const COMPILED = [GO, RUST, C, CPP, JAVA, CSHARP];
+const KOTLIN: Project = {
+  language: "Kotlin",
+  programs: ["kotlinc"],
+  file: "Kiln.kt",
+  script: "Probe.kt",
+  command: "kotlinc *.kt -d out && kotlin -cp out ProbeKt",
+  files: {
+    "Kiln.kt":
+      "class Kiln {\n  val heat: Int get() = 20\n  val half = { t: Int -> t / 2 }\n  fun twice(t: Int) = t * 2\n  fun same(t: Int): Int { return t }\n}\n",
+  },
+  attempts: [
+    [
+      "sound",
+      "a class with a getter, a lambda and both kinds of body",
+      "Kiln",
+      "fun main() = check(Kiln().twice(2) == 4)",
+    ],
+    ["reads", "runs only a neighbour", "Kiln.same", "fun main() = check(Kiln().twice(2) == 4)"],
+  ],
+};
+
+const scalaMain = (claim: string) => `object Probe { def main(a: Array[String]): Unit = assert(${claim}) }`;
+
+const SCALA: Project = {
+  language: "Scala",
+  programs: ["scalac"],
+  file: "Kiln.scala",
+  script: "Probe.scala",
+  command: "scalac *.scala && scala Probe",
+  files: {
+    "Kiln.scala":
+      "object Kiln {\n  def twice(t: Int) = t * 2\n  def half(t: Int) =\n    t / 2\n  def same(t: Int): Int = { t }\n}\n",
+  },
+  attempts: [
+    ["sound", "an object with three kinds of body", "Kiln", scalaMain("Kiln.half(4) == 2")],
+    ["reads", "runs only a neighbour", "Kiln.same", scalaMain("Kiln.twice(2) == 4")],
+  ],
+};
+
+export const COMPILED = [GO, RUST, C, CPP, JAVA, CSHARP, KOTLIN, SCALA];

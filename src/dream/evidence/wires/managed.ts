@@ -1,6 +1,15 @@
 /** Languages of the JVM and .NET, which cannot say where their source was. */
 import type { Node } from "../../../symbols/mod.ts";
-import { around, type Edit, firstIn, type Signal, statementsOf, type Wire, withoutDollars } from "./wire.ts";
+import {
+  afterToken,
+  around,
+  type Edit,
+  firstIn,
+  type Signal,
+  statementsOf,
+  type Wire,
+  withoutDollars,
+} from "./wire.ts";
 
 export const java: Wire = {
   enter(body, { head, tail, name }) {
@@ -15,16 +24,9 @@ export const java: Wire = {
 export const kotlin: Wire = {
   enter(body, { head, tail }) {
     const text = `java.io.File(${withoutDollars(`${head}.plus(${tail})`)}).createNewFile();`;
-    if (body.text.startsWith("{")) {
-      const block = statementsOf(body).find((node) => node.startIndex === body.startIndex) ?? body;
-      return firstIn(
-        block,
-        `${statementsOf(block)[0]?.text.startsWith("contract") ? ";" : ""}${text}`,
-        (node) => /^contract\s*\{/.test(node.text),
-      );
-    }
-    const value = body.text.startsWith("=") ? statementsOf(body)[0] : body;
-    return value ? around(value, `kotlin.run { ${text} `, " }") : [];
+    if (body.type === "block") return firstIn(body, `;${text}`, (node) => /^contract\s*\{/.test(node.text));
+    if (body.parent?.type === "function_body") return around(body, `kotlin.run { ${text} `, " }");
+    return afterToken(body, "->", text);
   },
 };
 
@@ -49,6 +51,10 @@ function enterCsharp(body: Node, signal: Signal): Edit[] {
   if (body.type === "accessor_list") {
     return statementsOf(body).flatMap((accessor) => accessor.childForFieldName("body") ?? [])
       .flatMap((each) => enterCsharp(each, signal));
+  }
+  if (owner.type === "lambda_expression") {
+    const action = /\b(?:Action|EventHandler)\b/.test(owner.parent?.parent?.firstChild?.text ?? "");
+    return around(body, `{ ${text} ${action ? "" : "return "}`, "; }");
   }
   const [value] = statementsOf(body), semicolon = owner.lastChild;
   if (body.type !== "arrow_expression_clause" || !value || semicolon?.type !== ";") return [];

@@ -1,5 +1,6 @@
 /** Languages that are compiled to machine code. */
-import { atTop, type Edit, firstIn, statementsOf, type Wire } from "./wire.ts";
+import type { Node } from "../../../symbols/mod.ts";
+import { afterToken, atTop, type Edit, firstIn, type Signal, statementsOf, type Wire } from "./wire.ts";
 
 export const go: Wire = {
   enter: (body, { name }) => firstIn(body, `${name}();`),
@@ -58,20 +59,20 @@ done = 1; ${name}_write(file, __FILE__, sizeof __FILE__ - 1); ${name}_close(file
   },
 };
 
-const SWIFT_STATEMENT = /_statement$|_declaration$|^assignment$/;
-
 export const swift: Wire = {
-  enter(body, { head, tail }, definition) {
-    if (!body.text.startsWith("{") || body.namedChildren.some((node) => node.type.startsWith("computed_"))) return [];
-    const edits: Edit[] = firstIn(
-      body,
-      `_ = FileManager.default.createFile(atPath: ${head} + ${tail}, contents: nil);`,
-    );
-    // A lone expression is returned without the word, but only while it is alone.
-    const list = body.namedChildren.find((node) => node.type === "statements"), all = list ? statementsOf(list) : [];
-    const returns = body.type === "computed_property" || definition.children.some((node) => node.type === "->");
-    const lone = all.length === 1 && (!SWIFT_STATEMENT.test(all[0].type) || !/\b(?:return|throw)\b/.test(all[0].text));
-    return returns && lone ? [...edits, { at: all[0].startIndex, text: "return " }] : edits;
-  },
+  enter: enterSwift,
   support: (_root, _signal, source) => [{ at: source.length, text: "\nimport Foundation\n" }],
 };
+
+function enterSwift(body: Node, signal: Signal): Edit[] {
+  const accessors = body.namedChildren.filter((node) => /^computed_|^(?:will|did)set_clause$/.test(node.type));
+  if (accessors.length > 0) return accessors.flatMap((accessor) => enterSwift(accessor, signal));
+  const text = `_ = FileManager.default.createFile(atPath: ${signal.head} + ${signal.tail}, contents: nil);`;
+  const edits = afterToken(body, body.children.some((node) => node.type === "in") ? "in" : "{", text);
+  // A lone expression is returned without the word, but only while it is alone.
+  const list = body.namedChildren.find((node) => node.type === "statements"), all = list ? statementsOf(list) : [];
+  const returns = /^(?:computed_property|computed_getter|lambda_literal)$/.test(body.type) ||
+    body.parent!.children.some((node) => node.type === "->");
+  const lone = all.length === 1 && !/\b(?:return|throw)\b|^(?:for|while|repeat|do)\b/.test(all[0].text);
+  return returns && lone ? [...edits, { at: all[0].startIndex, text: "return " }] : edits;
+}

@@ -40,6 +40,12 @@ export function firstIn(block: Node, text: string, staysFirst?: (node: Node) => 
   return [{ at: last?.endIndex ?? block.startIndex + 1, text: ` ${text} ` }];
 }
 
+/** Puts a statement first in a closure, whose parameters, if it has any, end at this token. */
+export function afterToken(closure: Node, token: string, text: string): Edit[] {
+  const end = closure.children.find((node) => node.type === token)?.endIndex;
+  return [{ at: end ?? closure.startIndex + 1, text: ` ${text} ` }];
+}
+
 export function around(node: Node, before: string, after: string): Edit[] {
   return [{ at: node.startIndex, text: before }, { at: node.endIndex, text: after }];
 }
