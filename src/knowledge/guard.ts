@@ -11,10 +11,15 @@ import { byTrust, isAlarming, isLive } from "./rank.ts";
 import type { Source } from "./sources.ts";
 import type { StoredNote } from "./stored.ts";
 
-/** A bug or security note, or a person's, that is not about a whole file. */
+/** A bug or security note, or a person's, that has not been refuted. */
+export function isWarning(note: StoredNote): boolean {
+  return note.status !== "refuted" && (isAlarming(note) || note.source !== "exploration");
+}
+
+/** A warning that is not about a whole file. */
 export function mayGuard(note: StoredNote): boolean {
   const isFileLevel = note.kind === "preference" || note.anchor?.symbol === null;
-  return !isFileLevel && note.status !== "refuted" && (isAlarming(note) || note.source !== "exploration");
+  return !isFileLevel && isWarning(note);
 }
 
 /**

@@ -1,0 +1,15 @@
+import { AGENTS } from "../../hook/agents.ts";
+import { runHook } from "../../hook/main.ts";
+import { command } from "../command.ts";
+
+export default command({
+  usage: ["AGENT"],
+  about: `Agents: ${AGENTS.join(", ")}. \`shadow-ls setup AGENT\` makes the agent run this.\n` +
+    "It reads one event on stdin, answers in that agent's own shape, and always exits 0.",
+  arity: [0, 1],
+  words: AGENTS,
+  options: {},
+  json: false,
+  examples: ["hook claude < event.json"],
+  run: (_context, args) => runHook(args),
+});

@@ -1,0 +1,67 @@
+import { readIfThere } from "../files.ts";
+import { hash } from "../hash.ts";
+import type { Shadow } from "../store/shadow.ts";
+
+/** What one conversation with a model has been told. */
+export interface Told {
+  /** The ids of the notes that it was shown. */
+  shown: string[];
+  /** The ids of the notes that an edit has run into, also those that there was no room to show. */
+  guarded: string[];
+  /** When it was given the preferences. */
+  greetedAt?: number;
+  /** The commit that was checked out when it last heard how far the shadow is behind. */
+  head?: string | null;
+  /** Text to give after the edit, to an agent that takes none before it. */
+  waiting?: string;
+}
+
+const VERSION = 1;
+const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+
+/** Each hook is a new process, so what a session was told is kept in a file. */
+export class Session {
+  #folder: string;
+  #path: string;
+
+  constructor(shadow: Shadow, id: string) {
+    this.#folder = `${shadow.stateFolder}/sessions`;
+    // Events that name no session count as one a day.
+    this.#path = `${this.#folder}/${hash(id || new Date().toDateString())}`;
+  }
+
+  /** Without the lock, so only good for passing over work. */
+  peek(): Told {
+    try {
+      const { version, told } = JSON.parse(readIfThere(this.#path) ?? "{}");
+      if (version === VERSION) return told;
+    } catch {
+      // The file is half written, or was when a hook was killed.
+    }
+    return { shown: [], guarded: [] };
+  }
+
+  /**
+   * Decides what to tell and notes it as told, in one step, since two hook configurations may fire at once. Where that
+   * cannot be written down this throws, and nothing is told: a denial that is not remembered would never end.
+   */
+  async tell<T>(decide: (told: Told) => T): Promise<T> {
+    Deno.mkdirSync(this.#folder, { recursive: true });
+    using file = Deno.openSync(this.#path, { write: true, create: true });
+    await file.lock(true);
+    const told = this.peek(), result = decide(told);
+    Deno.writeTextFileSync(this.#path, JSON.stringify({ version: VERSION, told }));
+    return result;
+  }
+
+  forgetOldOnes(): void {
+    try {
+      for (const { name } of Deno.readDirSync(this.#folder)) {
+        const path = `${this.#folder}/${name}`;
+        if (Date.now() - Deno.statSync(path).mtime!.getTime() > KEPT_MS) Deno.removeSync(path);
+      }
+    } catch {
+      // Another hook is doing the same.
+    }
+  }
+}

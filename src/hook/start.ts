@@ -1,0 +1,41 @@
+/** What an agent is told when its session starts. */
+import { SHADOW_FOLDER } from "../format/paths.ts";
+import { tryGit } from "../git/run.ts";
+import { preferences } from "../knowledge/notes.ts";
+import type { Project } from "../knowledge/project.ts";
+import { byTrust } from "../knowledge/rank.ts";
+import { lastCommit } from "../store/state.ts";
+import type { Answer } from "./agents.ts";
+import { compose } from "./message.ts";
+import type { Visit } from "./respond.ts";
+
+const HOW_TO_RECORD = "shadow-ls keeps notes on this code. When you learn something that the code does not say, use " +
+  'its record tool, or: shadow-ls record FILE::SYMBOL "TEXT" --source exploration --status uncertain --via agent';
+/** Two starts this close together are one, heard through two hook configurations. */
+const ECHO_MS = 5000;
+
+export async function greet({ project, session, maxChars }: Visit, forgot: boolean): Promise<Answer | null> {
+  const [wishes, head, lag] = await Promise.all([preferences(project), project.past.head(), describeLag(project)]);
+  const items = wishes.sort(byTrust).map(({ id, text, history }) => {
+    return { id, place: "", text, standing: history.via ? "via agent" : "" };
+  });
+  const heading = items.length > 0 && "Preferences on record, quoted:";
+  const opening = [HOW_TO_RECORD, lag, heading].filter(Boolean).join("\n");
+  const { text } = compose({ opening, items, command: `see ${SHADOW_FOLDER}/_prefs.md` }, maxChars);
+  session.forgetOldOnes();
+  return await session.tell((told) => {
+    if (told.greetedAt && (!forgot || Date.now() - told.greetedAt < ECHO_MS)) return null;
+    Object.assign(told, { greetedAt: Date.now(), head }, forgot && { shown: [], guarded: [] });
+    return { text, deny: false };
+  });
+}
+
+/** Empty where the shadow is up to date, or does not say which commit it describes. */
+export async function describeLag({ shadow }: Project): Promise<string> {
+  const since = lastCommit(shadow);
+  const names = since && await tryGit(shadow.root, ["diff", "--name-only", "-z", "--relative", since, "HEAD", "--"]);
+  const count = (names ?? "").split("\0").filter((name) => name && !name.split("/").includes(SHADOW_FOLDER)).length;
+  if (count === 0) return "";
+  return `The notes are behind the code by ${count} changed ${count === 1 ? "file" : "files"}; ` +
+    "`shadow-ls update` catches up.";
+}

@@ -1,0 +1,113 @@
+/** What a call of an agent's tool reads or would write, from its arguments. */
+import { findLines, patchedFiles } from "./patch.ts";
+
+export type Fields = Record<string, unknown>;
+
+export interface FileRead {
+  path: string;
+  /** Lines count from 0, and `end` is the first that was not read. */
+  start: number;
+  end: number;
+}
+
+export interface FileEdit {
+  path: string;
+  /** The file's text afterwards; null where the edit does not fit it. Lines end in `\n` on both sides. */
+  apply(text: string): string | null;
+}
+
+/** The members of an object, also of one that is sent as JSON text. Anything else has none. */
+export function fieldsOf(value: unknown): Fields {
+  try {
+    const parsed = typeof value === "string" ? JSON.parse(value) : value;
+    return typeof parsed === "object" && parsed !== null ? parsed : {};
+  } catch {
+    return {};
+  }
+}
+
+export function textOf(value: unknown): string | undefined {
+  return typeof value === "string" ? value : undefined;
+}
+
+export function withPlainLineEnds(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
+function codeOf(value: unknown): string | undefined {
+  return typeof value === "string" ? withPlainLineEnds(value) : undefined;
+}
+
+function numberOf(value: unknown): number | undefined {
+  return typeof value === "number" && value >= 0 ? value : undefined;
+}
+
+function pathOf(args: Fields): string | undefined {
+  return textOf(args.file_path ?? args.path ?? args.notebook_path ?? args.absolute_path);
+}
+
+/** Tools are told apart by their arguments, since their names vary with the agent and with its model. */
+export function editsIn(given: unknown): FileEdit[] {
+  const args = fieldsOf(given), path = pathOf(args);
+  if (!path) return patchedFiles(codeOf(args.patch ?? args.input ?? args.command ?? given) ?? "");
+  const whole = codeOf(args.content ?? args.file_text);
+  if (whole !== undefined) return [{ path, apply: () => whole }];
+  if (args.notebook_path) return [{ path, apply: (text) => editCell(text, args) }];
+
+  const line = numberOf(args.insert_line), inserted = codeOf(args.new_str ?? args.insert_text);
+  if (line !== undefined && inserted !== undefined) {
+    return [{ path, apply: (text) => text.split("\n").toSpliced(line, 0, inserted).join("\n") }];
+  }
+  const steps = (Array.isArray(args.edits) ? args.edits.map(fieldsOf) : [args])
+    .filter((step) => typeof (step.old_string ?? step.old_str) === "string");
+  const apply = (text: string) => steps.reduce<string | null>((now, step) => now && replace(now, step), text);
+  return steps.length > 0 ? [{ path, apply }] : [];
+}
+
+function replace(text: string, step: Fields): string | null {
+  const from = codeOf(step.old_string ?? step.old_str)!, to = codeOf(step.new_string ?? step.new_str) ?? "";
+  if (from === "") return null;
+  const isEverywhere = step.replace_all || step.allow_multiple || (numberOf(step.expected_replacements) ?? 1) > 1;
+  if (text.includes(from)) return isEverywhere ? text.replaceAll(from, () => to) : text.replace(from, () => to);
+  // Agents forgive their models a wrong indent, and make the edit all the same.
+  const lines = text.split("\n"), wanted = from.trim().split("\n"), at = findLines(lines, wanted, 0);
+  if (at < 0) return null;
+  const indent = /^\s*/.exec(lines[at])![0];
+  return lines.toSpliced(at, wanted.length, ...to.trim().split("\n").map((line) => indent + line)).join("\n");
+}
+
+/** Claude's `NotebookEdit`. It calls a cell that has no id `cell-N`. */
+function editCell(
+  text: string,
+  { cell_id: id, new_source: source, edit_mode: mode, cell_type }: Fields,
+): string | null {
+  const notebook = fieldsOf(text), cells = Array.isArray(notebook.cells) ? notebook.cells.map(fieldsOf) : [];
+  const byId = cells.findIndex((cell) => id !== undefined && cell.id === id);
+  const at = byId >= 0 ? byId : cells.findIndex((_, index) => id === `cell-${index}`);
+  if (mode === "insert") cells.splice(at + 1, 0, { cell_type: cell_type ?? "code", source });
+  else if (at < 0) return null;
+  else if (mode === "delete") cells.splice(at, 1);
+  else cells[at] = { cell_type: cell_type ?? cells[at].cell_type, source };
+  return JSON.stringify({ ...notebook, cells });
+}
+
+export function readsIn(tool: string, given: unknown): FileRead[] {
+  const args = fieldsOf(given), path = pathOf(args);
+  if (tool === "bash") return shellReads(textOf(args.command) ?? "");
+  if (!path || !(["read", "read_file", "view"].includes(tool) || args.command === "view")) return [];
+  const [from, to] = Array.isArray(args.view_range) ? args.view_range : [args.start_line ?? args.offset, args.end_line];
+  const start = Math.max((numberOf(from) ?? 1) - 1, 0);
+  return [{ path, start, end: numberOf(to) ?? start + (numberOf(args.limit) ?? Infinity) }];
+}
+
+/** Codex has no tool for reading. Its models use `cat FILE`, `sed -n 1,80p FILE` and `nl -ba FILE | sed -n 1,80p`. */
+function shellReads(script: string): FileRead[] {
+  return script.split(/&&|[;\n]/).flatMap((command) => {
+    const words = command.match(/'[^']*'|"[^"]*"|\||[^\s|]+/g)?.map((word) => word.replace(/^['"]|['"]$/g, "")) ?? [];
+    if (!["cat", "nl", "sed"].includes(words[0]) || /[<>]/.test(command) || words.includes("-i")) return [];
+    const range = words.map((word) => /^(\d+),(\d+)p$/.exec(word)).find(Boolean);
+    const operands = words.slice(1, words.includes("|") ? words.indexOf("|") : undefined);
+    return operands.filter((word) => !word.startsWith("-") && word !== range?.[0])
+      .map((path) => ({ path, start: range ? Number(range[1]) - 1 : 0, end: range ? Number(range[2]) : Infinity }));
+  });
+}
