@@ -1,0 +1,128 @@
+/** The full-text index of a shadow. It is a cache: each use first brings it up to the files that have changed. */
+import { DatabaseSync } from "node:sqlite";
+import { statOf } from "../../files.ts";
+import { printAnchor } from "../../format/anchor.ts";
+import { hash } from "../../hash.ts";
+import type { Project } from "../project.ts";
+import { placesOf, type StoredNote } from "../stored.ts";
+import type { Address } from "../write.ts";
+import { conceptsOf, termsOf } from "./terms.ts";
+import { THESAURUS } from "./thesaurus.ts";
+
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS files (path TEXT PRIMARY KEY, stamp TEXT, names TEXT);
+  CREATE TABLE IF NOT EXISTS notes (row INTEGER PRIMARY KEY, path TEXT, id TEXT, folded TEXT, weight REAL, refuted INTEGER);
+  CREATE INDEX IF NOT EXISTS notes_by_path ON notes (path);
+  CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
+    claim, place, concept, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
+  );`;
+/** Raise the number when terms or weights are worked out another way. */
+const VERSION = hash(`1 ${SCHEMA} ${THESAURUS}`);
+/** How much a match counts in the claim, in the names of its code, and by way of the thesaurus. */
+const BM25 = "bm25(words, 1.0, 0.8, 0.6)";
+/** A pasted log has thousands of words, and the first ones say what it is about. */
+const MOST_TERMS = 120;
+
+export interface Hit extends Address {
+  /** Higher is better. */
+  score: number;
+}
+
+export interface Hits {
+  hits: Hit[];
+  total: number;
+}
+
+export class NoteIndex {
+  private constructor(private db: DatabaseSync) {}
+
+  /** Where the file is damaged or cannot be written, as is usual in CI, the index is built in memory. */
+  static use<T>(project: Project, read: (index: NoteIndex) => T): T {
+    const { cache } = project.shadow, path = `${cache.folder}/search-${VERSION}.sqlite`;
+    const attempt = (location: string) => {
+      using db = new DatabaseSync(location);
+      db.exec(`PRAGMA busy_timeout = 60000; PRAGMA synchronous = OFF; ${SCHEMA}`);
+      const index = new NoteIndex(db);
+      index.#refresh(project);
+      return read(index);
+    };
+    if (!project.shadow.exists()) return attempt(":memory:");
+    try {
+      Deno.mkdirSync(cache.folder, { recursive: true });
+      return attempt(path);
+    } catch (error) {
+      if (/not a database|malformed/.test(`${error}`) && statOf(path)) Deno.removeSync(path);
+      return attempt(":memory:");
+    }
+  }
+
+  /** The notes that share words or ideas with a text, best first. Failing that, those that hold it as it is. */
+  find(text: string, { limit, refuted }: { limit: number; refuted: boolean }): Hits {
+    const terms = [...new Set(termsOf(text))].slice(0, MOST_TERMS);
+    const phrases = [...terms, ...conceptsOf(terms)].map((term) => `"${term}"`);
+    if (terms.length === 1 && terms[0].length >= 3) phrases.push(`"${terms[0]}"*`);
+    const ask = (rows: string, score: string, values: Record<string, string> = {}): Hits => {
+      const hits = this.db.prepare(`
+        WITH found AS MATERIALIZED (SELECT path, id, ${score} AS score FROM ${rows} AND refuted <= :refuted)
+        SELECT *, (SELECT count(*) FROM found) AS total FROM found ORDER BY score DESC, path, id LIMIT :limit
+      `).all({ ...values, text: fold(text), refuted: Number(refuted), limit }) as unknown as (Hit & Hits)[];
+      return { hits, total: hits[0]?.total ?? 0 };
+    };
+    const ranked = phrases.length > 0 && ask(
+      "words CROSS JOIN notes ON notes.row = words.rowid WHERE words MATCH :phrases",
+      `-${BM25} * weight * iif(instr(folded, :text), 2, 1)`,
+      { phrases: phrases.join(" OR ") },
+    );
+    return ranked && ranked.total > 0 ? ranked : ask("notes WHERE instr(folded, :text)", "weight");
+  }
+
+  /** For each shadow file, the anchors that its notes are on or involve. */
+  anchors(): Map<string, string[]> {
+    const rows = this.db.prepare("SELECT path, names FROM files WHERE names != ''").all();
+    return new Map(rows.map(({ path, names }) => [path as string, (names as string).split("\n")]));
+  }
+
+  #refresh({ shadow, files }: Project): void {
+    const { db } = this, stamps = new Map(shadow.notePaths().map((path) => [path, shadow.stamp(path)]));
+    const outdated = () => {
+      const rows = db.prepare("SELECT path, stamp FROM files").all();
+      const kept = new Map(rows.map(({ path, stamp }) => [path as string, stamp]));
+      return [...new Set([...stamps.keys(), ...kept.keys()])].filter((path) => stamps.get(path) !== kept.get(path));
+    };
+    if (outdated().length === 0) return;
+
+    db.exec("BEGIN IMMEDIATE");
+    const removals = [
+      "DELETE FROM words WHERE rowid IN (SELECT row FROM notes WHERE path = ?)",
+      "DELETE FROM notes WHERE path = ?",
+      "DELETE FROM files WHERE path = ?",
+    ].map((sql) => db.prepare(sql));
+    const addFile = db.prepare("INSERT INTO files VALUES (?, ?, ?)");
+    const addNote = db.prepare("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?)");
+    const addWords = db.prepare("INSERT INTO words (rowid, claim, place, concept) VALUES (?, ?, ?, ?)");
+    // Another process may have done the work while this one waited for the lock.
+    const paths = outdated();
+    for (const path of paths) for (const removal of removals) removal.run(path);
+    for (const path of paths.filter((path) => stamps.has(path))) {
+      const { notes } = files.read(path);
+      addFile.run(path, stamps.get(path)!, [...new Set(notes.flatMap(placesOf).map(printAnchor))].join("\n"));
+      for (const note of new Map(notes.map((note) => [note.id, note])).values()) {
+        const place = placesOf(note).map(printAnchor).join(" "), isRefuted = Number(note.status === "refuted");
+        const row =
+          addNote.run(path, note.id, fold(`${note.text} ${place}`), weightOf(note), isRefuted).lastInsertRowid;
+        const claim = termsOf(note.text), names = termsOf(`${place} ${note.labels.join(" ")}`);
+        addWords.run(row, claim.join(" "), names.join(" "), conceptsOf([...claim, ...names]).join(" "));
+      }
+    }
+    db.exec("COMMIT");
+  }
+}
+
+function fold(text: string): string {
+  return text.trim().replace(/[\s\0]+/g, " ").normalize().toLowerCase();
+}
+
+/** Trust settles near ties, and never outweighs a better match. */
+function weightOf({ source, status }: StoredNote): number {
+  return status === "refuted" ? 0.9 : source !== "exploration" ? 1.04 : status === "verified" ? 1 : 0.97;
+}
