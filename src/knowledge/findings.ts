@@ -71,7 +71,8 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
     }
   }
   findings.sort((a, b) => a.line - b.line);
-  return plugins.has("diagnostics") ? await plugins.sequence("diagnostics", findings, { file }) : findings;
+  if (!plugins.has("diagnostics")) return findings;
+  return await plugins.sequence("diagnostics", findings, { file, text: await textOf(project, file) });
 }
 
 /** A shadow file's own problems. */
@@ -105,7 +106,10 @@ async function outlinesFor({ sources }: Project, files: string[]): Promise<Map<s
 }
 
 /** The first line, where the notes go that are on no symbol. */
-async function topOf({ sources }: Project, file: string): Promise<Range> {
-  const text = await Promise.try(() => sources.get(file)?.text).catch(unlessRefused(""));
-  return lineRange(0, /^[^\r\n]*/.exec(text ?? "")![0].length);
+async function topOf(project: Project, file: string): Promise<Range> {
+  return lineRange(0, /^[^\r\n]*/.exec(await textOf(project, file))![0].length);
+}
+
+function textOf({ sources }: Project, file: string): Promise<string> {
+  return Promise.try(() => sources.get(file)?.text ?? "").catch(unlessRefused(""));
 }

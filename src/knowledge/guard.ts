@@ -64,7 +64,7 @@ export async function guardFindings(
   });
   if (!asksPlugins) return findings;
   const symbols = [...new Set(edit.was.symbols.map(({ name }) => name))].filter((name) => edit.changes(name));
-  return await project.plugins.sequence("beforeEdit", findings, { file, symbols, by });
+  return await project.plugins.sequence("beforeEdit", findings, { file, text: after.text, symbols, by });
 }
 
 /** Two versions of a file, compared symbol by symbol. */

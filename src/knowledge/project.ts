@@ -42,7 +42,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
   const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
   const awaitsTrust = Object.keys(layers.supplied).length > 0 && Deno.env.get("SHADOW_LS_TRUST") !== "1";
   const settings = mergeLayers(layers, !awaitsTrust);
-  const plugins = new PluginHost([]);
+  const plugins = new PluginHost([], { severity: settings.severity, warn });
   const past = new Past(shadow);
   return {
     shadow,
