@@ -12,6 +12,7 @@ type Named = Record<string, [stamp: string, ...files: string[]]>;
 const SMALL = 200;
 /** How long a quick answer may miss an edit that was made by hand in a large shadow. */
 const TRUSTED_MS = 60_000;
+const SLICE_MS = 3;
 
 /** Which shadow files name a source file, under "Also involves" or in cross-cutting refs, without reading them all. */
 export class Links {
@@ -31,6 +32,18 @@ export class Links {
     this.#table = this.#build();
   }
 
+  /** As `refresh`, in slices, so that a server goes on answering meanwhile. */
+  async refreshGently(): Promise<void> {
+    const steps = this.#steps();
+    for (let since = performance.now();;) {
+      const step = steps.next();
+      if (step.done) return void (this.#table = step.value);
+      if (performance.now() - since < SLICE_MS) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      since = performance.now();
+    }
+  }
+
   #stamp(): string {
     const { cache, git } = this.shadow;
     return `${cache.get("generation", "", "")} ${git && checkoutStamp(git)}`;
@@ -42,6 +55,14 @@ export class Links {
   }
 
   #build(): string {
+    for (const steps = this.#steps();;) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  /** Builds the table, and yields after each file. */
+  *#steps(): Generator<void, string> {
     const { cache } = this.shadow, stamp = this.#stamp(), paths = this.shadow.notePaths();
     const old = cache.get<Named>("links", "named", "1") ?? {}, named: Named = {};
     const sources = new Map<string, string[]>();
@@ -51,6 +72,7 @@ export class Links {
       named[path] = old[path]?.[0] === fileStamp ? old[path] : [fileStamp, ...this.#namedIn(path)];
       changed ||= named[path] !== old[path];
       for (const file of named[path].slice(1)) sources.get(file)?.push(path) ?? sources.set(file, [path]);
+      yield;
     }
     const table = `${[...sources].map(([file, from]) => `\n${file}\t${from.join("\t")}`).join("")}\n`;
     if (changed) cache.set("links", "named", "1", named);

@@ -1,0 +1,18 @@
+import { lazy } from "../../lazy.ts";
+import { command } from "../command.ts";
+
+export default command({
+  usage: ["[--stdio]"],
+  about: "Editors start this themselves; `shadow-ls setup neovim` or `shadow-ls setup helix` tells them how.",
+  arity: [0, 0],
+  options: {
+    stdio: { help: "Talk on stdin and stdout, as it does anyway" },
+    clientProcessId: { value: "PID", help: "End when this process has ended" },
+  },
+  json: false,
+  examples: ["serve --stdio"],
+  async run() {
+    const { serve } = await lazy<typeof import("../../lsp/server.ts")>("../../lsp/server.ts", import.meta);
+    return await serve();
+  },
+});

@@ -1,0 +1,37 @@
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
+import { holdsNotes } from "../format/paths.ts";
+import type { Severity } from "../format/vocabulary.ts";
+import { formatFindings } from "../knowledge/findings.ts";
+import { parseNotes } from "../knowledge/stored.ts";
+import type { Finding } from "../plugin/api.ts";
+import type { Document } from "./document.ts";
+
+const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+  hint: DiagnosticSeverity.Hint,
+};
+
+/** What to show in an open file: a source file's notes and guards, or a shadow file's own problems. */
+export async function findingsOf(document: Document): Promise<Finding[]> {
+  const view = await document.view(), path = document.shadowPath;
+  if (view) return [...document.guardsIn(view), ...view.findings];
+  if (path === null || !holdsNotes(path) || document.isGone) return [];
+  return formatFindings(await document.home.project, path, parseNotes(path, document.buffer.getText()).problems);
+}
+
+/** `uriOf` gives the URI of a file of the project; without it, related places are left out. */
+export function toDiagnostic(finding: Finding, uriOf?: (file: string) => string): Diagnostic {
+  const { range, severity, code, message, id, related } = finding;
+  return {
+    range,
+    severity: SEVERITIES[severity],
+    source: "shadow",
+    code,
+    message,
+    data: { id },
+    relatedInformation: uriOf &&
+      related?.map(({ file, range, message }) => ({ location: { uri: uriOf(file), range }, message })),
+  };
+}

@@ -1,0 +1,146 @@
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { realPathOf, statOf } from "../files.ts";
+import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
+import type { Project } from "../knowledge/project.ts";
+import type { Source } from "../knowledge/sources.ts";
+import type { Finding } from "../plugin/api.ts";
+import type { Position, Reference } from "../symbols/types.ts";
+import { BufferSyntax } from "./buffer.ts";
+import type { Home } from "./home.ts";
+import { restsOn, type View, viewOf } from "./view.ts";
+
+/** A source file's buffer, as it is laid over one project. */
+interface Overlay {
+  project: Project;
+  syntax: BufferSyntax;
+  opened: Source;
+  source: Source;
+}
+
+/** A file that is open in the editor: a source file, one of the shadow's own, or neither. */
+export class Document {
+  /** With no symlink in it. */
+  readonly path: string;
+  /** The guard's warnings that the user has dismissed, and those that a save has repeated, by `guardKey`. */
+  readonly dismissed = new Set<string>();
+  readonly repeated = new Set<string>();
+
+  #openedText: string;
+  #wasOnDisk = false;
+  #overlay: Overlay | null = null;
+  #view: Promise<View | null> | null = null;
+  /** The last view, while nothing but typing has happened since. */
+  #previous: View | null = null;
+  #era = 0;
+  #isClosed = false;
+
+  /** `spelledPath` is the editor's, which may lead through a symlink. */
+  constructor(readonly buffer: TextDocument, readonly spelledPath: string, public home: Home) {
+    this.path = realPathOf(spelledPath);
+    this.#openedText = buffer.getText();
+  }
+
+  get uri(): string {
+    return this.buffer.uri;
+  }
+
+  /** As anchors name it; null unless it can have notes. */
+  get file(): string | null {
+    const file = this.#below(this.home.shadow.root);
+    return file && isSafePath(file) && !file.split("/").includes(SHADOW_FOLDER) ? file : null;
+  }
+
+  /** Its path within `.shadow/`, if it is there. */
+  get shadowPath(): string | null {
+    return this.#below(this.home.shadow.folder);
+  }
+
+  /** It was on disk, and has been deleted or renamed. A new file that is not saved yet is not gone. */
+  get isGone(): boolean {
+    const isThere = statOf(this.path) !== null;
+    this.#wasOnDisk ||= isThere;
+    return this.#wasOnDisk && !isThere;
+  }
+
+  /** Its notes and findings as of now; null unless it is a source file. */
+  view(): Promise<View | null> {
+    return this.#view ??= this.#look();
+  }
+
+  /** Whether its notes, as last seen, rest on code in a file. */
+  restsOn(file: string): boolean {
+    return this.#previous?.notes.some((note) => restsOn(note).some((place) => place.file === file)) ?? true;
+  }
+
+  /** The guard's warnings that have not been dismissed. */
+  guardsIn({ guards }: View): Finding[] {
+    return guards.filter((guard) => !this.dismissed.has(guardKey(guard)));
+  }
+
+  referenceAt({ source }: View, position: Position): Promise<Reference | null> {
+    return this.#overlay?.syntax.referenceAt(source.text, position) ?? Promise.resolve(null);
+  }
+
+  async warm({ source }: View): Promise<void> {
+    await this.#overlay?.syntax.warm(source.text);
+  }
+
+  /** Call when its text has changed. */
+  edited(): void {
+    this.#view = null;
+    if (!this.#overlay) return;
+    const { project, syntax } = this.#overlay, source = this.#overlay.source = syntax.source(this.buffer.getText());
+    project.sources.setBuffer(source.file, source);
+  }
+
+  /** Call when anything else that it shows may have changed: notes, settings or other files. */
+  outdated(): void {
+    this.#view = this.#previous = null;
+    this.#era++;
+  }
+
+  /** Lays its text over the file in its project, which may have been opened anew. */
+  async attach(): Promise<Overlay | null> {
+    const project = await this.home.project, { file } = this;
+    if (this.#isClosed || file === null || this.isGone) return this.#detach();
+    if (this.#overlay?.project !== project) {
+      this.#detach();
+      const syntax = new BufferSyntax(project, file), text = this.buffer.getText();
+      const opened = syntax.savedOrSource(this.#openedText);
+      this.#overlay = { project, syntax, opened, source: text === this.#openedText ? opened : syntax.source(text) };
+      project.sources.setBuffer(file, this.#overlay.source);
+    }
+    return this.#overlay;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.outdated();
+    this.#detach();
+  }
+
+  async #look(): Promise<View | null> {
+    const overlay = await this.attach(), era = this.#era;
+    if (!overlay) return null;
+    const { project, source, opened } = overlay;
+    const view = await viewOf(project, source, { opened, linked: this.home.isLinked, previous: this.#previous });
+    // The text or the notes changed meanwhile, so this view may hold some of each.
+    if (era !== this.#era || source !== overlay.source) return await this.view();
+    return this.#previous = view;
+  }
+
+  #detach(): null {
+    this.#overlay?.project.sources.setBuffer(this.#overlay.source.file, null);
+    this.#overlay?.syntax.close();
+    return this.#overlay = this.#previous = null;
+  }
+
+  #below(folder: string): string | null {
+    return this.path.startsWith(`${folder}/`) ? this.path.slice(folder.length + 1) : null;
+  }
+}
+
+/** Names a warning by its note and not by its place, so that a dismissal outlasts further edits. */
+export function guardKey({ id, message }: Finding): string {
+  return id ?? message;
+}

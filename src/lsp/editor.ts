@@ -1,0 +1,119 @@
+import {
+  type ClientCapabilities,
+  type Connection,
+  type InitializeParams,
+  MessageType,
+  ShowMessageNotification,
+  type TextEdit,
+} from "vscode-languageserver/node";
+import { messageOf, UserError } from "../errors.ts";
+import { oneLine, shorten } from "../format/claim.ts";
+import { pathOfUri } from "./uris.ts";
+
+export interface Progress {
+  report(message: string, done?: number, total?: number): void;
+  end(): void;
+}
+
+/** Neovim stops for "Press ENTER" after a message that does not fit beside its ruler, on 80 columns at the least. */
+const NEOVIM_WIDTH = 66;
+const REPORT_EVERY_MS = 100;
+
+/** What we can do in the user's editor, with the differences between editors evened out. */
+export class Editor {
+  readonly capabilities: ClientCapabilities;
+  readonly name: string;
+
+  constructor(readonly connection: Connection, { capabilities, clientInfo }: InitializeParams) {
+    this.capabilities = capabilities ?? {};
+    this.name = clientInfo?.name.toLowerCase() ?? "";
+  }
+
+  say(message: string): void {
+    this.#show(MessageType.Info, message);
+  }
+
+  warn(message: string): void {
+    this.#show(MessageType.Warning, message);
+  }
+
+  /** Helix only logs a request's error, so a failure is a message. */
+  fail(error: unknown): void {
+    if (!(error instanceof UserError)) this.log(error);
+    this.#show(MessageType.Error, messageOf(error));
+  }
+
+  log(error: unknown): void {
+    this.connection.console.error(error instanceof Error && error.stack || messageOf(error));
+  }
+
+  /** Cuts a message whose end can be spared to what the editor shows without getting in the way. */
+  brief(message: string): string {
+    return shorten(oneLine(message), this.name === "neovim" ? NEOVIM_WIDTH : 200);
+  }
+
+  /** Opens a file, or else says where it is. With `aside`, closing it returns to the code. */
+  async open(uri: string, { line = 0, aside = false, external = false } = {}): Promise<void> {
+    // Helix shows documents without saying that it can, and opens a focused split when asked not to take the focus.
+    const takeFocus = !(aside && this.name === "helix"), start = { line, character: 0 };
+    const params = external ? { uri, external } : { uri, takeFocus, selection: { start, end: start } };
+    const shown = await this.connection.window.showDocument(params).catch(() => null);
+    if (!shown?.success) this.say(`Open ${pathOfUri(uri)}${line > 0 ? `:${line + 1}` : ""}`);
+  }
+
+  get canAsk(): boolean {
+    return this.capabilities.window?.showMessage !== undefined;
+  }
+
+  /** Lets the user pick one of some things, where `canAsk`. */
+  async ask<T>(question: string, choices: T[], titleOf: (choice: T) => string): Promise<T | undefined> {
+    const actions = choices.map((choice) => ({ title: titleOf(choice) }));
+    const answer = await this.connection.window.showInformationMessage(question, ...actions);
+    return choices[actions.findIndex(({ title }) => title === answer?.title)];
+  }
+
+  /** Whether the editor made the edit. It refuses one for a version that the user has typed past. */
+  async edit(uri: string, version: number, edit: TextEdit): Promise<boolean> {
+    const change = this.capabilities.workspace?.workspaceEdit?.documentChanges
+      ? { documentChanges: [{ textDocument: { uri, version }, edits: [edit] }] }
+      : { changes: { [uri]: [edit] } };
+    return (await this.connection.workspace.applyEdit(change).catch(() => null))?.applied ?? false;
+  }
+
+  /** Starts showing progress. The work need not wait for the editor to agree. */
+  progress(title: string, onCancel?: () => void): Progress {
+    const begun = this.connection.window.createWorkDoneProgress().then((reporter) => {
+      reporter.begin(title, undefined, undefined, onCancel !== undefined);
+      if (onCancel) reporter.token.onCancellationRequested(onCancel);
+      return reporter;
+    }, () => null);
+    let last = 0;
+    return {
+      report(message, done, total) {
+        if (total && Date.now() - last < REPORT_EVERY_MS) return;
+        last = Date.now();
+        begun.then((reporter) => total ? reporter?.report(100 * done! / total, message) : reporter?.report(message));
+      },
+      end: () => void begun.then((reporter) => reporter?.done()),
+    };
+  }
+
+  async withProgress<T>(title: string, work: (progress: Progress) => Promise<T>): Promise<T> {
+    const progress = this.progress(title);
+    try {
+      return await work(progress);
+    } finally {
+      progress.end();
+    }
+  }
+
+  refreshLenses(): void {
+    if (!this.capabilities.workspace?.codeLens?.refreshSupport) return;
+    this.connection.sendRequest("workspace/codeLens/refresh").catch(() => {});
+  }
+
+  /** As a notification, since the library's own helpers send a request, which Helix refuses and Neovim blocks on. */
+  #show(type: MessageType, message: string): void {
+    this.connection.sendNotification(ShowMessageNotification.type, { type, message: oneLine(message) });
+  }
+}

@@ -1,0 +1,79 @@
+import { type Hover, MarkupKind } from "vscode-languageserver/node";
+import { printAnchor } from "../format/anchor.ts";
+import { describeTrust, placeOf, toDiscovery } from "../knowledge/describe.ts";
+import type { Note } from "../knowledge/freshness.ts";
+import { placesOf } from "../knowledge/stored.ts";
+import { lazy } from "../lazy.ts";
+import { grammarOf } from "../symbols/registry.ts";
+import type { Position, Range } from "../symbols/types.ts";
+import type { Document } from "./document.ts";
+import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.ts";
+import { holds, symbolUsed } from "./symbol_under.ts";
+import { notesBySymbol, type View } from "./view.ts";
+
+const MOST_NOTES = 50;
+const MOST_DIFF_LINES = 12;
+
+/** What a hover is about: a symbol, or with null the file. */
+interface Subject {
+  symbol: string | null;
+  range?: Range;
+  isGuess?: boolean;
+}
+
+export async function hover(document: Document, position: Position): Promise<Hover | null> {
+  const view = await document.view(), subject = view && await subjectAt(document, view, position);
+  const notes = subject && notesBySymbol(view).get(subject.symbol);
+  if (!notes) return null;
+  const title = `**Shadow** ${codeSpan(subject.symbol ?? view.source.file)}${
+    subject.isGuess ? " (matched by name)" : ""
+  }`;
+  const shown = notes.slice(0, MOST_NOTES), diffs = await Promise.all(shown.map((note) => diffsOf(view, note)));
+  // Notes that were made on the same code share one diff.
+  const said = new Set<string>(), isNew = (diff: string) => !said.has(diff) && said.add(diff);
+  const blocks = shown.flatMap((note, at) => [describe(view, note, subject), ...diffs[at].filter(isNew)]);
+  const more = notes.length > shown.length ? [`${notes.length - shown.length} more are in the shadow file.`] : [];
+  const value = [title, ...blocks, ...more].join("\n\n");
+  return { contents: { kind: MarkupKind.Markdown, value }, range: subject.range };
+}
+
+/** A symbol's definition or a use of it. Failing that, the first line stands for the file. */
+async function subjectAt(document: Document, view: View, position: Position): Promise<Subject | null> {
+  const { outline, source } = view, file = position.line === 0 ? { symbol: null } : null;
+  if (!outline) return file;
+  const defined = outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
+  if (defined) return { symbol: defined.name, range: defined.nameRange };
+  const reference = await document.referenceAt(view, position);
+  const used = reference && symbolUsed(outline, reference, grammarOf(source.file)!);
+  return used ? { symbol: used.symbol.name, range: reference.range, isGuess: used.isGuess } : file;
+}
+
+function describe({ source: { file } }: View, note: Note, { symbol }: Subject): string {
+  const { dream, conflict } = toDiscovery(note), text = escapeMarkdown(note.text);
+  const labels = note.labels.length > 0
+    ? `**${escapeMarkdown(note.labels.join(", "))}**${text.startsWith("```") ? "\n" : " "}`
+    : "";
+  const isElsewhere = note.anchor !== null && !note.orphaned && (note.anchor.file !== file || note.symbol !== symbol);
+  const others = (isElsewhere ? note.refs : placesOf(note).slice(note.anchor ? 1 : 0))
+    .filter((place) => place.file !== file || place.symbol !== symbol);
+  const facts = [
+    escapeMarkdown(describeTrust(note)),
+    dream && `dream ${codeSpan(dream)}`,
+    isElsewhere && `on ${codeSpan(placeOf(note))}`,
+    others.length > 0 && `also involves ${others.map((place) => codeSpan(printAnchor(place))).join(", ")}`,
+  ];
+  const reason = note.status === "refuted" && note.history.closed?.reason;
+  const remarks = [reason, conflict].flatMap((remark) => remark ? escapeMarkdown(remark) : []);
+  // Two spaces end a line without ending the paragraph.
+  return [labels + text, `— ${facts.filter(Boolean).join(" · ")}`, ...remarks].join("  \n");
+}
+
+/** What has changed in a note's code since it was made. */
+async function diffsOf({ project }: View, note: Note): Promise<string[]> {
+  if (note.changed.length === 0 || note.status === "refuted" || note.orphaned) return [];
+  const { changesSince } = await lazy<typeof import("../knowledge/changes.ts")>("../knowledge/changes.ts", import.meta);
+  return (await changesSince(project, note)).map(({ anchor, lines }) => {
+    const shown = lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), "…"] : lines;
+    return codeBlock([`@@ ${anchor}, since the note was made`, ...shown].join("\n"), "diff");
+  });
+}

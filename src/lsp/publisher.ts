@@ -1,0 +1,43 @@
+import { setImmediate } from "node:timers";
+import { unlessRefused } from "../errors.ts";
+import { findingsOf, toDiagnostic } from "./diagnostics.ts";
+import type { Document } from "./document.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** Pushes diagnostics. Keystrokes that arrive while one push is being worked out are answered by the next, together. */
+export class Publisher {
+  #due = new Set<Document>();
+  #running = new Map<Document, Promise<void>>();
+
+  constructor(private workspace: Workspace) {}
+
+  /** Settles once the editor has been sent what the document shows now. */
+  publish(document: Document): Promise<void> {
+    this.#due.add(document);
+    if (!this.#running.has(document)) this.#running.set(document, this.#catchUp(document));
+    return this.#running.get(document)!;
+  }
+
+  clear(uri: string): void {
+    this.workspace.editor.connection.sendDiagnostics({ uri, diagnostics: [] });
+  }
+
+  async #catchUp(document: Document): Promise<void> {
+    do {
+      await new Promise((resolve) => setImmediate(resolve));
+      this.#due.delete(document);
+      await this.#send(document).catch((error) => this.workspace.editor.log(error));
+    } while (this.#due.has(document));
+    this.#running.delete(document);
+  }
+
+  async #send(document: Document): Promise<void> {
+    const { workspace } = this, { uri, version } = document.buffer;
+    const findings = await findingsOf(document).catch(unlessRefused([]));
+    if (workspace.documents.get(uri) !== document || document.buffer.version !== version) return;
+    const uris = new Map<string, string>();
+    const uriOf = (file: string) => uris.get(file) ?? uris.set(file, workspace.uriOf(document.home, file)).get(file)!;
+    const diagnostics = findings.map((finding) => toDiagnostic(finding, uriOf));
+    await workspace.editor.connection.sendDiagnostics({ uri, version, diagnostics });
+  }
+}

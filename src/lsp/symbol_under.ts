@@ -1,0 +1,33 @@
+import { symbolAt } from "../knowledge/locate.ts";
+import type { CodeSymbol, Outline, Position, Range, Reference } from "../symbols/types.ts";
+
+const OWN = new Set(["self", "this", "cls", "Self", "static"]);
+/** Where a method's bare name calls it. In the other languages that would be a function of the same name. */
+const IMPLICIT_SELF = new Set(["java", "cpp", "csharp", "ruby", "kotlin", "scala", "swift"]);
+
+export function holds({ start, end }: Range, { line, character }: Position): boolean {
+  return (start.line < line || (start.line === line && start.character <= character)) &&
+    (line < end.line || (line === end.line && character <= end.character));
+}
+
+/** The symbol of the same file that a use of a name means. With no types to go by, `kiln.fire` is only a guess. */
+export function symbolUsed(
+  outline: Outline,
+  { name, qualifier, range }: Reference,
+  grammar: string,
+): { symbol: CodeSymbol; isGuess: boolean } | null {
+  const alike = outline.symbols.filter((symbol) => symbol.name === name || symbol.name.endsWith(`.${name}`));
+  const within = (scope: string) => alike.find((symbol) => symbol.name === (scope ? `${scope}.${name}` : name));
+  const parts = symbolAt(outline, range.start)?.name.split(".") ?? [];
+  const scopes = parts.map((_, index) => parts.slice(0, parts.length - index).join("."));
+  const member = scopes.map(within).find(Boolean);
+  const certain = qualifier === null
+    ? (IMPLICIT_SELF.has(grammar) ? member : undefined) ?? within("")
+    : OWN.has(qualifier)
+    ? member
+    : within(qualifier);
+  if (certain) return { symbol: certain, isGuess: false };
+  const members = alike.filter((symbol) => symbol.name !== name);
+  const isUnique = qualifier !== null && members.length > 0 && members.every((other) => other.name === members[0].name);
+  return isUnique ? { symbol: members[0], isGuess: true } : null;
+}

@@ -1,0 +1,94 @@
+import { unlessRefused, UserError } from "../errors.ts";
+import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
+import { findingsIn } from "../knowledge/findings.ts";
+import { assess, type Note } from "../knowledge/freshness.ts";
+import { guardFindings } from "../knowledge/guard.ts";
+import { notesAbout, symbolsOf } from "../knowledge/notes.ts";
+import { fingerprintIn } from "../knowledge/prints.ts";
+import type { Project } from "../knowledge/project.ts";
+import { byTrust } from "../knowledge/rank.ts";
+import type { Source } from "../knowledge/sources.ts";
+import { placesOf } from "../knowledge/stored.ts";
+import type { Finding } from "../plugin/api.ts";
+import type { Outline } from "../symbols/types.ts";
+
+/** One version of an open source file, with its notes. A request reads one view, so it never mixes old with new. */
+export interface View {
+  project: Project;
+  source: Source;
+  /** Null where there are no notes to place, or the file is too large. */
+  outline: Outline | null;
+  /** In trust order. */
+  notes: Note[];
+  findings: Finding[];
+  /** The edit guard's warnings, dismissed or not. */
+  guards: Finding[];
+}
+
+export interface ViewOptions {
+  /** The text when the file was opened. */
+  opened: Source;
+  /** Whether to take in the notes of other files that involve this one. */
+  linked: boolean;
+  /** The view before, if nothing but this file's text has changed since. */
+  previous: View | null;
+}
+
+export async function viewOf(project: Project, source: Source, options: ViewOptions): Promise<View> {
+  const { opened, linked, previous } = options, { file } = source;
+  const known = previous?.notes ?? (project.shadow.exists() ? await notesAbout(project, file, { linked }) : []);
+  const outline = known.length === 0 ? null : await source.outline().catch((error) => {
+    if (!(error instanceof UserError)) throw error;
+    project.warn(error.message);
+    return null;
+  });
+  const notes = previous?.outline && outline ? await reassess(project, file, known, previous.outline, outline) : known;
+  notes.sort(byTrust);
+  const findings = await findingsIn(project, file, notes);
+  const guards = await guardFindings(project, notes, { before: opened, after: source, by: "person" })
+    .catch(unlessRefused([]));
+  return { project, source, outline, notes, findings, guards };
+}
+
+/** Judges again only the notes whose code an edit has touched. */
+async function reassess(project: Project, file: string, notes: Note[], was: Outline, is: Outline): Promise<Note[]> {
+  const verdicts = new Map<string | null, boolean>();
+  const differs = (symbol: string | null) =>
+    fingerprintIn(was, symbol) !== fingerprintIn(is, symbol) ||
+    (symbol !== null && resolveSymbol(was.symbols, symbol)[0]?.name !== resolveSymbol(is.symbols, symbol)[0]?.name);
+  const isTouched = (place: Anchor) =>
+    place.file === file &&
+    (verdicts.get(place.symbol) ?? verdicts.set(place.symbol, differs(place.symbol)).get(place.symbol));
+  const touched = notes.filter((note) => restsOn(note).some(isTouched));
+  const judged = await assess(project, touched), renewed = new Map(touched.map((note, at) => [note, judged[at]]));
+  return notes.map((note) => renewed.get(note) ?? note);
+}
+
+const places = new WeakMap<Note, Anchor[]>();
+
+/** Every place whose code has a say in a note's freshness. */
+export function restsOn(note: Note): Anchor[] {
+  if (!places.has(note)) {
+    const printed = (note.baseline?.prints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
+    places.set(note, [...placesOf(note), ...printed]);
+  }
+  return places.get(note)!;
+}
+
+const groups = new WeakMap<View, Map<string | null, Note[]>>();
+
+/** A view's notes by the symbol that they are on or involve. Those on the whole file, and orphans, are under null. */
+export function notesBySymbol(view: View): Map<string | null, Note[]> {
+  if (groups.has(view)) return groups.get(view)!;
+  const { source: { file }, outline } = view, bySymbol = new Map<string | null, Note[]>();
+  for (const note of view.notes) {
+    const symbols = outline ? symbolsOf(note, file, outline, { involved: true }) : [];
+    const names = new Set<string | null>(symbols.map(({ name }) => name));
+    const isOwn = note.anchor?.file === file;
+    const isOnFile = placesOf(note).some((place) => place.file === file && place.symbol === null);
+    if (isOnFile || (isOwn && note.orphaned) || (names.size === 0 && (isOwn || note.kind === "cross"))) names.add(null);
+    for (const name of names) bySymbol.get(name)?.push(note) ?? bySymbol.set(name, [note]);
+  }
+  groups.set(view, bySymbol);
+  return bySymbol;
+}

@@ -1,0 +1,94 @@
+import type { InitializeParams, Position } from "vscode-languageserver/node";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { parentOf, realPathOf } from "../files.ts";
+import { Memo } from "../memo.ts";
+import { Shadow } from "../store/shadow.ts";
+import { Document } from "./document.ts";
+import type { Editor } from "./editor.ts";
+import { Home } from "./home.ts";
+import { EditorSettings } from "./settings.ts";
+import { isWithin, pathOfUri, uriOfPath } from "./uris.ts";
+
+/** What the editor has open, and the shadows that those files belong to. */
+export class Workspace {
+  readonly documents = new Map<string, Document>();
+  /** By root. */
+  readonly homes = new Map<string, Home>();
+  readonly settings: EditorSettings;
+  folders: string[];
+  /** Where the user was last seen, for commands that come with no argument. */
+  focus: { document: Document; position?: Position } | null = null;
+
+  #uris = new Memo<string>(2000);
+
+  constructor(readonly editor: Editor, params: InitializeParams, onSettings: () => void) {
+    const uris = params.workspaceFolders?.map(({ uri }) => uri) ?? [params.rootUri ?? ""];
+    this.folders = uris.flatMap((uri) => pathOfUri(uri) ?? []);
+    this.settings = new EditorSettings(editor, params.initializationOptions, onSettings);
+  }
+
+  /** Null for what is no file, such as an unnamed buffer. */
+  open(buffer: TextDocument): Document | null {
+    const path = pathOfUri(buffer.uri);
+    if (path === null) return null;
+    const document = new Document(buffer, path, this.homeOf(path));
+    this.documents.set(buffer.uri, document);
+    this.notice(document);
+    return document;
+  }
+
+  close(document: Document): void {
+    document.close();
+    this.documents.delete(document.uri);
+    if (this.focus?.document !== document) return;
+    const last = [...this.documents.values()].findLast(({ file }) => file !== null);
+    this.focus = last ? { document: last } : null;
+  }
+
+  /** The open document that a URI means, however it is spelled. */
+  find(uri: string): Document | undefined {
+    const path = this.documents.has(uri) ? null : pathOfUri(uri);
+    return path === null ? this.documents.get(uri) : this.#at(realPathOf(path));
+  }
+
+  notice(document: Document, position?: Position): void {
+    if (document.file !== null) this.focus = { document, position };
+  }
+
+  /** The nearest shadow above a path, or the one that a first note would start. */
+  homeOf(path: string): Home {
+    const folder = this.folders.filter((folder) => isWithin(folder, path)).sort((a, b) => b.length - a.length)[0];
+    const shadow = Shadow.around(path, folder ?? parentOf(path)!);
+    let home = this.homes.get(shadow.root);
+    if (!home) this.homes.set(shadow.root, home = new Home(shadow, this.editor, this.settings.current));
+    const below = realPathOf(path).slice(shadow.root.length);
+    if (path.endsWith(below)) home.spelledRoot = path.slice(0, path.length - below.length);
+    return home;
+  }
+
+  /** Closes the projects that no open file and no workspace folder belongs to, and gives them. */
+  dropUnused(): Home[] {
+    const used = new Set([...this.documents.values()].map(({ home }) => home));
+    const isNear = (root: string) => this.folders.some((folder) => isWithin(root, realPathOf(folder)));
+    const unused = [...this.homes.values()].filter((home) => !used.has(home) && !isNear(home.shadow.root));
+    for (const home of unused) {
+      this.homes.delete(home.shadow.root);
+      home.close();
+    }
+    return unused;
+  }
+
+  documentsIn(home: Home): Document[] {
+    return [...this.documents.values()].filter((document) => document.home === home);
+  }
+
+  /** A project file's URI as the editor would spell it, so that it opens no second buffer. */
+  uriOf({ shadow, spelledRoot }: Home, file: string): string {
+    const path = `${spelledRoot}/${file}`;
+    return this.#at(`${shadow.root}/${file}`)?.uri ?? this.#uris.get(path, "", () => uriOfPath(path));
+  }
+
+  #at(path: string): Document | undefined {
+    return this.documents.values().find((document) => document.path === path);
+  }
+}
