@@ -1,0 +1,30 @@
+/** Which dreams were made on this machine. That is recorded outside the repository, against their content. */
+import { createHash } from "node:crypto";
+import { userFolder } from "../../environment.ts";
+import { readIfThere, writeAtomically } from "../../files.ts";
+import { hash } from "../../hash.ts";
+import type { Project } from "../../knowledge/project.ts";
+import type { Manifest } from "./manifest.ts";
+
+/** Names all that a dream says or would run. The manifest's layout and line ends do not count. */
+export function digestOf(manifest: Manifest, patch: Uint8Array | null): string {
+  const { dream_id, discoveries, cross_cutting, preferences } = manifest;
+  return createHash("sha256").update(JSON.stringify([dream_id, discoveries, cross_cutting, preferences]))
+    .update(patch ?? "").digest("hex");
+}
+
+const markPath = (digest: string): string => `${userFolder("state")}/dreamt/${digest}`;
+const pluginsOf = ({ settings }: Project): string => hash(JSON.stringify(settings.plugins));
+
+export function markMadeHere(project: Project, digest: string): void {
+  writeAtomically(markPath(digest), pluginsOf(project));
+}
+
+export function wasMadeHere(digest: string): boolean {
+  return readIfThere(markPath(digest)) !== null;
+}
+
+/** Whether today's plugins have seen this dream's notes already. One that rewords a note must not do so twice. */
+export function hasPassedPlugins(project: Project, digest: string): boolean {
+  return readIfThere(markPath(digest)) === pluginsOf(project);
+}

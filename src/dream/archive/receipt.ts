@@ -1,0 +1,57 @@
+import { oneLine } from "../../format/claim.ts";
+import type { Receipt } from "../types.ts";
+
+const TRIPWIRES: Record<Receipt["tripwire"], string> = {
+  "reached": "reached, so the probe runs this code",
+  "not-reached": "not reached, so nothing shows that the probe runs this code",
+  "not-applicable": "none applies to this kind of anchor",
+  "not-needed": "not needed, since the claim comes straight from the run",
+};
+
+/** A fence longer than any run of backticks in the text, so that the text stays text. */
+function fenceFor(text: string, least: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+}
+
+function block(text: string, language = ""): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
+}
+
+function span(text: string): string {
+  const fence = fenceFor(text, 1), gap = fence.length > 1 ? " " : "";
+  return `${fence}${gap}${oneLine(text)}${gap}${fence}`;
+}
+
+const marked = (sign: string, text: string): string => text.replace(/^/gm, sign);
+
+/** One receipt as Markdown that also reads well as plain text. `claim` is the note's text. */
+export function describeReceipt(receipt: Receipt, about: { claim?: string; dream?: string } = {}): string {
+  const { anchor, command, files, expect, on, commit, exitCode, output, mutations = [], tests = [] } = receipt;
+  const facts = [
+    about.dream && `Dream: ${span(about.dream)}`,
+    `Dreamer: ${span(receipt.agent)}`,
+    `Run: ${span(receipt.at)}, for ${(receipt.durationMs / 1000).toFixed(1)} s`,
+    `Code: commit ${span(commit.slice(0, 12))}${on === "dream" ? ", with the experiment applied" : ""}`,
+    `Exit code: ${exitCode ?? "none, since it was stopped"}`,
+    expect && `Must print: ${span(expect)}`,
+    `Tripwire: ${TRIPWIRES[receipt.tripwire]}`,
+    `Sandbox: ${span(receipt.sandbox)}`,
+    tests.length > 0 && `Tests that reach it: ${tests.map(span).join(", ")}`,
+  ];
+  const changes = mutations.map(({ from, to }) => block(`${marked("-", from)}\n${marked("+", to)}`, "diff"));
+  return [
+    `# Receipt for ${span(anchor)}`,
+    ...about.claim ? [block(about.claim)] : [],
+    facts.filter(Boolean).map((fact) => `- ${fact}`).join("\n"),
+    ...receipt.problem ? ["## Why it does not count", block(receipt.problem)] : [],
+    "## Command",
+    block(command, "sh"),
+    ...changes.length > 0 ? ["## Changes that it lets through", ...changes] : [],
+    ...output ? ["## Output", block(output)] : [],
+    ...Object.entries(files).flatMap(([file, text]) => [
+      `## File ${span(file)}`,
+      block(text, /\.(\w+)$/.exec(file)?.[1]),
+    ]),
+  ].join("\n\n") + "\n";
+}
