@@ -1,9 +1,10 @@
 import { userFolder } from "../environment.ts";
 import { UserError } from "../errors.ts";
-import { readIfThere } from "../files.ts";
+import { readIfThere, statOf } from "../files.ts";
 import { CONFIG_PATH, SHADOW_FOLDER } from "../format/paths.ts";
 import type { Severity } from "../format/vocabulary.ts";
 import { lazy } from "../lazy.ts";
+import { Cache } from "./cache.ts";
 import type { CheckedLayer, PluginSetting, SettingsLayer } from "./settings_schema.ts";
 import type { Shadow } from "./shadow.ts";
 
@@ -20,6 +21,7 @@ export interface Settings {
   dream: DreamLayer & Required<Pick<DreamLayer, "agent" | "sandbox">>;
   /** Those of every layer, so that a repository cannot turn the user's off. */
   plugins: PluginSetting[];
+  bundled: Required<NonNullable<SettingsLayer["bundled"]>>;
 }
 
 const DEFAULTS: Settings = {
@@ -28,6 +30,7 @@ const DEFAULTS: Settings = {
   hook: { beforeEdit: "deny", maxChars: 1200 },
   dream: { agent: "mutate", sandbox: "auto" },
   plugins: [],
+  bundled: { secrets: true, documents: true },
 };
 
 /** Later wins. */
@@ -35,7 +38,7 @@ export interface Layers {
   user: SettingsLayer;
   /** The part of `_config.json` that runs nothing. */
   repository: SettingsLayer;
-  /** The part of `_config.json` that runs something, and so waits for `shadow-ls trust`. */
+  /** What waits for `shadow-ls trust`: the rest of `_config.json`, and the user's plugins that the repository holds. */
   supplied: SettingsLayer;
   /** The editor's section, or flags. */
   overrides: SettingsLayer;
@@ -49,7 +52,7 @@ export interface LayerOptions {
 }
 
 /** Changes with the schema, since checked files are cached: a hook has no time to load zod. */
-const SCHEMA_VERSION = "1";
+const SCHEMA_VERSION = "2";
 const schema = () => lazy<typeof import("./settings_schema.ts")>("./settings_schema.ts", import.meta);
 
 export async function readLayers(shadow: Shadow, { overrides, lenient, warn }: LayerOptions): Promise<Layers> {
@@ -64,30 +67,63 @@ export async function readLayers(shadow: Shadow, { overrides, lenient, warn }: L
       return {};
     }
   };
-  const fromFile = (origin: string, read: () => string | null) =>
+  const fromFile = (origin: string, cache: Cache, read: () => string | null) =>
     take(async () => {
       const text = read()?.replace(/^\uFEFF/, ""), stamp = `${SCHEMA_VERSION} ${text}`;
       if (text === undefined) return null;
-      return shadow.cache.get<CheckedLayer>("settings", origin, stamp) ??
-        shadow.cache.set("settings", origin, stamp, (await schema()).checkFile(text, origin));
+      return cache.get<CheckedLayer>("settings", origin, stamp) ??
+        cache.set("settings", origin, stamp, (await schema()).checkFile(text, origin));
     });
   const userFile = `${userFolder("config")}/config.json`;
   const isEmpty = overrides == null || (typeof overrides === "object" && Object.keys(overrides).length === 0);
+  // What needs no trust is never taken from a cache that could have come with the repository.
+  const userCache = new Cache(`${userFolder("state")}/cache`, () => true);
+  const user = await fromFile(userFile, userCache, () => readIfThere(userFile));
+  const shared = await fromFile(`${SHADOW_FOLDER}/${CONFIG_PATH}`, shadow.cache, () => shadow.read(CONFIG_PATH));
+  const given = await take(async () => isEmpty ? null : (await schema()).checkLayer(overrides, "Settings"));
+
+  // A relative path names whatever file this repository has there, whoever wrote the setting.
+  const held = (user.plugins ?? []).filter(({ path }) => !isAbsolute(path) && statOf(`${shadow.root}/${path}`));
+  const unseen = isTrustedByEnvironment() ? [] : (given.plugins ?? []).filter(({ path }) => !isAbsolute(path));
+  for (const { path } of unseen) {
+    warn(`The editor's plugin ${path} is left out; give its absolute path, or move it to .shadow/${CONFIG_PATH}.`);
+  }
   return {
-    user: await fromFile(userFile, () => readIfThere(userFile)),
-    ...splitByTrust(await fromFile(`${SHADOW_FOLDER}/${CONFIG_PATH}`, () => shadow.read(CONFIG_PATH))),
-    overrides: await take(async () => isEmpty ? null : (await schema()).checkLayer(overrides, "Settings")),
+    user: withOwnPlugins(user),
+    ...splitByTrust({ ...shared, plugins: [...held, ...shared.plugins ?? []] }),
+    overrides: unseen.length > 0 ? withOwnPlugins(given) : given,
   };
 }
 
-function splitByTrust({ plugins, dream = {}, ...rest }: SettingsLayer): Pick<Layers, "repository" | "supplied"> {
+/** In CI, `SHADOW_LS_TRUST=1` stands for `shadow-ls trust`. */
+export function isTrustedByEnvironment(): boolean {
+  return Deno.env.get("SHADOW_LS_TRUST") === "1";
+}
+
+function isAbsolute(path: string): boolean {
+  return /^~?\//.test(path);
+}
+
+/** A path from a setting, made absolute. */
+export function settingPath(root: string, path: string): string {
+  return isAbsolute(path) ? path.replace(/^~/, () => Deno.env.get("HOME") ?? "") : `${root}/${path}`;
+}
+
+function withOwnPlugins(layer: SettingsLayer): SettingsLayer {
+  return layer.plugins ? { ...layer, plugins: layer.plugins.filter(({ path }) => isAbsolute(path)) } : layer;
+}
+
+function splitByTrust(layer: SettingsLayer): Pick<Layers, "repository" | "supplied"> {
+  const { plugins, dream = {}, bundled: { secrets, documents } = {}, ...rest } = layer;
   const runs = ([key, value]: [string, unknown]) => key.endsWith("Command") || (key === "agent" && value !== "mutate");
   const commands = Object.entries(dream).filter(runs), others = Object.entries(dream).filter((entry) => !runs(entry));
   return {
-    repository: { ...rest, dream: Object.fromEntries(others) },
+    repository: { ...rest, dream: Object.fromEntries(others), bundled: { documents, ...secrets && { secrets } } },
     supplied: {
       ...plugins?.length ? { plugins } : {},
       ...commands.length ? { dream: Object.fromEntries(commands) } : {},
+      // The secrets at stake are the user's.
+      ...secrets === false ? { bundled: { secrets } } : {},
     },
   };
 }
@@ -113,5 +149,6 @@ function merge(settings: Settings, layer: SettingsLayer): Settings {
     hook: { ...settings.hook, ...given(layer.hook) },
     dream: { ...settings.dream, ...given(layer.dream) },
     plugins: [...settings.plugins, ...layer.plugins ?? []],
+    bundled: { ...settings.bundled, ...given(layer.bundled) },
   };
 }

@@ -7,14 +7,28 @@ const count = z.int().min(1);
 const command = z.string().min(1);
 const duration = z.string().regex(/^(?:\d+(?:\.\d+)?[hms])+$/, "expected a time such as 90s, 10m or 1h30m");
 
+const path = z.string().regex(/^\P{Cc}+$/u, "expected a path");
+const grant = (item: z.ZodString) => z.union([z.boolean(), z.array(item)], "expected true, false or a list of strings");
+const names = grant(z.string().regex(/^[^,\p{Cc}]+$/u, "expected one name, with no comma"));
+
 const pluginSchema = z.strictObject({
-  path: z.string().min(1),
+  path,
   options: z.record(z.string(), z.unknown()).default({}),
-  permissions: z.record(z.string(), z.unknown()).default({}),
+  permissions: z.strictObject({
+    read: grant(path),
+    write: grant(path),
+    net: names,
+    env: names,
+    run: names,
+    sys: names,
+    import: names,
+  }).partial().default({}),
+  timeout: duration.optional(),
+  maxMemoryMb: z.int().min(128).max(65536).optional(),
 });
 
 /** One schema for the user's file, the repository's, the editor's section and flags. */
-const layerSchema = z.strictObject({
+export const layerSchema = z.strictObject({
   $schema: z.string(),
   severity: z.record(z.string(), z.enum([...SEVERITIES, "off"])),
   expireAfterDays: z.number().min(0).nullable(),
@@ -32,6 +46,7 @@ const layerSchema = z.strictObject({
     maxTokens: count,
   }).partial(),
   plugins: z.array(pluginSchema),
+  bundled: z.strictObject({ secrets: z.boolean(), documents: z.boolean() }).partial(),
 }).partial();
 
 export type SettingsLayer = z.output<typeof layerSchema>;
