@@ -42,7 +42,8 @@ export const LAYOUTS: Record<Agent, Layout> = {
       PostToolUse: group("claude", "Read"),
     },
     mcpFile: ".mcp.json",
-    server: SERVER,
+    // Without `alwaysLoad`, the model would have to search for the tools.
+    server: { ...SERVER, alwaysLoad: true },
     instructionsFile: "CLAUDE.md",
     skillsFolder: ".claude/skills",
     approval: "Claude Code asks once whether to use this repository's MCP server.",
@@ -78,7 +79,8 @@ export const LAYOUTS: Record<Agent, Layout> = {
     hooksFile: ".codex/hooks.json",
     hooks: {
       SessionStart: group("codex"),
-      PreToolUse: group("codex", "apply_patch"),
+      // Some of its models send their patches through the shell.
+      PreToolUse: group("codex", "apply_patch|Bash"),
       PostToolUse: group("codex", "Bash"),
     },
     mcpFile: ".codex/config.toml",
