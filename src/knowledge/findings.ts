@@ -21,6 +21,7 @@ const DEFAULT_SEVERITY: Record<string, Severity> = {
   "edit-guard": "warning",
   "note": "hint",
   "changed": "hint",
+  "upkeep": "hint",
 };
 const NO_SYMBOLS: Outline = { symbols: [], fingerprint: "", broken: false };
 
@@ -76,12 +77,17 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
 }
 
 /** A shadow file's own problems. */
-export function formatFindings({ settings }: Project, path: string, problems: Problem[]): Finding[] {
-  const severity = severityOf(settings, "format"), file = `${SHADOW_FOLDER}/${path}`;
+export function formatFindings(
+  { settings }: Project,
+  path: string,
+  problems: Problem[],
+  code: "format" | "upkeep" = "format",
+): Finding[] {
+  const severity = severityOf(settings, code), file = `${SHADOW_FOLDER}/${path}`;
   if (severity === "off") return [];
   return problems.map(({ line, message }) => {
     const range = { start: { line, character: 0 }, end: { line: line + 1, character: 0 } };
-    return { file, line: line + 1, range, code: "format", severity, message, id: null };
+    return { file, line: line + 1, range, code, severity, message, id: null };
   });
 }
 

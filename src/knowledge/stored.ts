@@ -6,7 +6,7 @@ import type { Content, Entry } from "../format/entry.ts";
 import type { Problem } from "../format/lines.ts";
 import { crossPath, ledgerPathOf, PREFERENCES_PATH, slugOfPath, sourceOf } from "../format/paths.ts";
 import { parsePreferences } from "../format/preferences.ts";
-import { parseShadowFile } from "../format/shadow_file.ts";
+import { type BackPointer, parseShadowFile } from "../format/shadow_file.ts";
 import { Memo } from "../memo.ts";
 import type { History } from "../format/history.ts";
 import { Ledgers } from "../store/ledger.ts";
@@ -30,9 +30,12 @@ export interface NoteFile {
   problems: Problem[];
   /** The shadow paths of the cross-cutting notes that it points to. */
   pointsTo: string[];
+  backPointers: BackPointer[];
+  /** The symbols that have a heading, as it spells them, once for each heading. */
+  headings: string[];
 }
 
-const EMPTY: NoteFile = { notes: [], problems: [], pointsTo: [] };
+const EMPTY: NoteFile = { notes: [], problems: [], pointsTo: [], backPointers: [], headings: [] };
 
 /** The id that a text has, or would have, in a shadow file. */
 export function idIn(path: string, anchor: Anchor | null, text: string): string {
@@ -80,7 +83,8 @@ export function parseNotes(path: string, text: string | null): NoteFile {
     const anchor = { file, symbol };
     return entries.map((entry) => stored("file", anchor, entry, entry, entry.start));
   });
-  return { notes, problems, pointsTo: backPointers.map(({ slug }) => crossPath(slug)) };
+  const headings = sections.flatMap(({ symbol }) => symbol ?? []);
+  return { notes, problems, pointsTo: backPointers.map(({ slug }) => crossPath(slug)), backPointers, headings };
 }
 
 /** Every place in the code that a note is about, its own first. */
