@@ -4,6 +4,11 @@ import type { Note } from "./freshness.ts";
 
 const DISPUTED = "(conflict unresolved";
 
+/** Whether something contradicts a live note, in a way that only a person may settle. */
+export function isDisputed({ text, status }: Pick<Note, "text" | "status">, history: Note["history"]): boolean {
+  return status !== "refuted" && (history.dispute !== null || text.includes(DISPUTED));
+}
+
 export function toDiscovery(note: Note): Discovery {
   const { id, kind, text, status, source, labels, dream, freshness, history } = note;
   return {

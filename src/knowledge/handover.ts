@@ -1,0 +1,23 @@
+import type { Transaction } from "../store/transaction.ts";
+import type { Note } from "./freshness.ts";
+import type { Address } from "./write.ts";
+
+/**
+ * Lets the note at `to` take over from others, so that their ids go on resolving and their receipts are kept.
+ * `standing` is the note whose baseline and author count from now on, where several become one.
+ */
+export function handOver(tx: Transaction, from: Note[], to: Address, standing: Note = from[0]): void {
+  const { history, baseline } = standing;
+  for (const { id, path } of from) if (id !== to.id) tx.log(to.path, to.id, { type: "moved", from: { id, path } });
+  if (from.every((note) => note === standing)) {
+    // Git finds a baseline by the note's id, which has just changed.
+    if (baseline && !history.baseline) {
+      tx.log(to.path, to.id, { type: "pinned", prints: baseline.prints, since: baseline.at });
+    }
+    return;
+  }
+  const receipt = history.receipt ?? from.find((note) => note.history.receipt)?.history.receipt ?? undefined;
+  tx.log(to.path, to.id, { type: "recorded", via: history.via ?? undefined, prints: baseline?.prints, receipt });
+  const renamed = baseline?.prints.flatMap(({ anchor, now }) => now ? [[anchor, now]] : []) ?? [];
+  if (renamed.length > 0) tx.log(to.path, to.id, { type: "moved", renames: Object.fromEntries(renamed) });
+}
