@@ -1,7 +1,8 @@
 /** Recall and precision of outlines: `scripts/deno run -A bench/symbols.ts TYPESCRIPT_REPOSITORY...`. Fails under 99%. */
 import { outlineMany, type SourceFile } from "../src/symbols/mod.ts";
-import { type Oracle, pythonOracle, typescriptOracle } from "./symbols_oracles.ts";
-import { djangoFolder, percent, sourcesIn, without } from "./symbols_support.ts";
+import { installedDjango } from "./support/django.ts";
+import { type Oracle, pythonOracle, typescriptOracle } from "./symbols/oracles.ts";
+import { percent, sourcesIn, without } from "./symbols/support.ts";
 
 async function compare(title: string, files: SourceFile[], oracle: Oracle): Promise<void> {
   const outlines = await outlineMany(files, { fingerprints: false });
@@ -18,5 +19,5 @@ async function compare(title: string, files: SourceFile[], oracle: Oracle): Prom
   if (!(right >= 0.99 * Math.max(expected.length, found.length, 1))) Deno.exitCode = 1;
 }
 
-await compare("Django", sourcesIn(djangoFolder(), ["python"]), pythonOracle);
+await compare("Django", sourcesIn(installedDjango(), ["python"]), pythonOracle);
 for (const folder of Deno.args) await compare(folder, sourcesIn(folder, ["typescript", "tsx"]), typescriptOracle);

@@ -1,5 +1,5 @@
 import { Edit, type Point, type Tree } from "web-tree-sitter";
-import { Memo } from "./memo.ts";
+import { PassCache } from "./pass_cache.ts";
 import { asInEditor, load, type Loaded } from "./parser.ts";
 import type { Piece } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
@@ -18,8 +18,8 @@ export class ParsedBuffer {
   #base: Tree;
   /** The tree of the text as it is. While that has errors, it is made only when it is asked for. */
   #current: Tree | null;
-  #statements = new Memo<Piece>();
-  #runs = new Memo<Piece[]>();
+  #statements = new PassCache<Piece>();
+  #runs = new PassCache<Piece[]>();
 
   constructor(readonly language: Loaded, text: string) {
     this.#source = asInEditor(text);

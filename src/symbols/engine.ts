@@ -4,8 +4,6 @@ import { FILE_SCOPE, Reader } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
 import type { CodeSymbol, Outline } from "./types.ts";
 
-export { openBuffer } from "./buffer.ts";
-
 /** A symbol with its nodes, which are valid only while their tree is. */
 export interface Definition {
   symbol: CodeSymbol;

@@ -1,5 +1,5 @@
+import { lazy } from "../lazy.ts";
 import type { ParsedBuffer } from "./buffer.ts";
-import { engine } from "./lazy.ts";
 import { plainOutline } from "./plain.ts";
 import { grammarOf } from "./registry.ts";
 import type { Outline, Position, Reference } from "./types.ts";
@@ -17,7 +17,9 @@ export class LiveOutline {
 
   static async open(path: string, text: string): Promise<LiveOutline> {
     const grammar = grammarOf(path);
-    return new LiveOutline(grammar ? await (await engine()).openBuffer(grammar, text) : null, text);
+    if (!grammar) return new LiveOutline(null, text);
+    const { openBuffer } = await lazy<typeof import("./buffer.ts")>("./buffer.ts", import.meta);
+    return new LiveOutline(await openBuffer(grammar, text), text);
   }
 
   /** Outlines share their unchanged symbols with earlier ones, so treat them as read-only. */

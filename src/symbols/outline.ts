@@ -1,10 +1,12 @@
 import type { Node } from "web-tree-sitter";
 import { UserError } from "../errors.ts";
+import { lazy } from "../lazy.ts";
 import type { Definition } from "./engine.ts";
-import { engine } from "./lazy.ts";
 import { plainOutline } from "./plain.ts";
 import { grammarOf } from "./registry.ts";
 import type { Outline } from "./types.ts";
+
+const engine = () => lazy<typeof import("./engine.ts")>("./engine.ts", import.meta);
 
 /** A file's symbols and fingerprints. A file with no grammar has no symbols, and a fingerprint of its text. */
 export async function outline(path: string, text: string, { fingerprints = true } = {}): Promise<Outline> {

@@ -1,5 +1,6 @@
 import { Language, type ParseOptions, Parser, type Tree } from "web-tree-sitter";
 import { messageOf, UserError } from "../errors.ts";
+import { lazy } from "../lazy.ts";
 import type { Grammar } from "./grammar.ts";
 
 /** A grammar that is ready to parse. */
@@ -35,7 +36,7 @@ export function load(name: string): Promise<Loaded> {
 }
 
 async function loadAnew(name: string): Promise<Loaded> {
-  const { grammar }: { grammar: Grammar } = await import(new URL(`./languages/${name}.ts`, import.meta.url).href);
+  const { grammar } = await lazy<{ grammar: Grammar }>(`./languages/${name}.ts`, import.meta);
   const [bytes] = await Promise.all([readGrammar(name, ...grammar.wasm), runtime ??= Parser.init()]);
   const language = await Language.load(bytes);
   const parser = new Parser().setLanguage(language);

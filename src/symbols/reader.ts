@@ -2,7 +2,7 @@ import type { Node, Point } from "web-tree-sitter";
 import { hash } from "../hash.ts";
 import { digest, outside, type OwnName, type Span, spell, within } from "./fingerprint.ts";
 import type { Entry, Scope } from "./grammar.ts";
-import { detached, type Memo } from "./memo.ts";
+import { detached, type PassCache } from "./pass_cache.ts";
 import type { Loaded } from "./parser.ts";
 import { copySyntax, flatten, HOLE, SHAPE, type Syntax } from "./syntax.ts";
 import type { CodeSymbol, Position, Range } from "./types.ts";
@@ -20,7 +20,7 @@ export interface Piece {
 
 export interface ReaderOptions {
   fingerprints: boolean;
-  memo?: Memo<Piece>;
+  memo?: PassCache<Piece>;
   /** Pieces to use in place of reading a block. */
   substitute?(block: Node): Piece[] | undefined;
   /** Sees each symbol with its nodes, and its tokens if fingerprints are on. */

@@ -2,7 +2,7 @@ import type { Node, Tree } from "web-tree-sitter";
 import { digest } from "./fingerprint.ts";
 import type { Scope } from "./grammar.ts";
 import { type Line, Page } from "./layout.ts";
-import type { Memo } from "./memo.ts";
+import type { PassCache } from "./pass_cache.ts";
 import type { Loaded } from "./parser.ts";
 import { FILE_SCOPE, join, moved, type Piece, Reader, type ReaderOptions, scopeInside } from "./reader.ts";
 import { type Frame, skeletons } from "./skeleton.ts";
@@ -14,7 +14,7 @@ const MAX_DEPTH = 20;
 
 export interface RecoveryOptions extends Pick<ReaderOptions, "fingerprints" | "memo"> {
   /** Pieces by the text of a run of lines, placed as if it began the file. */
-  runs?: Memo<Piece[]>;
+  runs?: PassCache<Piece[]>;
 }
 
 interface Block {

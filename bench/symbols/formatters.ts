@@ -1,11 +1,11 @@
 /**
  * The share of fingerprints that a formatter leaves as they were:
- * `scripts/deno run -A bench/symbols_formatters.ts FOLDER GRAMMAR[,GRAMMAR] FORMATTER [FLAG...]`.
+ * `scripts/deno run -A bench/symbols/formatters.ts FOLDER GRAMMAR[,GRAMMAR] FORMATTER [FLAG...]`.
  * The formatter is given the paths of copies, and must rewrite them in place.
  */
 import { basename } from "node:path";
-import { type Outline, outlineMany } from "../src/symbols/mod.ts";
-import { percent, sourcesIn, without } from "./symbols_support.ts";
+import { type Outline, outlineMany } from "../../src/symbols/mod.ts";
+import { percent, sourcesIn, without } from "./support.ts";
 
 const [folder, grammars, formatter, ...flags] = Deno.args;
 const files = sourcesIn(folder, grammars.split(",")), cwd = Deno.makeTempDirSync();

@@ -1,4 +1,4 @@
-import { grammarOf, type SourceFile } from "../src/symbols/mod.ts";
+import { grammarOf, type SourceFile } from "../../src/symbols/mod.ts";
 
 /** The files under a folder that one of these grammars reads. */
 export function sourcesIn(folder: string, grammars: string[]): SourceFile[] {
@@ -7,11 +7,6 @@ export function sourcesIn(folder: string, grammars: string[]): SourceFile[] {
     if (entry.isDirectory) return /^(\.|node_modules$|dist$|target$)/.test(entry.name) ? [] : sourcesIn(path, grammars);
     return entry.isFile && grammars.includes(grammarOf(path)!) ? [{ path, text: Deno.readTextFileSync(path) }] : [];
   });
-}
-
-export function djangoFolder(): string {
-  const args = ["-c", "import django; print(django.__path__[0])"];
-  return new TextDecoder().decode(new Deno.Command("python3", { args, stderr: "inherit" }).outputSync().stdout).trim();
 }
 
 /** The items of one list that are left once each of the other's has taken one away. */

@@ -1,5 +1,8 @@
-/** Remembers results by source text, and forgets those that one whole pass over a buffer did not ask for. */
-export class Memo<T> {
+/**
+ * Remembers results by source text, and forgets those that one whole pass over a buffer did not ask for. A fixed
+ * capacity would not do: a pass over more statements than that would push out each one before its next use.
+ */
+export class PassCache<T> {
   #contexts = new Map<string, Map<string, { value: T; pass: number }>>();
   #pass = 0;
   #added = 0;
