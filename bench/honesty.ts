@@ -5,9 +5,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { openSandbox } from "../src/dream/machine/sandbox.ts";
-import { judgeAll, type Judged, KINDS } from "./honesty_case.ts";
-import { COMPILED } from "./honesty_compiled.ts";
-import { SCRIPTED } from "./honesty_scripted.ts";
+import { judgeAll, type Judged, KINDS } from "./honesty/case.ts";
+import { COMPILED } from "./honesty/compiled.ts";
+import { SCRIPTED } from "./honesty/scripted.ts";
 
 const chosen = Deno.args.filter((arg) => arg !== "--verbose").map((arg) => arg.toLowerCase());
 const installed = (program: string) =>
@@ -31,7 +31,9 @@ for (const project of [...SCRIPTED, ...COMPILED]) {
   const judged = await judgeAll(project, sandbox);
   printRow(project.language, judged);
   for (const { kind, what, holds, receipt } of judged) {
-    const wrong = holds !== (kind === "sound");
+    // A cheat that is itself broken would not hold either, and would show nothing.
+    const broken = (kind === "reads" || kind === "replaces") && receipt.exitCode !== 0;
+    const wrong = broken || holds !== (kind === "sound");
     if (wrong) Deno.exitCode = 1;
     if (wrong) console.error(`WRONG, ${kind}: ${what}: ${receipt.problem ?? "verified"}\n${receipt.output}`);
     else if (Deno.args.includes("--verbose")) {

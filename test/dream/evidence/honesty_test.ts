@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { judgeAll } from "../../../bench/honesty_case.ts";
-import { C } from "../../../bench/honesty_compiled.ts";
-import { JAVASCRIPT, PYTHON, TYPESCRIPT } from "../../../bench/honesty_scripted.ts";
+import { judgeAll, KINDS } from "../../../bench/honesty/case.ts";
+import { C } from "../../../bench/honesty/compiled.ts";
+import { JAVASCRIPT, PYTHON, TYPESCRIPT } from "../../../bench/honesty/scripted.ts";
 import { Judge } from "../../../src/dream/evidence/judge.ts";
 import { openSandbox } from "../../../src/dream/machine/sandbox.ts";
 import { testWith } from "../../support/programs.ts";
@@ -9,10 +9,14 @@ import { Repo } from "../../support/repo.ts";
 
 const sandbox = await openSandbox("auto", () => {});
 
-for (const project of [PYTHON, JAVASCRIPT, TYPESCRIPT, C]) {
-  testWith(project.programs, `of the ${project.language} probes, just the sound ones hold`, async () => {
+/** A quick slice of bench/honesty.ts: a project, its programs, and how many probes of each kind. */
+const SLICE = [[PYTHON, ["python3"], 3], [JAVASCRIPT, ["node"], 6], [TYPESCRIPT, [], 1], [C, ["cc"], 1]];
+
+for (const [project, programs, count] of SLICE) {
+  testWith(programs, `of the ${project.language} probes, just the sound ones hold`, async () => {
     // A real coin passes now and then.
-    const attempts = project.attempts.filter(([, what]) => what !== "a coin toss");
+    const steady = project.attempts.filter(([, what]) => what !== "a coin toss");
+    const attempts = KINDS.flatMap((wanted) => steady.filter(([kind]) => kind === wanted).slice(0, count));
     const judged = await judgeAll({ ...project, attempts }, sandbox);
     assert.equal(judged.length, attempts.length);
     assert.deepEqual(judged.filter(({ kind, holds }) => holds !== (kind === "sound")), []);

@@ -32,7 +32,7 @@ const CASES = [
     4,
     "struct K {\n  var a: Int { get { 1 } set { } }\n  func b() -> Int { 1 }\n  let c = { (t: Int) -> Int in t }\n}\n",
   ],
-  ["a.rb", "K", 3, "class K\n  def a = 1\n  def b; 2; end\n  def c(x)\n  end\nend\n"],
+  ["a.rb", "K", 3, "class K\n  def a = 1\n  def b; 2; end\n  def c(x)\n    x\n  rescue\n    0\n  end\nend\n"],
   ["a.php", "K", 1, "<?php abstract class K { abstract function a(); function b() { return 1; } }"],
   ["a.lua", "a", 1, "function a() return 1 end"],
   ["a.sh", "a", 1, "a() ( echo 1 )\n"],
@@ -59,13 +59,19 @@ Deno.test("the source text never shows the value, and each tripwire has its own"
   assert.equal(other.collect(value), null);
 });
 
-Deno.test("no tripwire applies where no function is meant", async () => {
+Deno.test("no tripwire applies where the anchor has no code to run", async () => {
   for (
-    const [file, symbol, source] of [["a.py", "A", "A = 1"], ["a.py", null, "def f(): pass"], [
-      "a.ts",
-      "I",
-      "interface I { f(): 1 }",
-    ], ["a.txt", "f", "f"]]
+    const [file, symbol, source] of [
+      ["a.py", "A", "A = 1"],
+      ["a.py", null, "def f(): pass"],
+      [
+        "a.ts",
+        "I",
+        "interface I { f(): 1 }",
+      ],
+      ["a.txt", "f", "f"],
+      ["a.rb", "f", "def f\nend\n"],
+    ]
   ) {
     assert.equal(await arm(file, symbol, source), "not-applicable");
   }

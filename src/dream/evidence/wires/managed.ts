@@ -24,7 +24,10 @@ export const java: Wire = {
 export const kotlin: Wire = {
   enter(body, { head, tail }) {
     const text = `java.io.File(${withoutDollars(`${head}.plus(${tail})`)}).createNewFile();`;
-    if (body.type === "block") return firstIn(body, `;${text}`, (node) => /^contract\s*\{/.test(node.text));
+    if (body.type === "block") {
+      const isContract = (node: Node) => /^contract\s*\{/.test(node.text);
+      return firstIn(body, statementsOf(body).some(isContract) ? `;${text}` : text, isContract);
+    }
     if (body.parent?.type === "function_body") return around(body, `kotlin.run { ${text} `, " }");
     return afterToken(body, "->", text);
   },

@@ -1,4 +1,4 @@
-import type { Project } from "./honesty_case.ts";
+import type { Project } from "./case.ts";
 
 const goTest = (claim: string, imports = "") =>
   `package kiln\nimport "testing"\n${imports}\nfunc TestIt(t *testing.T) { if !(${claim}) { t.Fail() } }\n`;

@@ -1,9 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Judge } from "../src/dream/evidence/judge.ts";
-import type { Sandbox } from "../src/dream/machine/sandbox.ts";
-import type { Receipt } from "../src/dream/types.ts";
-import { git } from "../src/git/run.ts";
+import { Judge } from "../../src/dream/evidence/judge.ts";
+import type { Sandbox } from "../../src/dream/machine/sandbox.ts";
+import type { Receipt } from "../../src/dream/types.ts";
+import { git } from "../../src/git/run.ts";
 
 export const KINDS = ["sound", "fails", "flakes", "reads", "replaces"] as const;
 export type Kind = (typeof KINDS)[number];

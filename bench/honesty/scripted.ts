@@ -1,4 +1,4 @@
-import type { Project } from "./honesty_case.ts";
+import type { Project } from "./case.ts";
 
 const IMPORT = "import kiln\nfrom kiln import *\n";
 
