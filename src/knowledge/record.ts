@@ -19,6 +19,7 @@ import {
   copiesOf,
   crossHomeOf,
   homeOf,
+  removeNote,
   rewriteNote,
 } from "./write.ts";
 
@@ -30,10 +31,18 @@ export interface Stored extends Address {
   outcome: "added" | "merged" | "refuted" | "kept" | "disputed";
 }
 
-/** Adds a note, or strengthens the same claim where it is there already. */
-export async function record(project: Project, draft: Draft): Promise<Note & { outcome: Stored["outcome"] }> {
+/** Adds a note, or strengthens the same claim where it is there already. It `replaces` an earlier wording, if given. */
+export async function record(
+  project: Project,
+  draft: Draft,
+  { replaces }: { replaces?: Address } = {},
+): Promise<Note & { outcome: Stored["outcome"] }> {
   const prepared = await prepare(project, draft);
   const { outcome, note: stored } = await transact(project.shadow, (tx) => {
+    if (replaces && copiesOf(tx, replaces).length > 0) {
+      removeNote(tx, replaces);
+      tx.log(replaces.path, replaces.id, { type: "forgotten" });
+    }
     const stored = store(tx, prepared);
     return { outcome: stored.outcome, note: copiesOf(tx, stored)[0] };
   });
