@@ -21,8 +21,14 @@ export async function findingsOf(document: Document): Promise<Finding[]> {
   return formatFindings(await document.home.project, path, parseNotes(path, document.buffer.getText()).problems);
 }
 
-/** `uriOf` gives the URI of a file of the project; without it, related places are left out. */
-export function toDiagnostic(finding: Finding, uriOf?: (file: string) => string): Diagnostic {
+/** On a draft that could not be recorded. */
+export function refusalDiagnostic(message: string): Diagnostic {
+  const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
+  return { range, severity: DiagnosticSeverity.Error, source: "shadow", code: "format", message, data: { id: null } };
+}
+
+/** `uriOf` gives the URI of a file of the project. */
+export function toDiagnostic(finding: Finding, uriOf: (file: string) => string): Diagnostic {
   const { range, severity, code, message, id, related } = finding;
   return {
     range,
@@ -31,7 +37,9 @@ export function toDiagnostic(finding: Finding, uriOf?: (file: string) => string)
     code,
     message,
     data: { id },
-    relatedInformation: uriOf &&
-      related?.map(({ file, range, message }) => ({ location: { uri: uriOf(file), range }, message })),
+    relatedInformation: related?.map(({ file, range, message }) => ({
+      location: { uri: uriOf(file), range },
+      message,
+    })),
   };
 }

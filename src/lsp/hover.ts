@@ -1,4 +1,5 @@
 import { type Hover, MarkupKind } from "vscode-languageserver/node";
+import { unlessRefused } from "../errors.ts";
 import { printAnchor } from "../format/anchor.ts";
 import { describeTrust, placeOf, toDiscovery } from "../knowledge/describe.ts";
 import type { Note } from "../knowledge/freshness.ts";
@@ -19,27 +20,39 @@ interface Subject {
   symbol: string | null;
   range?: Range;
   isGuess?: boolean;
+  /** No note is about this place, though a plugin may have something to say. */
+  isNowhere?: boolean;
 }
 
 export async function hover(document: Document, position: Position): Promise<Hover | null> {
   const view = await document.view(), subject = view && await subjectAt(document, view, position);
-  const notes = subject && notesBySymbol(view).get(subject.symbol);
-  if (!notes) return null;
-  const title = `**Shadow** ${codeSpan(subject.symbol ?? view.source.file)}${
-    subject.isGuess ? " (matched by name)" : ""
-  }`;
+  if (!subject) return null;
+  const { project: { plugins }, source: { file } } = view, { symbol, range } = subject;
+  const notes = subject.isNowhere ? [] : notesBySymbol(view).get(symbol) ?? [];
+  let sections = await sectionsOf(view, notes, subject);
+  if (plugins.has("hover")) {
+    sections = await plugins.sequence("hover", sections, { file, position, symbol, notes: notes.map(toDiscovery) });
+  }
+  if (sections.length === 0) return null;
+  const title = `**Shadow** ${codeSpan(symbol ?? file)}${subject.isGuess ? " (matched by name)" : ""}`;
+  return { contents: { kind: MarkupKind.Markdown, value: [title, ...sections].join("\n\n") }, range };
+}
+
+/** One for each note, with what has changed in its code. */
+async function sectionsOf(view: View, notes: Note[], subject: Subject): Promise<string[]> {
   const shown = notes.slice(0, MOST_NOTES), diffs = await Promise.all(shown.map((note) => diffsOf(view, note)));
   // Notes that were made on the same code share one diff.
   const said = new Set<string>(), isNew = (diff: string) => !said.has(diff) && said.add(diff);
-  const blocks = shown.flatMap((note, at) => [describe(view, note, subject), ...diffs[at].filter(isNew)]);
-  const more = notes.length > shown.length ? [`${notes.length - shown.length} more are in the shadow file.`] : [];
-  const value = [title, ...blocks, ...more].join("\n\n");
-  return { contents: { kind: MarkupKind.Markdown, value }, range: subject.range };
+  const sections = shown.map((note, at) => [describe(view, note, subject), ...diffs[at].filter(isNew)].join("\n\n"));
+  return notes.length > shown.length
+    ? [...sections, `${notes.length - shown.length} more are in the shadow.`]
+    : sections;
 }
 
 /** A symbol's definition or a use of it. Failing that, the first line stands for the file. */
-async function subjectAt(document: Document, view: View, position: Position): Promise<Subject | null> {
-  const { outline, source } = view, file = position.line === 0 ? { symbol: null } : null;
+async function subjectAt(document: Document, view: View, position: Position): Promise<Subject> {
+  const { project, source } = view, file = { symbol: null, isNowhere: position.line > 0 };
+  const outline = view.outline ?? (project.plugins.has("hover") && await source.outline().catch(unlessRefused(null)));
   if (!outline) return file;
   const defined = outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
   if (defined) return { symbol: defined.name, range: defined.nameRange };

@@ -1,7 +1,8 @@
 import { setImmediate } from "node:timers";
 import { unlessRefused } from "../errors.ts";
-import { findingsOf, toDiagnostic } from "./diagnostics.ts";
+import { findingsOf, refusalDiagnostic, toDiagnostic } from "./diagnostics.ts";
 import type { Document } from "./document.ts";
+import type { Drafts } from "./drafts.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Pushes diagnostics. Keystrokes that arrive while one push is being worked out are answered by the next, together. */
@@ -9,7 +10,7 @@ export class Publisher {
   #due = new Set<Document>();
   #running = new Map<Document, Promise<void>>();
 
-  constructor(private workspace: Workspace) {}
+  constructor(private workspace: Workspace, private drafts: Drafts) {}
 
   /** Settles once the editor has been sent what the document shows now. */
   publish(document: Document): Promise<void> {
@@ -38,6 +39,8 @@ export class Publisher {
     const uris = new Map<string, string>();
     const uriOf = (file: string) => uris.get(file) ?? uris.set(file, workspace.uriOf(document.home, file)).get(file)!;
     const diagnostics = findings.map((finding) => toDiagnostic(finding, uriOf));
+    const refusal = this.drafts.refusalOf(document.path);
+    if (refusal) diagnostics.push(refusalDiagnostic(refusal));
     await workspace.editor.connection.sendDiagnostics({ uri, version, diagnostics });
   }
 }

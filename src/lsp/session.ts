@@ -5,6 +5,7 @@ import { messageOf, unlessRefused } from "../errors.ts";
 import { parentOf } from "../files.ts";
 import { CONFIG_PATH, SHADOW_FOLDER } from "../format/paths.ts";
 import { type Document, guardKey } from "./document.ts";
+import { Drafts, draftsFolderOf } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
 import type { Home } from "./home.ts";
 import { Publisher } from "./publisher.ts";
@@ -19,16 +20,23 @@ const PAUSE_MS = 200;
 export class Session {
   readonly workspace: Workspace;
   readonly publisher: Publisher;
+  readonly drafts = new Drafts(this);
 
   #watcher = new Watcher((paths) => this.changedOnDisk(paths), (folder, error) => this.#cannotWatch(folder, error));
   #unwatchable = new Set<string>();
+  #greeted = new WeakSet<Home>();
   #edited = new Set<Document>();
   #pause: ReturnType<typeof setTimeout> | undefined;
   #writes = new Set<Promise<unknown>>();
 
   constructor(readonly editor: Editor, params: InitializeParams) {
     this.workspace = new Workspace(editor, params, () => this.#reload([...this.workspace.homes.values()]));
-    this.publisher = new Publisher(this.workspace);
+    this.publisher = new Publisher(this.workspace, this.drafts);
+  }
+
+  /** Call once the editor takes requests. */
+  start(): void {
+    this.workspace.settings.start();
   }
 
   /** The first diagnostics need the file's own shadow and nothing else. All other work comes after them. */
@@ -39,6 +47,7 @@ export class Session {
     const { home } = document, isNewlyWatched = this.watch();
     if (!home.isLinked) await home.link().then(() => this.#show(this.workspace.documentsIn(home)));
     else if (isNewlyWatched) await this.#show([document]);
+    this.#greet(home);
     const view = await document.view();
     if (view?.outline) await document.warm(view).catch(unlessRefused(null));
   }
@@ -65,12 +74,19 @@ export class Session {
     this.#showDependentsOf(document);
   }
 
+  changedFolders(added: string[], removed: string[]): void {
+    const { workspace } = this;
+    workspace.folders = [...workspace.folders.filter((folder) => !removed.includes(folder)), ...added];
+    for (const home of this.#rehome()) this.refresh(home);
+    workspace.dropUnused();
+    this.watch();
+  }
+
   /** Shows a shadow anew, after it has changed. */
   async refresh(home: Home): Promise<void> {
-    const show = () => this.#show(this.workspace.documentsIn(home));
     this.watch();
     await home.link({ again: true });
-    await show();
+    await this.#show(this.workspace.documentsIn(home));
   }
 
   changedOnDisk(paths: string[]): void {
@@ -80,6 +96,7 @@ export class Session {
     this.#reload(
       homes.filter((home) => settingsFilesOf(home).some((file) => paths.some((path) => isWithin(path, file)))),
     );
+    if (homes.some((home) => touches(draftsFolderOf(home)))) this.drafts.fileAll();
     for (const home of new Set([...homes, ...moved])) {
       const { root, folder, git } = home.shadow;
       if (isNew || moved.includes(home) || touches(folder) || (git && touches(`${git.gitDir}/index`))) {
@@ -92,7 +109,7 @@ export class Session {
     }
   }
 
-  /** Watches each shadow, its settings, git's index, and the folders on the way to each open file. */
+  /** Watches each shadow, its settings, its drafts, git's index, and the folders on the way to each open file. */
   watch(): boolean {
     const folders = new Map<string, boolean>();
     for (const { path, home } of this.workspace.documents.values()) {
@@ -103,7 +120,7 @@ export class Session {
     for (const home of this.workspace.homes.values()) {
       for (const file of settingsFilesOf(home)) folders.set(parentOf(file)!, false);
       if (home.shadow.git) folders.set(home.shadow.git.gitDir, false);
-      folders.set(home.shadow.root, false).set(home.shadow.folder, true);
+      folders.set(draftsFolderOf(home), false).set(home.shadow.root, false).set(home.shadow.folder, true);
     }
     for (const folder of this.#unwatchable) folders.delete(folder);
     return this.#watcher.watch(folders);
@@ -120,12 +137,20 @@ export class Session {
   }
 
   async finishWrites(): Promise<void> {
+    this.drafts.fileAll();
     while (this.#writes.size > 0) await Promise.allSettled(this.#writes);
   }
 
   async close(): Promise<void> {
     await this.finishWrites();
     await Promise.allSettled([...this.workspace.homes.values()].map((home) => home.close()));
+  }
+
+  /** Takes up what an earlier editor left in a project. */
+  #greet(home: Home): void {
+    if (this.#greeted.has(home)) return;
+    this.#greeted.add(home);
+    this.drafts.adopt(home);
   }
 
   async #show(documents: Document[]): Promise<void> {

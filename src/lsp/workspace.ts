@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs";
 import type { InitializeParams, Position } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { parentOf, realPathOf } from "../files.ts";
+import { parentOf, realPathOf, statOf } from "../files.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
 import { Memo } from "../memo.ts";
 import { Shadow } from "../store/shadow.ts";
 import { Document } from "./document.ts";
@@ -66,8 +68,19 @@ export class Workspace {
     return home;
   }
 
-  /** Closes the projects that no open file and no workspace folder belongs to, and gives them. */
-  dropUnused(): Home[] {
+  /** The workspace folders' own shadows. A folder that has none may hold projects that do. */
+  folderHomes(): Home[] {
+    return this.folders.filter((folder) => statOf(folder)?.isDirectory).flatMap((folder) => {
+      const own = this.homeOf(folder);
+      if (own.shadow.exists()) return [own];
+      const children = [...Deno.readDirSync(folder)].map(({ name }) => `${folder}/${name}`);
+      const hasShadow = (child: string) => existsSync(`${child}/${SHADOW_FOLDER}`);
+      return [...children.filter(hasShadow).sort().map((child) => this.homeOf(child)), own];
+    });
+  }
+
+  /** Closes the projects that no open file and no workspace folder belongs to. */
+  dropUnused(): void {
     const used = new Set([...this.documents.values()].map(({ home }) => home));
     const isNear = (root: string) => this.folders.some((folder) => isWithin(root, realPathOf(folder)));
     const unused = [...this.homes.values()].filter((home) => !used.has(home) && !isNear(home.shadow.root));
@@ -75,7 +88,6 @@ export class Workspace {
       this.homes.delete(home.shadow.root);
       home.close();
     }
-    return unused;
   }
 
   documentsIn(home: Home): Document[] {

@@ -1,0 +1,48 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import { UserError } from "../../errors.ts";
+import { statOf } from "../../files.ts";
+import { uriOfPath } from "../uris.ts";
+
+const index = z.int().min(0);
+const list = z.union([z.array(z.string()), z.string().transform((text) => text.split(/\s*,\s*/).filter(Boolean))]);
+
+/** One schema for all commands; each takes the fields that it has a use for. */
+const schema = z.looseObject({
+  uri: z.string(),
+  position: z.object({ line: index, character: index.default(0) }),
+  id: z.string(),
+  text: z.string(),
+  labels: list,
+  alsoInvolves: list,
+  comment: z.boolean(),
+  reason: z.string(),
+  anchor: z.string(),
+  into: z.string(),
+  agent: z.string().min(1),
+  count: z.int().min(1),
+  command: z.string(),
+  argument: z.record(z.string(), z.unknown()),
+}).partial();
+
+export type Argument = z.output<typeof schema>;
+
+export function readArgument(command: string, args: unknown[]): Argument {
+  const { data, error } = schema.safeParse(objectOf(args));
+  if (data) return data;
+  const [{ path, message }] = error.issues;
+  const where = path.length > 0 ? `"${path.join(".")}"` : "its argument";
+  throw new UserError(`${command}: ${where} is wrong (${message.replace(/^Invalid \w+: /, "")}); correct it.`);
+}
+
+/** The one object, or else `[PATH, LINE, TEXT]` or `[TEXT]`, which is what a Helix key binding can send. */
+export function objectOf([first, line, text]: unknown[]): unknown {
+  if (typeof first !== "string") {
+    if (typeof first !== "object" || Array.isArray(first)) return first ?? {};
+    // Lua has no other way to leave a field out.
+    return Object.fromEntries(Object.entries(first ?? {}).filter(([, value]) => value !== null));
+  }
+  if (line === undefined && !statOf(resolve(first))?.isFile) return { text: first };
+  const path = resolve(first.replace(/^~(?=\/)/, Deno.env.get("HOME") ?? "~"));
+  return { uri: uriOfPath(path), text, position: typeof line === "number" ? { line: line - 1 } : line };
+}

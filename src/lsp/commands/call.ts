@@ -1,0 +1,66 @@
+import { UserError } from "../../errors.ts";
+import { realPathOf, writeAtomically } from "../../files.ts";
+import type { Anchor } from "../../format/anchor.ts";
+import { isSafePath, SHADOW_FOLDER, sourceOf } from "../../format/paths.ts";
+import { symbolAt } from "../../knowledge/locate.ts";
+import type { Project } from "../../knowledge/project.ts";
+import type { Position } from "../../symbols/types.ts";
+import type { Document } from "../document.ts";
+import type { Editor } from "../editor.ts";
+import type { Home } from "../home.ts";
+import type { Session } from "../session.ts";
+import { pathOfUri, uriOfPath } from "../uris.ts";
+import type { Argument } from "./argument.ts";
+
+/** One run of a command: its argument, and the place that it is about. */
+export interface Call {
+  session: Session;
+  editor: Editor;
+  home: Home;
+  project: Project;
+  argument: Argument;
+  /** The source file: the one named, or the one whose shadow is named, or else the one that the user was last seen in. */
+  file: string | null;
+  position?: Position;
+  document?: Document;
+}
+
+export async function callOf(session: Session, argument: Argument): Promise<Call> {
+  const { workspace, editor } = session, { focus } = workspace, uri = argument.uri ?? focus?.document.uri;
+  const document = uri === undefined ? undefined : workspace.find(uri),
+    path = uri === undefined ? null : pathOfUri(uri);
+  if (uri !== undefined && path === null) throw new UserError("This buffer is no file; save it in a project first.");
+  const fallback = [...workspace.documents.values()].at(-1)?.home ?? workspace.folderHomes()[0];
+  const home = document?.home ?? (path === null ? fallback : workspace.homeOf(path));
+  if (!home) throw new UserError("No folder is open; open a file of the project first.");
+  const project = await home.project;
+  await Promise.all(workspace.documentsIn(home).map((open) => open.attach()));
+
+  const relative = path && home.shadow.relative(realPathOf(path)), inShadow = `${SHADOW_FOLDER}/`;
+  const file = relative?.startsWith(inShadow) ? sourceOf(relative.slice(inShadow.length)) : relative;
+  const position = file !== relative ? undefined : argument.position ?? (argument.uri ? undefined : focus?.position);
+  return { session, editor, home, project, argument, file: file && isSafePath(file) ? file : null, position, document };
+}
+
+/** The symbol at the call's position, or else its file. */
+export async function anchorOf({ project, file, position }: Call): Promise<Anchor> {
+  if (file === null) throw new UserError("This needs a source file; open one first.");
+  const outline = position && await project.sources.get(file)?.outline();
+  return { file, symbol: outline ? symbolAt(outline, position)?.name ?? null : null };
+}
+
+/** Shows what is too long for a message, in a file outside the working tree. */
+export async function showPage(
+  { editor, home }: Pick<Call, "editor" | "home">,
+  name: string,
+  text: string,
+): Promise<void> {
+  // Helix does not reload a file, so each page has a folder of its own.
+  const folder = `${home.shadow.stateFolder}/pages`, path = `${folder}/${Date.now().toString(36)}/${name}`;
+  writeAtomically(path, `${text.trimEnd()}\n`);
+  const old = [...Deno.readDirSync(folder)].map(({ name }) => name).sort().slice(0, -KEPT_PAGES);
+  for (const name of old) Deno.removeSync(`${folder}/${name}`, { recursive: true });
+  await editor.open(uriOfPath(path), { aside: true });
+}
+
+const KEPT_PAGES = 20;

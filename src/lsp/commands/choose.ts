@@ -1,0 +1,39 @@
+import { UserError } from "../../errors.ts";
+import { oneLine, shorten } from "../../format/claim.ts";
+import type { Note } from "../../knowledge/freshness.ts";
+import { findNote, notesAt } from "../../knowledge/notes.ts";
+import { anchorOf, type Call } from "./call.ts";
+import { openEntry } from "./look.ts";
+
+const MOST_CHOICES = 9;
+
+/** The notes that fit at the call's symbol. `isNear` is false where it has none, and they are those of the whole file. */
+export async function notesHere(
+  call: Call,
+  fits: (note: Note) => boolean,
+): Promise<{ notes: Note[]; isNear: boolean }> {
+  const anchor = await anchorOf(call), near = (await notesAt(call.project, anchor)).filter(fits);
+  if (near.length > 0) return { notes: near, isNear: anchor.symbol !== null };
+  return { notes: (await notesAt(call.project, { ...anchor, symbol: null })).filter(fits), isNear: false };
+}
+
+/**
+ * The note that a correction is about: by its id, or the only one at a position that was given. No note is changed on a
+ * guess, so otherwise the user is asked; or, in an editor that cannot ask, taken to the notes, where each has actions.
+ */
+export async function chooseNote(call: Call, verb: string, fits = (_note: Note) => true): Promise<Note | null> {
+  const { project, editor, file, argument: { id, position } } = call;
+  if (id !== undefined) return await findNote(project, id, file ?? undefined);
+  const { notes, isNear } = await notesHere(call, fits);
+  if (notes.length === 0) throw new UserError(`${file} has no note to ${verb}.`);
+  if (position && isNear && notes.length === 1) return notes[0];
+  if (editor.canAsk) {
+    const titleOf = (note: Note) => `${note.symbol ?? file}: ${shorten(oneLine(note.text), 70)} (${note.id})`;
+    const chosen = await editor.ask(`Which note do you want to ${verb}?`, notes.slice(0, MOST_CHOICES), titleOf);
+    if (!chosen) editor.say("Nothing was changed.");
+    return chosen ?? null;
+  }
+  await openEntry(call, notes[0]);
+  editor.say(`To ${verb} a note, put the cursor on it and pick its code action.`);
+  return null;
+}

@@ -1,0 +1,48 @@
+/** Commands that change what is shown, and nothing that is stored. */
+import { UserError } from "../../errors.ts";
+import { resolveSymbol } from "../../format/anchor.ts";
+import { INDEX_PATH, SHADOW_FOLDER, shadowPathOf } from "../../format/paths.ts";
+import { parseShadowFile } from "../../format/shadow_file.ts";
+import { findNote, notesAt } from "../../knowledge/notes.ts";
+import { guardKey } from "../document.ts";
+import { anchorOf, type Call } from "./call.ts";
+
+export async function open(call: Call): Promise<void> {
+  const { project, file, argument: { id } } = call, { shadow } = project;
+  if (id !== undefined) return await openEntry(call, await findNote(project, id, file ?? undefined));
+  if (file === null && shadow.info(INDEX_PATH)) return await openEntry(call, { path: INDEX_PATH, line: 0 });
+  const anchor = await anchorOf(call), path = shadowPathOf(anchor.file), text = shadow.read(path);
+  const symbols = (await project.sources.get(anchor.file)?.outline())?.symbols ?? [];
+  const section = parseShadowFile(text ?? "").sections.find(({ symbol }) =>
+    symbol !== null && anchor.symbol !== null && resolveSymbol(symbols, symbol)[0]?.name === anchor.symbol
+  );
+  // A symbol with no notes of its own may be named by one that is kept elsewhere.
+  const [elsewhere] = section?.entries.length || (text && anchor.symbol === null) ? [] : await notesAt(project, anchor);
+  if (elsewhere) return await openEntry(call, elsewhere);
+  if (text === null) throw new UserError(`${file} has no notes yet; record one first.`);
+  await openEntry(call, { path, line: section?.start ?? 0 });
+}
+
+export function openEntry(
+  { session, editor, home }: Call,
+  { path, line }: { path: string; line: number },
+): Promise<void> {
+  return editor.open(session.workspace.uriOf(home, `${SHADOW_FOLDER}/${path}`), { line });
+}
+
+/** Without an id, all of a file's warnings; without a file, those of every open one. */
+export async function dismiss(
+  { session, editor, document, argument: { uri, id } }: Call,
+): Promise<{ dismissed: number }> {
+  const documents = uri === undefined ? [...session.workspace.documents.values()] : document ? [document] : [];
+  let dismissed = 0;
+  for (const each of documents) {
+    const view = await each.view();
+    const guards = view ? each.guardsIn(view).filter((guard) => id === undefined || guardKey(guard) === id) : [];
+    for (const guard of guards) each.dismissed.add(guardKey(guard));
+    dismissed += guards.length;
+    if (guards.length > 0) await session.publisher.publish(each);
+  }
+  editor.say(dismissed > 0 ? "Dismissed, until the file is closed." : "There is no edit warning to dismiss.");
+  return { dismissed };
+}

@@ -1,0 +1,18 @@
+import { type CommandOutcome, runCommand } from "../../knowledge/commands.ts";
+import { type Call, showPage } from "./call.ts";
+
+/** Runs a plugin's command. Neovim runs only those that a server named at its start, which is before plugins load. */
+export async function run(call: Call): Promise<CommandOutcome | { commands: string[] }> {
+  const { session, editor, home, project, argument: { command = call.argument.text, argument } } = call;
+  if (command === undefined) {
+    const commands = (await project.plugins.commands()).map(({ name }) => name);
+    editor.say(commands.length > 0 ? `Plugins add ${commands.join(", ")}.` : "No plugin adds a command here.");
+    return { commands };
+  }
+  const outcome = await editor.withProgress(command, () => runCommand(project, command, argument));
+  const { message, recorded } = outcome;
+  if (recorded.length > 0) await session.refresh(home);
+  if (message?.trim().includes("\n")) await showPage(call, "plugin.txt", message);
+  else editor.say(message || `Ran ${command}.`);
+  return outcome;
+}

@@ -1,0 +1,56 @@
+import { TextDocument } from "vscode-languageserver-textdocument";
+import { UserError } from "../../errors.ts";
+import { printAnchor } from "../../format/anchor.ts";
+import { placeOf, toDiscovery } from "../../knowledge/describe.ts";
+import type { Draft } from "../../knowledge/draft.ts";
+import { locate } from "../../knowledge/locate.ts";
+import { record as recordNote } from "../../knowledge/record.ts";
+import type { Discovery } from "../../plugin/api.ts";
+import { commentOn, symbolOfComment } from "../comment.ts";
+import { uriOfPath } from "../uris.ts";
+import { anchorOf, type Call } from "./call.ts";
+
+export async function record(call: Call): Promise<Discovery | { draft: string }> {
+  const { session, home, project, argument: { text = "", labels, alsoInvolves, comment } } = call;
+  if (comment) return await recordComment(call);
+  const anchor = printAnchor(await locate(project, call.argument.anchor ?? await anchorOf(call)));
+  const draft = { anchor, text, labels, alsoInvolves };
+  if (text.trim() === "") return { draft: uriOfPath(await session.drafts.start(home, { ...draft, text: "" })) };
+  try {
+    return await store(call, draft);
+  } catch (error) {
+    // What the user typed must outlive the refusal.
+    await session.drafts.start(home, draft).catch(() => {});
+    throw error;
+  }
+}
+
+/** The comment is deleted only once its note is stored. */
+async function recordComment(call: Call): Promise<Discovery> {
+  const { editor, project: { sources }, document, file, position } = call;
+  const text = document?.buffer.getText() ?? "", lines = text.split(/\r\n?|\n/);
+  const comment = position && commentOn(lines, position.line);
+  if (!document || !comment || file === null) {
+    throw new UserError('There is no "shadow:" comment on this line; type one.');
+  }
+  const { uri, version } = document.buffer, deletion = { range: comment.range, newText: "" };
+  const symbol = symbolOfComment(await sources.get(file)!.outline(), lines, comment)?.name ?? null;
+  const draft = { anchor: printAnchor({ file, symbol }), text: comment.text, labels: comment.labels };
+
+  // The note is about the code without the comment.
+  sources.setBuffer(file, sources.of(file, TextDocument.applyEdits(document.buffer, [deletion])));
+  const discovery = await store(call, draft).finally(() => document.edited());
+  const isDeleted = document.buffer.version === version && await editor.edit(uri, version, deletion);
+  if (!isDeleted) editor.warn("Recorded the note; delete its comment yourself.");
+  await call.session.refresh(call.home);
+  return discovery;
+}
+
+async function store({ session, editor, home, project }: Call, draft: Draft): Promise<Discovery> {
+  const note = await recordNote(project, draft);
+  await session.refresh(home);
+  editor.say(
+    editor.brief(`${note.outcome === "added" ? "Recorded a" : "Merged it into the same"} note on ${placeOf(note)}.`),
+  );
+  return toDiscovery(note);
+}

@@ -1,0 +1,142 @@
+import process from "node:process";
+import { messageOf } from "../errors.ts";
+import { readIfThere, statOf, writeAtomically } from "../files.ts";
+import { slugOf } from "../format/claim.ts";
+import { placeOf } from "../knowledge/describe.ts";
+import type { Draft } from "../knowledge/draft.ts";
+import type { Address } from "../knowledge/write.ts";
+import { lazy } from "../lazy.ts";
+import { parseDraft, printDraft } from "./draft_text.ts";
+import type { Home } from "./home.ts";
+import type { Session } from "./session.ts";
+import { uriOfPath } from "./uris.ts";
+
+/** Kept in a file beside each draft, so that the next server can finish what this one could not. */
+interface Status {
+  version: 1;
+  /** The server that looks after it. */
+  pid: number;
+  anchor: string;
+  /** What it said when it was last recorded, and the note that this added. */
+  filed: string | null;
+  note: Address | null;
+}
+
+interface OpenDraft {
+  home: Home;
+  status: Status;
+  /** What it said when it was last refused, and why that was. */
+  refusal?: { content: string; message: string };
+}
+
+/** A draft that has served may still be open in an editor, so it is not removed at once. */
+const KEPT_MS = 24 * 60 * 60 * 1000;
+
+export function draftsFolderOf({ shadow }: Home): string {
+  return `${shadow.stateFolder}/drafts`;
+}
+
+/** Notes that are written in a file of their own, and recorded when that is saved. Each save updates the one note. */
+export class Drafts {
+  #open = new Map<string, OpenDraft>();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private session: Session) {}
+
+  /** Opens a new draft; or one on the same anchor that was refused, so that its text is not lost. */
+  async start(home: Home, draft: Draft & { anchor: string }): Promise<string> {
+    const refused = [...this.#open].find(([, open]) =>
+      open.refusal && open.home === home && open.status.anchor === draft.anchor && draft.text === ""
+    );
+    const name = `${slugOf(draft.anchor.split(/::|\//).at(-1)!)}-${crypto.randomUUID().slice(0, 6)}`;
+    const path = refused?.[0] ?? `${draftsFolderOf(home)}/${name}.md`;
+    if (!refused) {
+      const content = printDraft(draft);
+      // Text that comes with a draft was refused, and is tried again only once it is saved with a change.
+      const refusal = draft.text ? { content, message: "This note is not recorded yet." } : undefined;
+      writeAtomically(path, content);
+      this.#keep(path, {
+        home,
+        refusal,
+        status: { version: 1, pid: Deno.pid, anchor: draft.anchor, filed: null, note: null },
+      });
+      this.session.watch();
+    }
+    await this.session.editor.open(uriOfPath(path), { aside: true });
+    return path;
+  }
+
+  /** Why a draft was not recorded, if it was not. */
+  refusalOf(path: string): string | undefined {
+    return this.#open.get(path)?.refusal?.message;
+  }
+
+  /** Records the drafts that have been saved with a change. Not every editor tells of that, so the disk is asked. */
+  fileAll(): Promise<unknown> {
+    for (const path of this.#open.keys()) {
+      this.#queue = this.#queue.then(() => this.#file(path)).catch((error) => this.session.editor.fail(error));
+    }
+    return this.session.writing(this.#queue);
+  }
+
+  /** Takes over the drafts of servers that have ended. */
+  async adopt(home: Home): Promise<void> {
+    const folder = draftsFolderOf(home);
+    if (!statOf(folder)) return;
+    for (const { name } of [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith(".md.json"))) {
+      const path = `${folder}/${name.slice(0, -".json".length)}`,
+        status: Status = JSON.parse(readIfThere(`${path}.json`)!);
+      if (status.version !== 1 || isRunning(status.pid)) continue;
+      const draft = parseDraft(readIfThere(path) ?? "", status.anchor);
+      const isDone = draft.text === "" || JSON.stringify(draft) === status.filed;
+      if (isDone && Date.now() - (statOf(path)?.mtime?.getTime() ?? 0) > KEPT_MS) {
+        for (const file of [path, `${path}.json`].filter((file) => statOf(file))) Deno.removeSync(file);
+      } else this.#keep(path, { home, status: { ...status, pid: Deno.pid } });
+    }
+    await this.fileAll();
+  }
+
+  async #file(path: string): Promise<void> {
+    const open = this.#open.get(path)!, { home, status } = open, { editor, workspace, publisher } = this.session;
+    const content = readIfThere(path) ?? "", draft = parseDraft(content, status.anchor), filed = JSON.stringify(draft);
+    if (content === open.refusal?.content) return;
+    const wasRefused = open.refusal !== undefined;
+    open.refusal = undefined;
+    if (draft.text !== "" && filed !== status.filed) {
+      try {
+        const { record } = await lazy<typeof import("../knowledge/record.ts")>("../knowledge/record.ts", import.meta);
+        const note = await record(await home.project, draft, { replaces: status.note ?? undefined });
+        // A note that was there before is not this draft's to replace.
+        const added = note.outcome === "added" ? { path: note.path, id: note.id } : null;
+        this.#keep(path, { home, status: { ...status, filed, note: added } });
+        editor.say(editor.brief(`${status.note ? "Updated the" : "Recorded a"} note on ${placeOf(note)}.`));
+        this.session.refresh(home);
+      } catch (error) {
+        open.refusal = { content, message: messageOf(error) };
+        this.#reopen(path, error);
+      }
+    }
+    const document = workspace.find(uriOfPath(path));
+    if (document && (wasRefused || open.refusal)) publisher.publish(document);
+  }
+
+  /** `:wq` has closed the draft by the time that it is refused. */
+  async #reopen(path: string, error: unknown): Promise<void> {
+    const { editor } = this.session;
+    await editor.open(uriOfPath(path));
+    editor.fail(error);
+  }
+
+  #keep(path: string, draft: OpenDraft): void {
+    writeAtomically(`${path}.json`, JSON.stringify(draft.status));
+    this.#open.set(path, draft);
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,58 @@
+/** What the editor can do inside `.shadow/`: go from an anchor to the code, and act on the note under the cursor. */
+import type { Location } from "vscode-languageserver/node";
+import { unlessRefused } from "../errors.ts";
+import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
+import { crossPath, holdsNotes, INDEX_PATH, SHADOW_FOLDER, slugOfPath, sourceOf } from "../format/paths.ts";
+import { parseShadowFile } from "../format/shadow_file.ts";
+import { lineRange } from "../knowledge/findings.ts";
+import { assess, type Note } from "../knowledge/freshness.ts";
+import { parseNotes } from "../knowledge/stored.ts";
+import type { Position } from "../symbols/types.ts";
+import type { Document } from "./document.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The saved note whose entry holds a position. A cross-cutting note is its whole file. */
+export async function notesInShadowAt(
+  { shadowPath: path, buffer, home }: Document,
+  { line }: Position,
+): Promise<Note[]> {
+  if (path === null || !holdsNotes(path)) return [];
+  const project = await home.project;
+  const here = parseNotes(path, buffer.getText()).notes.find(({ entry }) =>
+    !entry || (entry.start <= line && line < entry.end)
+  );
+  return await assess(project, project.files.read(path).notes.filter(({ id }) => id === here?.id).slice(0, 1));
+}
+
+export async function definition(
+  workspace: Workspace,
+  document: Document,
+  position: Position,
+): Promise<Location[] | null> {
+  const { shadowPath, home } = document;
+  if (shadowPath === null || !shadowPath.endsWith(".md")) return null;
+  const { sources } = await home.project;
+  for (const { file, symbol } of anchorsAt(shadowPath, document.buffer.getText(), position)) {
+    const source = await Promise.try(() => sources.get(file)).catch(unlessRefused(null));
+    if (!source) continue;
+    const symbols = symbol === null ? [] : resolveSymbol((await source.outline()).symbols, symbol);
+    const ranges = symbols.length > 0 ? symbols.map(({ nameRange }) => nameRange) : [lineRange(0)];
+    return ranges.map((range) => ({ uri: workspace.uriOf(home, file), range }));
+  }
+  return null;
+}
+
+/** What a position may mean, the likeliest first: the anchor under the cursor, one on its line, and its section's own. */
+function anchorsAt(path: string, text: string, { line, character }: Position): Anchor[] {
+  const { lines, sections, backPointers } = parseShadowFile(text), file = sourceOf(path);
+  const pointer = backPointers.find(({ start, end }) => start <= line && line < end);
+  if (pointer) return [{ file: `${SHADOW_FOLDER}/${crossPath(pointer.slug)}`, symbol: null }];
+
+  const section = sections.find(({ start, end }) => start <= line && line < end);
+  const own = file === null ? [] : [{ file, symbol: section?.symbol ?? null }];
+  if (section?.start === line && file !== null) return own;
+  const words = [...(lines[line] ?? "").matchAll(/`([^`]+)`|[^\s`,|()[\]]+/g)];
+  const under = words.filter(({ 0: word, index }) => index <= character && character <= index + word.length);
+  const listsAnchors = /^\W*also involves/i.test(lines[line] ?? "") || slugOfPath(path) !== null || path === INDEX_PATH;
+  return [...[...under, ...listsAnchors ? words : []].map(([word, quoted]) => parseAnchor(quoted ?? word)), ...own];
+}

@@ -1,0 +1,54 @@
+import { type SymbolInformation, SymbolKind } from "vscode-languageserver/node";
+import { unlessRefused } from "../errors.ts";
+import { resolveSymbol } from "../format/anchor.ts";
+import { oneLine, shorten } from "../format/claim.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
+import { placeOf } from "../knowledge/describe.ts";
+import { lineRange } from "../knowledge/findings.ts";
+import { assess, type Note } from "../knowledge/freshness.ts";
+import type { Project } from "../knowledge/project.ts";
+import { byTrust, isLive } from "../knowledge/rank.ts";
+import { search } from "../knowledge/search/mod.ts";
+import { placesOf, type StoredNote } from "../knowledge/stored.ts";
+import type { Range } from "../symbols/types.ts";
+import type { Workspace } from "./workspace.ts";
+
+const MOST = 50;
+
+/** The notes that match a query, each at the code that it is about. */
+export async function workspaceSymbols(workspace: Workspace, query: string): Promise<SymbolInformation[]> {
+  const homes = new Set([...workspace.folderHomes(), ...workspace.homes.values()]);
+  const found = [...homes].filter(({ shadow }) => shadow.exists()).map(async (home) => {
+    const project = await home.project;
+    const notes = query.trim() === ""
+      ? await firstNotes(project)
+      : (await search(project, query, { limit: MOST })).notes;
+    return await Promise.all(notes.map(async (note) => {
+      const { file, range } = await whereIs(project, note), labels = note.labels.map((label) => `[${label}] `).join("");
+      // Editors filter by name, so it holds all that the user may have typed.
+      const name = shorten(`${note.symbol ? `${note.symbol}: ` : ""}${labels}${oneLine(note.text)}`, 300);
+      const location = { uri: workspace.uriOf(home, file), range };
+      return { name, kind: SymbolKind.String, containerName: placeOf(note), location };
+    }));
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** Something to browse before anything is typed, without reading a large shadow whole. */
+async function firstNotes(project: Project): Promise<Note[]> {
+  const stored: StoredNote[] = [];
+  for (const path of project.shadow.notePaths()) {
+    if (stored.length < MOST * 4) stored.push(...project.files.read(path).notes);
+  }
+  return (await assess(project, stored.slice(0, MOST * 4))).filter(isLive).sort(byTrust);
+}
+
+/** Its symbol; or its entry in the shadow, for a preference or where the code is gone. */
+async function whereIs({ sources }: Project, note: Note): Promise<{ file: string; range: Range }> {
+  for (const { file, symbol } of note.orphaned ? [] : placesOf(note)) {
+    const outline = await Promise.try(() => sources.get(file)?.outline()).catch(unlessRefused(null));
+    const range = outline && (symbol === null ? lineRange(0) : resolveSymbol(outline.symbols, symbol)[0]?.nameRange);
+    if (range) return { file, range };
+  }
+  return { file: `${SHADOW_FOLDER}/${note.path}`, range: lineRange(note.line) };
+}
