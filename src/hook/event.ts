@@ -25,7 +25,8 @@ export function readEvent(agent: Agent, json: string): HookEvent | null {
   const input = fieldsOf(json), tool = textOf(input.tool_name ?? input.toolName)?.toLowerCase();
   const name = textOf(input.hook_event_name) ?? copilotEventName(input);
   const common: Common = {
-    agent,
+    // Copilot runs Claude's hooks too, with a time in each event, and takes most answers only in its own shape.
+    agent: agent === "claude" && "timestamp" in input && Deno.env.has("COPILOT_CLI") ? "copilot" : agent,
     name,
     // A subagent shares its parent's session, and none of its conversation.
     session: [input.session_id ?? input.sessionId, input.agent_id].map(textOf).filter(Boolean).join(" "),

@@ -2,7 +2,8 @@
  * A scripted model, speaking the streaming APIs of Anthropic, OpenAI (chat and responses) and Gemini.
  *
  * A script is a list of steps, one for each request that offers tools: `{ say }`, `{ tool, input }` or `{ status }`. A
- * `tool` is a pattern for the name of one that the agent offers. A `status` is an HTTP error, repeated for ever.
+ * `tool` is a pattern for the name of one that the agent offers. Codex offers MCP tools only after a search, so those
+ * are called by `{ namespace, name, input }`. A `status` is an HTTP error, repeated for ever.
  */
 export const USAGE = { input: 1000, output: 50 };
 
