@@ -1,6 +1,7 @@
-import { PluginHost } from "../plugin/host.ts";
+import type { PluginHost } from "../plugin/host.ts";
+import { openPlugins } from "../plugin/open.ts";
 import { Links } from "../store/links.ts";
-import { type Layers, mergeLayers, readLayers, type Settings } from "../store/settings.ts";
+import { type Layers, readLayers, type Settings } from "../store/settings.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { Origins } from "./origins.ts";
 import { Past } from "./past.ts";
@@ -40,9 +41,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
     said.add(message);
   };
   const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
-  const awaitsTrust = Object.keys(layers.supplied).length > 0 && Deno.env.get("SHADOW_LS_TRUST") !== "1";
-  const settings = mergeLayers(layers, !awaitsTrust);
-  const plugins = new PluginHost([], { severity: settings.severity, warn });
+  const { settings, awaitsTrust, plugins } = await openPlugins(shadow, layers, warn);
   const past = new Past(shadow);
   return {
     shadow,

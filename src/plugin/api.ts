@@ -10,7 +10,7 @@
 
 /** A plugin module's default export. `Options` is the type of the `options` in its setting. */
 export interface Plugin<Options = Record<string, unknown>> {
-  /** Letters, digits, `-` and `_`. It names the plugin in messages, finding codes and commands. */
+  /** A short word that names the plugin in messages, finding codes and commands. */
   name: string;
 
   /** Asks `outline` only about files whose names end in one of these, such as `.sql`. By default it is asked about all. */
@@ -49,7 +49,7 @@ export interface Plugin<Options = Record<string, unknown>> {
   afterReconcile?(reconciled: Reconciled, context: Context<Options>): Notified;
 }
 
-/** A hook in a sequence that returns nothing leaves the value as it got it. */
+/** A hook in a sequence that returns nothing passes on the value that it was given, with any changes made in place. */
 export type Answer<T> = T | void | Promise<T | void>;
 export type Notified = void | Promise<void>;
 

@@ -72,11 +72,13 @@ export function manifestOf(plugin: Plugin): Manifest {
   };
 }
 
-export function invoke(plugin: Plugin, { hook, key, value, about }: Call, context: object): unknown {
+export async function invoke(plugin: Plugin, { hook, key, value, about }: Call, context: object): Promise<unknown> {
   const args = [value, { ...about, ...context }];
   if (hook === "commands") return Reflect.apply(plugin.commands![key!].run, plugin.commands![key!], args);
   if (hook === "dreamers") return Reflect.apply(plugin.dreamers![key!].dream, plugin.dreamers![key!], args);
-  return Reflect.apply(plugin[hook]!, plugin, args);
+  const answer = await Reflect.apply(plugin[hook]!, plugin, args);
+  if (hook.startsWith("after")) return;
+  return answer === undefined && hook !== "outline" ? value : answer;
 }
 
 /** A bundled plugin, which runs in our own process. */
@@ -86,7 +88,7 @@ export function inProcess(plugin: Plugin, root: string): Member {
     label: plugin.name,
     manifest,
     load: () => Promise.resolve(manifest),
-    call: async (call) => await invoke(plugin, call, { root, options: {} }),
+    call: (call) => invoke(plugin, call, { root, options: {} }),
     close: () => Promise.resolve(),
   };
 }

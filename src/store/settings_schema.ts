@@ -23,7 +23,7 @@ const pluginSchema = z.strictObject({
     sys: names,
     import: names,
   }).partial().default({}),
-  timeout: duration.optional(),
+  timeoutMs: z.int().min(1).max(3_600_000).optional(),
   maxMemoryMb: z.int().min(128).max(65536).optional(),
 });
 

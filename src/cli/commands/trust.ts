@@ -1,0 +1,123 @@
+import { archivedIds } from "../../dream/archive/list.ts";
+import { artifactPath, readManifest, readPatch } from "../../dream/archive/mod.ts";
+import { digestOf, wasMadeHere } from "../../dream/archive/origin.ts";
+import { unlessRefused, UserError } from "../../errors.ts";
+import { SHADOW_FOLDER } from "../../format/paths.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { review, type ReviewedPlugin } from "../../plugin/review.ts";
+import { readGrant, revokeGrant, writeGrant } from "../../plugin/trust.ts";
+import { Shadow } from "../../store/shadow.ts";
+import { command } from "../command.ts";
+import { paint, plain, print, tell } from "../terminal.ts";
+
+export default command({
+  usage: ["[--yes]", "--revoke"],
+  about: "Plugins, commands in .shadow/_config.json and receipts from other machines run only once you allow them.\n" +
+    "A change to any of them withdraws the trust. In CI, set SHADOW_LS_TRUST=1 instead.\n" +
+    "With --json it does not ask.",
+  arity: [0, 0],
+  options: {
+    yes: { short: "y", help: "Allow it without asking" },
+    revoke: { help: "Take back all that was allowed here" },
+  },
+  json: true,
+  examples: ["trust", "trust --json", "trust --revoke"],
+  async run(context, _, { yes, revoke }) {
+    if (yes && revoke) throw new UserError("trust takes --yes or --revoke; leave one out.");
+    if (revoke) {
+      // No project is opened, so that broken settings cannot stand in the way.
+      const revoked = revokeGrant(Shadow.around(".", "."));
+      return context.report(
+        { trusted: false, revoked },
+        () => revoked ? "Trust revoked." : "Nothing was trusted here.",
+      );
+    }
+    const project = await context.project(), { shadow } = project, dreams = await foreignDreams(project);
+    const digests = dreams.map(({ digest }) => digest);
+    const { plugins, settings, isTrusted, grant } = await review(shadow, project.layers.supplied, digests);
+    const lines = [
+      ...plugins.flatMap(describePlugin),
+      ...Object.entries(settings).map(([key, value]) => `${paint("bold", "Setting")} ${key}: ${quote(value)}`),
+      ...dreams.flatMap(describeDream),
+    ];
+    if (!context.json) print(lines.length > 0 ? lines.join("\n") : "This repository supplies nothing that would run.");
+    const trusted = isTrusted || yes || (!context.json && await agrees(`Allow all of this in ${shadow.root}? [y/N]`));
+    if (trusted && !isTrusted) writeGrant(shadow, grant);
+    context.report({ trusted, plugins, settings, dreams }, () => {
+      if (!trusted) return "Not allowed; `shadow-ls trust --yes` allows it without asking.";
+      return lines.length === 0 ? "" : isTrusted ? "All of this is trusted." : "Trusted, until any of it changes.";
+    });
+    return trusted || context.json ? 0 : 1;
+  },
+});
+
+interface ForeignDream {
+  id: string;
+  digest: string;
+  trusted: boolean;
+  commands: string[];
+  files: string[];
+}
+
+/** The archive's dreams whose receipts were not made on this machine. */
+async function foreignDreams(project: Project): Promise<ForeignDream[]> {
+  const dreams: ForeignDream[] = [], trusted = new Set(readGrant(project.shadow)?.digests);
+  for (const id of archivedIds(project.shadow)) {
+    const manifest = await readManifest(project, { id }).catch(unlessRefused(null));
+    const receipts = manifest?.discoveries.flatMap(({ receipt }) => receipt ?? []) ?? [];
+    const digest = receipts.length > 0 && digestOf(manifest!, await readPatch(project, { id }));
+    if (!digest || wasMadeHere(digest)) continue;
+    const commands = [...new Set(receipts.map(({ command }) => command))];
+    const files = [...new Set(receipts.flatMap(({ files }) => Object.keys(files)))];
+    dreams.push({ id, digest, trusted: trusted.has(digest), commands, files });
+  }
+  return dreams;
+}
+
+/** On one line and in quotes, so that a repository's text cannot pass for ours. */
+function quote(value: unknown): string {
+  return plain(JSON.stringify(value));
+}
+
+const MEANINGS: Record<string, string> = {
+  read: "read",
+  write: "write",
+  net: "connect to",
+  env: "read the variables",
+  run: "run, with all your rights,",
+  sys: "ask the system for",
+  import: "load remote code from",
+};
+
+function describePlugin({ path, permissions, options, modules, remote }: ReviewedPlugin): string[] {
+  const granted = Object.entries(permissions).filter(([, grant]) => grant === true || (grant && grant.length > 0));
+  return [
+    `${paint("bold", "Plugin")} ${quote(path)}`,
+    ...modules.map(({ file, state }) => `  module ${quote(file)} (${state})`),
+    ...remote.map((url) => `  imports ${quote(url)}`),
+    ...Object.keys(options).length > 0 ? [`  options ${quote(options)}`] : [],
+    `  may read this repository${granted.length > 0 ? "" : ", and do nothing else"}`,
+    ...granted.map(([kind, grant]) =>
+      paint(
+        "yellow",
+        `  may ${MEANINGS[kind]} ${Array.isArray(grant) ? grant.map(quote).join(", ") : "ANYTHING"} (${kind})`,
+      )
+    ),
+  ];
+}
+
+function describeDream({ id, trusted, commands, files }: ForeignDream): string[] {
+  const heading = `${paint("bold", "Receipts")} in ${SHADOW_FOLDER}/${plain(artifactPath(id, "manifest.json"))}`;
+  return trusted ? [`${heading} (trusted)`] : [
+    `${heading} (new), which \`verify\` replays`,
+    ...commands.map((command) => `  runs ${quote(command)}`),
+    ...files.map((file) => `  adds ${quote(file)}`),
+  ];
+}
+
+/** The end of the input is a no. */
+async function agrees(question: string): Promise<boolean> {
+  tell(question);
+  const bytes = new Uint8Array(256), count = await Deno.stdin.read(bytes) ?? 0;
+  return /^y(?:es)?$/i.test(new TextDecoder().decode(bytes.subarray(0, count)).trim());
+}

@@ -1,0 +1,113 @@
+/** How Deno is run for a plugin: to list its modules, and to run it with its permissions and no others. */
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { childEnvironment } from "../environment.ts";
+import { UserError } from "../errors.ts";
+import { parentOf, realPathOf, statOf } from "../files.ts";
+import { findGit } from "../git/folders.ts";
+import { trackedSymlinks } from "../git/symlinks.ts";
+import { type PluginSetting, settingPath } from "../store/settings.ts";
+import { OUT_OF_MEMORY } from "./child/protocol.ts";
+import { digestOfFile, type Modules } from "./trust.ts";
+
+const DEFAULT_MEMORY_MB = 512;
+const LISTING_MS = 20_000;
+
+const ownFile = (name: string): string => fileURLToPath(import.meta.resolve(name));
+
+/** No `deno.json`, `package.json` or `.npmrc` of the repository has a say. The types' name stands for an empty module. */
+function deno([command, ...args]: string[], options: Deno.CommandOptions): Deno.Command {
+  const map = JSON.stringify({ imports: { "shadow-ls/plugin": "data:text/javascript," } });
+  const flags = ["-q", "--no-config", "--no-lock", "--node-modules-dir=none"];
+  return new Deno.Command(Deno.execPath(), {
+    args: [command, ...flags, `--import-map=data:application/json,${encodeURIComponent(map)}`, ...args],
+    cwd: import.meta.dirname,
+    clearEnv: true,
+    env: childEnvironment({ DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1", NO_COLOR: "1" }),
+    stdout: "piped",
+    stderr: "piped",
+    ...options,
+  });
+}
+
+interface Graph {
+  modules: { specifier: string; dependencies?: { code?: { specifier?: string } }[] }[];
+  redirects: Record<string, string>;
+}
+
+/** A plugin's local modules as they are now, and the remote ones that it names. It runs and fetches nothing. */
+export async function listModules(path: string): Promise<{ modules: Modules; remote: string[] }> {
+  const entry = pathToFileURL(path).href, urls = new Set([entry]);
+  if (statOf(path)?.isFile) {
+    const options = { stdin: "null", signal: AbortSignal.timeout(LISTING_MS) } as const;
+    const { success, stdout, stderr } = await deno(["info", "--json", "--no-remote", "--no-npm", entry], options)
+      .output();
+    const decode = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
+    if (!success) {
+      throw new UserError(`The imports of ${path} cannot be listed (${decode(stderr).trim() || "timed out"}).`);
+    }
+    const graph: Graph = JSON.parse(decode(stdout));
+    const imports = new Map(graph.modules.map(({ specifier, dependencies }) => [specifier, dependencies]));
+    for (const url of urls) {
+      if (graph.redirects[url]) urls.add(graph.redirects[url]);
+      for (const { code } of imports.get(url) ?? []) if (code?.specifier) urls.add(code.specifier);
+    }
+  }
+  const paths = [...urls].filter((url) => url.startsWith("file:")).map((url) => fileURLToPath(url));
+  return {
+    modules: Object.fromEntries(await Promise.all(paths.map(async (path) => [path, await digestOfFile(path)]))),
+    remote: [...urls].filter((url) => !/^(?:file|node|data):/.test(url)),
+  };
+}
+
+/** `worktree` is a dream's, which the plugin may read too. */
+export async function pluginCommand(
+  setting: PluginSetting,
+  { root, modules, worktree }: { root: string; modules: Modules; worktree?: string },
+): Promise<Deno.Command> {
+  const { read, write, net, env, run, sys, import: imports = false } = setting.permissions;
+  const paths = (list: string[]) => list.map((path) => settingPath(root, path));
+  const tops = [root, ...worktree ? [worktree] : []].map((folder) => findGit(folder)?.top ?? folder);
+  // An import is no way to read a data file from elsewhere.
+  const home = `${parentOf(Object.keys(modules)[0])}/`;
+  const code = Object.keys(modules).filter((path) => path.startsWith(home) || /\.[cm]?[jt]sx?$/.test(path));
+  const readable = [...tops, ...code, ownFile("./child/watchdog.ts")];
+  const links = (await Promise.all(tops.map(waysOut))).flat();
+  const hosts = Array.isArray(imports) ? imports.filter((host) => host !== "npm") : imports;
+  const megabytes = setting.maxMemoryMb ?? DEFAULT_MEMORY_MB;
+  return deno([
+    "run",
+    "--no-prompt",
+    `--v8-flags=--max-old-space-size=${megabytes}`,
+    ...flag("allow-read", read === true || [...readable, ...paths(read || [])]),
+    ...flag("deny-read", read !== true && links),
+    ...flag("allow-write", write === true || paths(write || [])),
+    ...flag("deny-write", write !== true && links),
+    ...Object.entries({ net, env, run, sys }).flatMap(([kind, grant]) => flag(`allow-${kind}`, grant)),
+    ...flag("allow-import", hosts),
+    ...flag("no-remote", flag("allow-import", hosts).length === 0),
+    ...flag("no-npm", imports !== true && !(imports && imports.includes("npm"))),
+    ownFile("./child/main.ts"),
+    JSON.stringify({ parent: Deno.pid, bytes: megabytes * 2 ** 20, lastWords: OUT_OF_MEMORY }),
+  ], { stdin: "piped" });
+}
+
+/** An empty list gives no flag, since the bare flag means everything. Deno reads two commas as one within a path. */
+function flag(name: string, grant: boolean | string[] = false): string[] {
+  if (!Array.isArray(grant)) return grant ? [`--${name}`] : [];
+  return grant.map((item) => `--${name}=${item.replaceAll(",", ",,")}`);
+}
+
+/**
+ * Deno checks a path as it is spelt, so a symlink would lead past its permissions. One to a folder inside is closed as
+ * well, since it gives every other link a second spelling.
+ */
+async function waysOut(top: string): Promise<string[]> {
+  const links = findGit(top) ? (await trackedSymlinks(top)).map((link) => `${top}/${link}`) : symlinksBelow(top);
+  return links.filter((link) => !statOf(link)?.isFile || !realPathOf(link).startsWith(`${top}/`));
+}
+
+function symlinksBelow(folder: string): string[] {
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isSymlink, isDirectory }) =>
+    isSymlink ? [`${folder}/${name}`] : isDirectory ? symlinksBelow(`${folder}/${name}`) : []
+  );
+}
