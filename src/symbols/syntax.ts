@@ -97,7 +97,9 @@ function dropTrailingComma({ type, children }: Syntax): void {
   if (last === 0 || children[last].type !== ",") return;
   // In `[a, , ]` the comma makes a gap.
   if (children[last - 1].type === "," || children[last - 1].type === "[") return;
-  if (TUPLE.test(type) && children.findIndex((each) => each.type === ",") === last) return;
+  // TypeScript's `[T]` is a tuple without one.
+  const needsComma = TUPLE.test(type) && children[0].type !== "[";
+  if (needsComma && children.findIndex((each) => each.type === ",") === last) return;
   children.splice(last, 1);
 }
 
