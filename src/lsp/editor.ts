@@ -8,7 +8,16 @@ import {
 } from "vscode-languageserver/node";
 import { messageOf, UserError } from "../errors.ts";
 import { oneLine, shorten } from "../format/claim.ts";
+import { lineRange } from "../knowledge/findings.ts";
 import { pathOfUri } from "./uris.ts";
+
+export interface OpenOptions {
+  line?: number;
+  /** Beside the code, so that closing it returns there. */
+  aside?: boolean;
+  /** In the program that the system has for it. */
+  external?: boolean;
+}
 
 export interface Progress {
   report(message: string, done?: number, total?: number): void;
@@ -52,13 +61,14 @@ export class Editor {
     return shorten(oneLine(message), this.name === "neovim" ? NEOVIM_WIDTH : 200);
   }
 
-  /** Opens a file, or else says where it is. With `aside`, closing it returns to the code. */
-  async open(uri: string, { line = 0, aside = false, external = false } = {}): Promise<void> {
+  /** Opens a file, or else says where it is. */
+  async open(uri: string, { line, aside, external }: OpenOptions = {}): Promise<void> {
     // Helix shows documents without saying that it can, and opens a focused split when asked not to take the focus.
-    const takeFocus = !(aside && this.name === "helix"), start = { line, character: 0 };
-    const params = external ? { uri, external } : { uri, takeFocus, selection: { start, end: start } };
+    const takeFocus = !(aside && this.name === "helix");
+    const selection = line === undefined ? undefined : lineRange(line);
+    const params = external ? { uri, external } : { uri, takeFocus, selection };
     const shown = await this.connection.window.showDocument(params).catch(() => null);
-    if (!shown?.success) this.say(`Open ${pathOfUri(uri)}${line > 0 ? `:${line + 1}` : ""}`);
+    if (!shown?.success) this.say(`Open ${pathOfUri(uri)}${line ? `:${line + 1}` : ""}`);
   }
 
   get canAsk(): boolean {

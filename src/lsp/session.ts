@@ -4,6 +4,7 @@ import { userFolder } from "../environment.ts";
 import { messageOf, unlessRefused } from "../errors.ts";
 import { parentOf } from "../files.ts";
 import { CONFIG_PATH, SHADOW_FOLDER } from "../format/paths.ts";
+import { symbolAt } from "../knowledge/locate.ts";
 import { type Document, guardKey } from "./document.ts";
 import { Drafts, draftsFolderOf } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
@@ -65,7 +66,10 @@ export class Session {
     const unsaid = guards.find((guard) => !document.repeated.has(guardKey(guard)));
     document.repeated.clear();
     for (const guard of guards) document.repeated.add(guardKey(guard));
-    if (unsaid) this.editor.warn(this.editor.brief(unsaid.message));
+    if (!view || !unsaid) return;
+    const note = view.notes.find(({ id }) => id === unsaid.id);
+    const symbol = view.outline && symbolAt(view.outline, unsaid.range.start)?.name;
+    this.editor.warn(this.editor.brief(note ? `You edited ${symbol ?? "noted code"}: ${note.text}` : unsaid.message));
   }
 
   closed(document: Document): void {

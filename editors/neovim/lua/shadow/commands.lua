@@ -1,0 +1,165 @@
+-- :Shadow and its subcommands.
+local M = {}
+
+local LABELS = { '+security', '+bug', '+performance', '+feature-gap', '+tech-debt' }
+local AGENTS = { 'mutate', 'claude', 'copilot', 'codex', 'gemini', 'opencode', 'acp', 'command' }
+local START_MS = 30000
+
+local function fail(message)
+  require('shadow.ui').show_message(nil, { type = 1, message = message })
+end
+
+local function client()
+  local found = vim.lsp.get_clients({ name = 'shadow', bufnr = 0 })[1]
+    or require('shadow').attach(vim.api.nvim_get_current_buf())
+  local has_started = found and vim.wait(START_MS, function()
+    return found.initialized or found:is_stopped()
+  end)
+  if has_started and found.initialized then
+    return found
+  end
+  fail('shadow-ls is not running; see :checkhealth shadow.')
+end
+
+--- The cursor's place; nothing in a buffer that is no file, where the server goes by the last one.
+local function here()
+  if vim.bo.buftype ~= '' or vim.api.nvim_buf_get_name(0) == '' then
+    return vim.empty_dict()
+  end
+  local params = vim.lsp.util.make_position_params(0, 'utf-16')
+  return { uri = params.textDocument.uri, position = params.position }
+end
+
+local function execute(command, argument)
+  local server = client()
+  if server then
+    server:request('workspace/executeCommand', { command = 'shadow.' .. command, arguments = { argument } }, nil, 0)
+  end
+end
+
+--- A subcommand that sends the cursor's place, and the rest of its line as the field `key`.
+local function at_cursor(command, key)
+  return function(rest)
+    local argument = here()
+    if key and rest ~= '' then
+      argument[key] = rest
+    end
+    execute(command, argument)
+  end
+end
+
+--- Takes the leading `+label` words off a text.
+local function with_labels(argument, text)
+  argument.labels = argument.labels or {}
+  local word, rest = text:match('^%s*(%+%a%S*)(.*)')
+  if not word then
+    argument.text = vim.trim(text)
+    return argument
+  end
+  table.insert(argument.labels, word:sub(2))
+  return with_labels(argument, rest)
+end
+
+local function record(rest)
+  local argument = with_labels(here(), rest)
+  if argument.text ~= '' then
+    return execute('record', argument)
+  end
+  vim.ui.input({ prompt = 'Note (empty opens a draft): ' }, function(text)
+    if text then
+      vim.cmd.redraw()
+      execute('record', with_labels(argument, text))
+    end
+  end)
+end
+
+local function dream(rest)
+  local argument = here()
+  for word in rest:gmatch('%S+') do
+    if word == 'project' then
+      argument.uri, argument.position = vim.uri_from_fname(require('shadow').root_of(0)), nil
+    elseif word == 'file' then
+      argument.position = nil
+    else
+      argument[tonumber(word) and 'count' or 'agent'] = tonumber(word) or word
+    end
+  end
+  execute('dream', argument)
+end
+
+local function search(query)
+  local server = client()
+  if not server then
+    return
+  end
+  server:request('workspace/symbol', { query = query }, function(err, symbols)
+    if err or #symbols == 0 then
+      return fail(err and err.message or 'No note matches.')
+    end
+    local items = vim.lsp.util.symbols_to_items(symbols, 0, 'utf-16')
+    for index, item in ipairs(items) do
+      item.text = symbols[index].name
+    end
+    vim.fn.setqflist({}, ' ', { title = 'Shadow: ' .. query, items = items })
+    vim.cmd('botright copen')
+  end, 0)
+end
+
+local SUBCOMMANDS = {
+  record = record,
+  draft = function(rest)
+    local argument = with_labels(here(), rest)
+    argument.text = nil
+    execute('record', argument)
+  end,
+  confirm = at_cursor('confirm'),
+  refute = at_cursor('refute', 'reason'),
+  resolve = at_cursor('resolve', 'reason'),
+  forget = at_cursor('forget'),
+  move = at_cursor('move', 'anchor'),
+  dismiss = at_cursor('dismiss'),
+  open = at_cursor('open'),
+  search = search,
+  dream = dream,
+  status = at_cursor('dreamStatus'),
+  cancel = at_cursor('dreamCancel'),
+  reconcile = at_cursor('reconcile'),
+  verify = at_cursor('verify'),
+  receipt = at_cursor('receipt'),
+  init = at_cursor('init'),
+  update = at_cursor('update'),
+  meditate = at_cursor('meditate'),
+  report = at_cursor('report'),
+  run = at_cursor('run', 'command'),
+}
+
+local WORDS = { record = LABELS, draft = LABELS, dream = vim.list_extend({ 'file', 'project' }, AGENTS) }
+
+local function names()
+  local list = vim.tbl_keys(SUBCOMMANDS)
+  table.sort(list)
+  return list
+end
+
+function M.run(line)
+  local name, rest = line:match('^%s*(%S*)%s*(.-)%s*$')
+  if SUBCOMMANDS[name] then
+    return SUBCOMMANDS[name](rest)
+  elseif name ~= '' then
+    return fail((':Shadow has no "%s"; use one of %s.'):format(name, table.concat(names(), ', ')))
+  end
+  vim.ui.select(names(), { prompt = 'Shadow' }, function(chosen)
+    if chosen then
+      SUBCOMMANDS[chosen]('')
+    end
+  end)
+end
+
+function M.complete(lead, line)
+  local name = line:match('Sh%a*%s+(%S+)%s')
+  return vim.tbl_filter(function(word)
+    return vim.startswith(word, lead)
+  end, name and (WORDS[name] or {}) or names())
+end
+
+return M

@@ -1,0 +1,41 @@
+/** What setting up Neovim and Helix have in common: one file in the user's configuration folder. */
+import { fileURLToPath } from "node:url";
+import { userFolder } from "../../environment.ts";
+import { UserError } from "../../errors.ts";
+import { parentOf, realPathOf, statOf, writeAtomically } from "../../files.ts";
+import type { SetupResult } from "./target.ts";
+
+export const INSTALLATION = realPathOf(fileURLToPath(new URL("../../..", import.meta.url)));
+/** Editors get the whole path, since their PATH is often not the shell's. */
+export const LAUNCHER = `${INSTALLATION}/bin/shadow-ls`;
+
+export function configPath(file: string): string {
+  return `${parentOf(userFolder("config"))}/${file}`;
+}
+
+/** Empty where there is no such file. */
+export function readConfig(file: string): string {
+  try {
+    return statOf(file)
+      ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(Deno.readFileSync(file))
+      : "";
+  } catch (error) {
+    throw new UserError(`${file} cannot be read as UTF-8 text; mend it, and run this again.`, { cause: error });
+  }
+}
+
+/** Writes through a symlink, as into a folder of dotfiles. A file that ends up empty is removed. */
+export function changeConfig(file: string, text: string, dryRun: boolean): SetupResult["changes"] {
+  if (text === readConfig(file)) return [];
+  const info = statOf(file, { follow: false }), mode = statOf(file)?.mode;
+  const action = !info ? "created" : text === "" && !info.isSymlink ? "removed" : "updated";
+  if (dryRun) return [{ file, action }];
+  try {
+    if (action === "removed") Deno.removeSync(file);
+    else writeAtomically(realPathOf(file), text);
+    if (action === "updated" && mode) Deno.chmodSync(file, mode);
+  } catch (error) {
+    throw new UserError(`${file} cannot be written; check its permissions.`, { cause: error });
+  }
+  return [{ file, action }];
+}
