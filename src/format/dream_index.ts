@@ -48,6 +48,11 @@ export function parseDreamIndex(text: string | null): Map<string, DreamRow> {
   return rows;
 }
 
+export function doubledRows(text: string | null): Set<string> {
+  const ids = linesOf(text ?? "").flatMap((line) => readRow(line)?.id ?? []).sort();
+  return new Set(ids.filter((id, at) => id === ids[at + 1]));
+}
+
 /** A row as it reads once it is written. */
 export function tidyRow(row: DreamRow): DreamRow {
   const cells = COLUMNS.map((column) => [column, oneLine(row[column]).replaceAll("|", "-")]);

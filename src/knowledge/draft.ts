@@ -27,6 +27,8 @@ export interface Draft {
   via?: "agent";
   /** Keeps the note cross-cutting however few files it names. */
   cross?: CrossOptions;
+  /** The plugins have seen it already, and must not reword it twice. */
+  vetted?: boolean;
   /** For a dream's note. Its code is that of `commit`, and may be gone by now; `watches` are files that it rests on too. */
   dream?: { id: string; commit?: string; receipt?: ReceiptRef; watches?: string[] };
 }
@@ -43,7 +45,7 @@ export const CROSS_FILES = 3;
 
 export async function prepare(project: Project, draft: Draft): Promise<Prepared> {
   let note = await place(project, draft);
-  if (project.plugins.has("beforeRecord")) {
+  if (!draft.vetted && project.plugins.has("beforeRecord")) {
     const { file, symbol, text, labels, alsoInvolves, status, source } = await project.plugins.sequence(
       "beforeRecord",
       preview(note, draft),

@@ -71,7 +71,6 @@ const manifestSchema = z.object({
   cross_cutting: listOf(
     entry(z.object({ ...claimed, slug: text(), title: text(), category: text("behavior"), refs: listOf(z.string()) })),
   ),
-  preferences: listOf(entry(z.object({ text: text(), source: text("interaction") }))),
   shadow_ls: z.object({
     version: z.literal(MANIFEST_VERSION, "it is from a later shadow-ls, so upgrade"),
     /** The user's commit at the root of the dream's chain. */

@@ -1,7 +1,8 @@
 /** The notes in a manifest, as drafts. */
+import { UserError } from "../../errors.ts";
 import { slugOf } from "../../format/claim.ts";
 import type { ReceiptRef } from "../../format/ledger.ts";
-import { CROSS_CATEGORIES, isOneOf } from "../../format/vocabulary.ts";
+import { CROSS_CATEGORIES, isOneOf, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
 import type { Draft } from "../../knowledge/draft.ts";
 import type { Receipt } from "../types.ts";
 import type { Manifest } from "./manifest.ts";
@@ -10,30 +11,40 @@ export function refTo(dream: string, index: number, { command, commit, tripwire 
   return { dream, index, command, commit, tripwire };
 }
 
-/** `commit` is the code that the dream saw. What a dream says in a person's name is an agent's word. */
+/** `commit` is the code that the dream saw. */
 export function draftsOf(manifest: Manifest, commit?: string): Draft[] {
   const id = manifest.dream_id, dream = { id, commit };
-  const via = (source: string) => source.toLowerCase() === "exploration" ? undefined : "agent" as const;
-  const own = manifest.discoveries.map(({ anchor, text, status, source, labels, also_involves, receipt }, index) => ({
-    ...{ anchor, text, status, source, labels, alsoInvolves: also_involves, via: via(source) },
-    dream: receipt ? { ...dream, receipt: refTo(id, index, receipt), watches: receipt.tests } : dream,
-  }));
-  const cross = manifest.cross_cutting.map(({ slug, title, category, refs, text, status, source, labels }) => {
-    const [anchor = "", ...alsoInvolves] = refs, word = category.toLowerCase();
-    return {
-      ...{ anchor, text: text || title, status, source, labels, alsoInvolves, via: via(source), dream },
-      cross: {
-        slug: slug || slugOf(text || title),
-        title,
-        category: isOneOf(CROSS_CATEGORIES, word) ? word : undefined,
-      },
-    };
+  const own = manifest.discoveries.map((note, index) => {
+    const { anchor, text, also_involves: alsoInvolves, receipt } = note;
+    const evidence = receipt && { receipt: refTo(id, index, receipt), watches: receipt.tests };
+    return { ...tagsOf(note), anchor, text, alsoInvolves, dream: { ...dream, ...evidence } };
   });
-  const wishes = manifest.preferences.map(({ text, source }) => ({
-    anchor: null,
-    text,
+  const cross = manifest.cross_cutting.map((note) => {
+    const [anchor = "", ...alsoInvolves] = note.refs, text = note.text || note.title;
+    const slug = /^[\w-]{1,90}$/.test(note.slug) ? note.slug : slugOf(note.slug || text);
+    const category = known(CROSS_CATEGORIES, note.category);
+    return { ...tagsOf(note), anchor, text, alsoInvolves, dream, cross: { slug, title: note.title, category } };
+  });
+  return [...own, ...cross];
+}
+
+/** A word that no shadow may hold costs its note only that word. What a dream says in a person's name is an agent's. */
+function tagsOf(note: { status: string; source: string; labels: string[] }): Omit<Draft, "anchor" | "text"> {
+  const source = known(SOURCES, note.source) ?? "exploration";
+  return {
+    status: known(STATUSES, note.status) ?? "uncertain",
     source,
-    via: "agent" as const,
-  }));
-  return [...own, ...cross, ...wishes];
+    labels: note.labels.flatMap((label) => known(LABELS, label) ?? []),
+    via: source === "exploration" ? undefined : "agent",
+  };
+}
+
+function known<T extends string>(words: readonly T[], given: string): T | undefined {
+  const word = given.toLowerCase().replace(/[\s_]+/g, "-");
+  return isOneOf(words, word) ? word : undefined;
+}
+
+/** Whether `prepare` turned one note down. A plugin that is out of order has decided nothing, and holds up the dream. */
+export function isRefusal(error: unknown): error is UserError {
+  return error instanceof UserError && !/^Plugin .*, so nothing was stored: /.test(error.message);
 }

@@ -41,10 +41,12 @@ export async function readReport(project: Project, dream: DreamAddress): Promise
 
 /** What the dream changed since its parent's tip, or since the user's commit. Empty where it changed no code. */
 export async function readPatch(project: Project, dream: DreamAddress): Promise<Uint8Array | null> {
-  const bytes = await readArtifact(project, dream, "patch.diff");
-  return bytes?.length === EMPTY_PATCH.length && new TextDecoder().decode(bytes) === EMPTY_PATCH
-    ? new Uint8Array()
-    : bytes;
+  return withoutFiller(await readArtifact(project, dream, "patch.diff"));
+}
+
+export function withoutFiller(patch: Uint8Array | null): Uint8Array | null {
+  const isFiller = patch?.length === EMPTY_PATCH.length && new TextDecoder().decode(patch) === EMPTY_PATCH;
+  return isFiller ? new Uint8Array() : patch;
 }
 
 /** The receipt that a note's `history.receipt` points to; null where the archive does not have it. */

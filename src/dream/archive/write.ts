@@ -1,6 +1,5 @@
 /** Puts a judged dream on its branch. */
 import { join, relative } from "node:path";
-import { UserError } from "../../errors.ts";
 import { parseAnchor, printAnchor, printRef } from "../../format/anchor.ts";
 import { oneLine, shorten } from "../../format/claim.ts";
 import { printFrontmatter } from "../../format/frontmatter.ts";
@@ -19,7 +18,7 @@ import type { Claim, DreamResult, DreamTask, Spend } from "../types.ts";
 import { commitExperiment } from "./experiment.ts";
 import { type ListedDream, summaryOf } from "./list.ts";
 import { artifactPath, ARTIFACTS, MANIFEST_VERSION, parseManifest } from "./manifest.ts";
-import { refTo } from "./notes.ts";
+import { isRefusal, refTo } from "./notes.ts";
 import { digestOf, markMadeHere } from "./origin.ts";
 import { EMPTY_PATCH } from "./read.ts";
 import { redactBytes, redactValue } from "./redact.ts";
@@ -92,7 +91,7 @@ async function prepareClaims(project: Project, { task }: JudgedDream, claims: Cl
       // Its place in the manifest is known only now.
       attempt.value.draft.dream!.receipt = receipt && refTo(task.id, notes.length, receipt);
       notes.push({ note: attempt.value, receipt });
-    } else if (attempt.reason instanceof UserError) refused.push({ target: anchor, reason: attempt.reason.message });
+    } else if (isRefusal(attempt.reason)) refused.push({ target: anchor, reason: attempt.reason.message });
     else throw attempt.reason;
   }
   return { notes, refused };

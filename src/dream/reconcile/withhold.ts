@@ -1,0 +1,90 @@
+/** Works out the shadow as it would be without some dreams, for a commit. The files on disk keep everything. */
+import { claimKey, haveSameText, noteId } from "../../format/claim.ts";
+import { DREAM_INDEX_PATH, parseDreamIndex, removeRows } from "../../format/dream_index.ts";
+import { readEvent } from "../../format/ledger.ts";
+import { removeBlock } from "../../format/lines.ts";
+import { DREAMS_FOLDER, holdsNotes, LEDGER_FOLDER, sourceOf } from "../../format/paths.ts";
+import { parseShadowFile } from "../../format/shadow_file.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { parseNotes } from "../../knowledge/stored.ts";
+import { refreshDerived } from "../../knowledge/update/derived.ts";
+import { removeNote, rewriteNote } from "../../knowledge/write.ts";
+import type { Transaction } from "../../store/transaction.ts";
+import { archivedDreams, lineageOf } from "../archive/list.ts";
+import { artifactPath } from "../archive/manifest.ts";
+import { draftsOf } from "../archive/notes.ts";
+import { readManifest, readOnBranch } from "../archive/read.ts";
+
+/** Of the dreams that are in no commit yet, those with a `security` note, and their children, which carry on from it. */
+export async function dreamsToHold(project: Project, uncommitted: string[]): Promise<string[]> {
+  const { shadow, past } = project, head = (await past.head())!, paths = new Set(uncommitted);
+  const dreams = archivedDreams(shadow, parseDreamIndex(shadow.read(DREAM_INDEX_PATH))), fresh = new Set<string>();
+  await Promise.all([...dreams.keys()].map(async (id) => {
+    const path = artifactPath(id, "manifest.json");
+    if (paths.has(path) && !await readOnBranch(project, head, path)) fresh.add(id);
+  }));
+  const isHeld = (id: string) =>
+    lineageOf(dreams.get(id)!, dreams).some((dream) => dream.hasSecurityNote && fresh.has(dream.id));
+  return [...fresh].filter(isHeld).sort();
+}
+
+export async function withhold(
+  project: Project,
+  tx: Transaction,
+  held: string[],
+  uncommitted: string[],
+): Promise<void> {
+  const head = (await project.past.head())!, ids = new Set(held);
+  const committed = new Map(
+    await Promise.all(uncommitted.map(async (path) => {
+      const bytes = await readOnBranch(project, head, path);
+      return [path, bytes && new TextDecoder().decode(bytes)] as const;
+    })),
+  );
+  const manifests = await Promise.all(held.map((id) => readManifest(project, { id })));
+  const texts = new Set(manifests.flatMap((manifest) => draftsOf(manifest!)).map(({ text }) => claimKey(text)));
+  const noteIds = [...texts].map((text) => noteId("", text));
+
+  for (const path of uncommitted.filter(holdsNotes)) {
+    const before = parseNotes(path, committed.get(path)!).notes;
+    for (const note of parseNotes(path, tx.read(path)).notes) {
+      if (!texts.has(claimKey(note.text)) && !ids.has(note.dream ?? "")) continue;
+      const old = before.find(({ id }) => id === note.id);
+      if (old) rewriteNote(tx, note, old);
+      else removeNote(tx, note);
+      noteIds.push(note.id);
+    }
+  }
+  for (const path of tx.changes().keys()) if (sourceOf(path)) dropEmptyHeadings(tx, path, committed.get(path) ?? null);
+  for (const path of uncommitted) {
+    if (path.startsWith(`${LEDGER_FOLDER}/`)) dropEvents(tx, path, committed.get(path)!, noteIds);
+    if (path.startsWith(`${DREAMS_FOLDER}/`) && ids.has(path.split("/")[1])) tx.remove(path);
+  }
+  tx.write(DREAM_INDEX_PATH, removeRows(tx.read(DREAM_INDEX_PATH) ?? "", ids));
+  await refreshDerived(tx, { type: "dream" });
+}
+
+/** A heading or a file that is there only for a withheld note would tell where to look. */
+function dropEmptyHeadings(tx: Transaction, path: string, committed: string | null): void {
+  let text = tx.read(path)!;
+  const { notes, pointsTo } = parseNotes(path, text);
+  if (committed === null && notes.length + pointsTo.length === 0) return tx.remove(path);
+  const old = new Set(parseShadowFile(committed ?? "").sections.map(({ symbol }) => symbol));
+  const emptied = new Set(parseNotes(path, tx.shadow.read(path)).notes.map(({ anchor }) => anchor?.symbol));
+  for (const section of parseShadowFile(text).sections.toReversed()) {
+    const { symbol, entries } = section;
+    if (symbol && entries.length === 0 && emptied.has(symbol) && !old.has(symbol)) text = removeBlock(text, section);
+  }
+  tx.write(path, text);
+}
+
+function dropEvents(tx: Transaction, ledger: string, committed: string | null, noteIds: string[]): void {
+  const old = new Set(committed?.split(/\r?\n/));
+  const isHeld = (line: string) => {
+    const id = !old.has(line.trimEnd()) && readEvent(line)?.id;
+    return id && noteIds.some((held) => haveSameText(held, id));
+  };
+  const text = (tx.read(ledger) ?? "").split(/(?<=\n)/).filter((line) => !isHeld(line)).join("");
+  if (text) tx.write(ledger, text);
+  else tx.remove(ledger);
+}
