@@ -73,8 +73,8 @@ export class Edit {
 
   constructor(private before: Source, readonly was: Outline, private after: Source, readonly is: Outline) {}
 
-  /** Whether a symbol's code differs, or the symbol is gone. */
-  changes(name: string): boolean {
+  /** Whether a symbol's code differs, or the symbol is gone. Null stands for the whole file. */
+  changes(name: string | null): boolean {
     if (fingerprintIn(this.was, name) === fingerprintIn(this.is, name)) return false;
     if (!this.is.broken && !this.was.broken) return true;
     // A half-typed line elsewhere can swallow a symbol whose own text is untouched.
@@ -83,16 +83,16 @@ export class Edit {
   }
 
   /** From the first to the last line that differs within a symbol; where it is gone, the line at which the edit starts. */
-  rangeIn(name: string): Range {
+  rangeIn(name: string | null): Range {
     const [old, now] = this.#lines(), span = spanOf(this.is, name);
-    let [oldStart, oldEnd] = span ? spanOf(this.was, name)! : [0, old.length], [start, end] = span ?? [0, now.length];
+    let [oldStart, oldEnd] = span && spanOf(this.was, name) || [0, old.length], [start, end] = span ?? [0, now.length];
     const last = end - 1;
     while (start < end && oldStart < oldEnd && now[start] === old[oldStart]) {
       [start, oldStart] = [start + 1, oldStart + 1];
     }
     while (start < end && oldStart < oldEnd && now[end - 1] === old[oldEnd - 1]) [end, oldEnd] = [end - 1, oldEnd - 1];
     start = Math.min(start, last);
-    end = span ? Math.max(start, end - 1) : start;
+    end = span || name === null ? Math.max(start, end - 1) : start;
     const indent = Math.max(now[start].search(/\S/), 0);
     return { start: { line: start, character: indent }, end: { line: end, character: now[end].length } };
   }
@@ -103,7 +103,7 @@ export class Edit {
 }
 
 /** The lines of a symbol and its overloads, as arguments for `slice`. */
-function spanOf(outline: Outline, name: string): [number, number] | null {
-  const found: CodeSymbol[] = resolveSymbol(outline.symbols, name);
+function spanOf(outline: Outline, name: string | null): [number, number] | null {
+  const found: CodeSymbol[] = name === null ? [] : resolveSymbol(outline.symbols, name);
   return found.length === 0 ? null : [found[0].range.start.line, found.at(-1)!.range.end.line + 1];
 }

@@ -1,0 +1,82 @@
+/** Findings as a compiler, GitHub's runner and a job summary want them. A note's text stays text in each. */
+import { oneLine } from "../../format/claim.ts";
+import { SEVERITIES, type Severity } from "../../format/vocabulary.ts";
+import type { Finding } from "../../plugin/api.ts";
+import { type Colour, paint, plain, plural } from "../terminal.ts";
+
+const COLOURS: Record<Severity, Colour> = { error: "red", warning: "yellow", information: "blue", hint: "dim" };
+const COMMANDS: Record<Severity, string> = {
+  error: "error",
+  warning: "warning",
+  information: "notice",
+  hint: "notice",
+};
+/** GitHub drops a job summary of more than 1 MiB, and a comment takes 65,536 characters. */
+const MARKDOWN_CHARACTERS = 60_000;
+
+export function asText(findings: Finding[]): string {
+  return findings.map(({ file, line, range, severity, message, code, id }) => {
+    const place = paint("bold", plain(`${file}:${line}:${range.start.character + 1}:`));
+    const tag = paint("dim", `[${plain(code)}${id ? ` ${id}` : ""}]`);
+    return `${place} ${paint(COLOURS[severity], `${severity}:`)} ${inert(message)} ${tag}`;
+  }).join("\n");
+}
+
+/** Workflow commands, the gravest first, since GitHub shows only the first few of a step. */
+export function asAnnotations(findings: Finding[]): string {
+  const data = (text: string) => plain(text.replace(/[%\r\n]/g, encodeURIComponent));
+  const property = (text: string) => data(text).replace(/[:,]/g, encodeURIComponent);
+  return gravestFirst(findings).map(({ file, line, range, severity, message, code, id }) => {
+    const title = `shadow ${code}${id ? ` ${id}` : ""}`;
+    const place = `file=${property(file)},line=${line},endLine=${lastLineOf(range)}`;
+    return `::${COMMANDS[severity]} ${place},title=${property(title)}::${data(message)}`;
+  }).join("\n");
+}
+
+export function asMarkdown(findings: Finding[]): string {
+  if (findings.length === 0) return "## Shadow notes\n\nNo findings.";
+  const lines = [
+    "## Shadow notes",
+    "",
+    summaryOf(findings),
+    "",
+    "| Where | Finding | Note | Id |",
+    "| --- | --- | --- | --- |",
+  ];
+  let room = MARKDOWN_CHARACTERS;
+  for (const [index, { file, line, code, message, id }] of gravestFirst(findings).entries()) {
+    const row = `| ${[`${file}:${line}`, code, message, id ?? ""].map(asLiteral).join(" | ")} |`;
+    if ((room -= row.length) < 0) return [...lines, "", `And ${findings.length - index} more.`].join("\n");
+    lines.push(row);
+  }
+  return lines.join("\n");
+}
+
+export function summaryOf(findings: Finding[]): string {
+  const counts = [...Map.groupBy(gravestFirst(findings), ({ code }) => code)].map(([code, { length }]) =>
+    `${length} ${code}`
+  );
+  return findings.length === 0 ? "No findings." : `${plural(findings.length, "finding")}: ${counts.join(", ")}.`;
+}
+
+/** Counted from 1. A range that ends at the start of a line does not cover that line. */
+function lastLineOf({ start, end }: Finding["range"]): number {
+  return end.character === 0 && end.line > start.line ? end.line : end.line + 1;
+}
+
+function gravestFirst(findings: Finding[]): Finding[] {
+  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
+
+/** One line, in which neither a terminal nor a CI runner (`##[error]`, `##vso[…]`) finds a command. */
+function inert(text: string): string {
+  return plain(/[\r\n]/.test(text) ? oneLine(text) : text).replace(/##(?=(?:vso)?\[)/g, "# #");
+}
+
+/** Escapes all that Markdown could read as syntax. A forge finds mentions after that, so `@` gets a word joiner. */
+function asLiteral(text: string): string {
+  return plain(oneLine(text)).replace(/[\\`*_[\]<>|&~$#!]|:(?=\/\/|\w+:)|(?<=www)\./g, "\\$&").replaceAll(
+    "@",
+    "@\u2060",
+  );
+}

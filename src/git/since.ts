@@ -1,0 +1,34 @@
+import { UserError } from "../errors.ts";
+import { type GitFolders, shallowCommits } from "./folders.ts";
+import { gitFields, resolveCommit, tryGit } from "./run.ts";
+
+/** A file that was there at the base. `now` is null where it is gone. */
+export interface Touched {
+  was: string;
+  now: string | null;
+}
+
+/** Where the checked-out work branched from a revision, so that what has landed there since does not count as ours. */
+export async function baseOf(git: GitFolders, revision: string): Promise<string> {
+  const commit = await resolveCommit(git.top, revision), name = JSON.stringify(revision);
+  const base = commit && await tryGit(git.top, ["merge-base", commit, "HEAD"]);
+  if (base) return base;
+  if (shallowCommits(git).length > 0) {
+    throw new UserError(
+      `This shallow clone does not reach back to ${name}; run \`git fetch --unshallow origin "+refs/heads/*:refs/remotes/origin/*"\`, or check out with fetch-depth: 0.`,
+    );
+  }
+  if (commit) throw new UserError(`${name} shares no history with HEAD; name a commit that this work builds on.`);
+  throw new UserError(`${name} is no commit in this clone; check its spelling, or run \`git fetch\`.`);
+}
+
+/** The files of a commit that differ in the working tree, below `cwd` and relative to it. */
+export async function touchedSince(cwd: string, base: string): Promise<Touched[]> {
+  const options = "-z --name-status --find-renames --relative --no-ext-diff --diff-filter=DMRT".split(" ");
+  const fields = await gitFields(cwd, ["diff", ...options, base, "--"]), touched: Touched[] = [];
+  for (let at = 0; at < fields.length;) {
+    const status = fields[at++][0], was = fields[at++];
+    touched.push({ was, now: status === "R" ? fields[at++] : status === "D" ? null : was });
+  }
+  return touched;
+}

@@ -1,0 +1,99 @@
+/** What one change runs into: the guarded notes that it touches, and the notes that it makes stale. */
+import { unlessRefused, UserError } from "../../errors.ts";
+import { parseAnchor } from "../../format/anchor.ts";
+import { SHADOW_FOLDER } from "../../format/paths.ts";
+import { baseOf, type Touched, touchedSince } from "../../git/since.ts";
+import type { Finding } from "../../plugin/api.ts";
+import { lineRange, noteMessage, relatedTo, severityOf } from "../findings.ts";
+import { assess, type Note } from "../freshness.ts";
+import { Edit, guardFindings } from "../guard.ts";
+import { notesAbout, storedAbout } from "../notes.ts";
+import type { Project } from "../project.ts";
+import type { Source } from "../sources.ts";
+import { parseNotes } from "../stored.ts";
+
+interface Change extends Touched {
+  before: Source;
+  /** Empty where the file is gone. */
+  after: Source;
+}
+
+export async function findingsSince(project: Project, revision: string): Promise<Finding[]> {
+  const { shadow, plugins } = project;
+  if (!shadow.git) throw new UserError(`--since needs git, and ${shadow.root} is in no repository; leave it out.`);
+  const base = await baseOf(shadow.git, revision), asksPlugins = plugins.has("beforeEdit");
+  const touched = (await touchedSince(shadow.root, base)).filter(({ was, now }) =>
+    !`/${was}`.includes(`/${SHADOW_FOLDER}/`) &&
+    (asksPlugins || [was, now ?? was].some((file) => storedAbout(project, file).length > 0))
+  );
+  const loaded = await Promise.all(touched.map((file) => load(project, base, file).catch(unlessRefused(null))));
+  const changes = loaded.filter((change) => change !== null), findings: Finding[] = [];
+
+  const names = [...new Set(changes.flatMap(({ was, now }) => [was, now ?? was]))];
+  const notes = new Map(await Promise.all(names.map(async (file) => [file, await notesAbout(project, file)] as const)));
+  const alreadyStale = await staleAt(project, base, changes, [...notes.values()].flat());
+  for (const change of changes) {
+    const found: Finding[] = [], file = change.now ?? change.was;
+    // A renamed file's notes are under its old name until `update` has moved them.
+    for (const name of new Set([change.was, file])) {
+      const before = name === change.was ? change.before : project.sources.of(name, change.before.text);
+      const stale = notes.get(name)!.filter((note) => isStale(note) && !alreadyStale.has(note.id));
+      found.push(...await guardFindings(project, notes.get(name)!, { before, after: change.after, by: "person" }));
+      found.push(...await staleFindings(project, stale, before, change.after));
+    }
+    const unique = [
+      ...new Map(found.map((one) => [`${one.code} ${one.id ?? one.message}`, { ...one, file }])).values(),
+    ];
+    findings.push(
+      ...plugins.has("diagnostics")
+        ? await plugins.sequence("diagnostics", unique, { file, text: change.after.text })
+        : unique,
+    );
+  }
+  return findings;
+}
+
+async function load({ past, sources }: Project, base: string, { was, now }: Touched): Promise<Change | null> {
+  const blob = await past.idAt(base, was), before = blob && await sources.at(was, blob);
+  if (!before || before.text.includes("\0")) return null;
+  return { was, now, before, after: (now !== null && sources.get(now)) || sources.of(was, "") };
+}
+
+function isStale(note: Note): boolean {
+  return note.status !== "refuted" && (note.orphaned || note.changed.length > 0);
+}
+
+/** The ids of the notes that were there at the base, and stale by then. */
+async function staleAt(project: Project, base: string, changes: Change[], notes: Note[]): Promise<Set<string>> {
+  const { sources, past } = project, byPath = Map.groupBy(notes.filter(isStale), ({ path }) => path);
+  const committed = await Promise.all([...byPath].map(async ([path, notes]) => {
+    const blob = await past.idAt(base, `${SHADOW_FOLDER}/${path}`), bytes = blob ? await past.read(blob) : null;
+    const ids = new Set(parseNotes(path, bytes && new TextDecoder().decode(bytes)).notes.map(({ id }) => id));
+    return notes.filter(({ id }) => ids.has(id));
+  }));
+  for (const { was, before } of changes) sources.setBuffer(was, before);
+  try {
+    return new Set((await assess(project, committed.flat())).filter(isStale).map(({ id }) => id));
+  } finally {
+    for (const { was } of changes) sources.setBuffer(was, null);
+  }
+}
+
+/** One finding, on the edited lines, for each stale note whose code this file's change is in. */
+async function staleFindings(project: Project, notes: Note[], before: Source, after: Source): Promise<Finding[]> {
+  if (notes.length === 0) return [];
+  const { file } = before, edit = new Edit(before, await before.outline(), after, await after.outline());
+  const isGone = project.sources.get(file) === null;
+  return notes.flatMap((note) => {
+    const own = note.orphaned ? note.anchor ? [note.anchor] : note.refs : [];
+    const place = [...own, ...note.changed.map(({ anchor, now }) => parseAnchor(now ?? anchor))].find((place) =>
+      place.file === file && (isGone || edit.changes(place.symbol))
+    );
+    const code = note.orphaned ? "orphaned" : "changed", severity = severityOf(project.settings, code, note);
+    if (!place || severity === "off") return [];
+    const range = isGone ? lineRange(0) : edit.rangeIn(place.symbol), { id, labels } = note;
+    const cure = note.orphaned ? "run `shadow-ls update`, or move or forget it" : "confirm or refute it";
+    const message = `This change leaves a note stale; ${cure}: ${noteMessage(note)}`;
+    return [{ file, line: range.start.line + 1, range, code, severity, message, id, labels, related: relatedTo(note) }];
+  });
+}
