@@ -1,8 +1,8 @@
 /** How Deno is run for a plugin: to list its modules, and to run it with its permissions and no others. */
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { childEnvironment } from "../environment.ts";
+import { childEnvironment, userFolder } from "../environment.ts";
 import { UserError } from "../errors.ts";
-import { parentOf, realPathOf, statOf } from "../files.ts";
+import { parentOf, realPathOf, statOf, writeAtomically } from "../files.ts";
 import { findGit } from "../git/folders.ts";
 import { trackedSymlinks } from "../git/symlinks.ts";
 import { type PluginSetting, settingPath } from "../store/settings.ts";
@@ -17,7 +17,7 @@ const ownFile = (name: string): string => fileURLToPath(import.meta.resolve(name
 /** No `deno.json`, `package.json` or `.npmrc` of the repository has a say. The types' name stands for an empty module. */
 function deno([command, ...args]: string[], options: Deno.CommandOptions): Deno.Command {
   const map = JSON.stringify({ imports: { "shadow-ls/plugin": "data:text/javascript," } });
-  const flags = ["-q", "--no-config", "--no-lock", "--node-modules-dir=none"];
+  const flags = ["-q", "--no-lock", "--node-modules-dir=none"];
   return new Deno.Command(Deno.execPath(), {
     args: [command, ...flags, `--import-map=data:application/json,${encodeURIComponent(map)}`, ...args],
     cwd: import.meta.dirname,
@@ -39,7 +39,10 @@ export async function listModules(path: string): Promise<{ modules: Modules; rem
   const entry = pathToFileURL(path).href, urls = new Set([entry]);
   if (statOf(path)?.isFile) {
     const options = { stdin: "null", signal: AbortSignal.timeout(LISTING_MS) } as const;
-    const { success, stdout, stderr } = await deno(["info", "--json", "--no-remote", "--no-npm", entry], options)
+    const { success, stdout, stderr } = await deno(
+      ["info", "--json", "--no-config", "--no-remote", "--no-npm", entry],
+      options,
+    )
       .output();
     const decode = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
     if (!success) {
@@ -59,42 +62,58 @@ export async function listModules(path: string): Promise<{ modules: Modules; rem
   };
 }
 
-/** `worktree` is a dream's, which the plugin may read too. */
+export interface Place {
+  root: string;
+  modules: Modules;
+  /** A dream's, which the plugin may read too. */
+  worktree?: string;
+}
+
+/** The permissions go in a file, since Deno's flags would split a path at a comma. Dispose of it once Deno has started. */
 export async function pluginCommand(
   setting: PluginSetting,
-  { root, modules, worktree }: { root: string; modules: Modules; worktree?: string },
-): Promise<Deno.Command> {
-  const { read, write, net, env, run, sys, import: imports = false } = setting.permissions;
-  const paths = (list: string[]) => list.map((path) => settingPath(root, path));
-  const tops = [root, ...worktree ? [worktree] : []].map((folder) => findGit(folder)?.top ?? folder);
-  // An import is no way to read a data file from elsewhere.
-  const home = `${parentOf(Object.keys(modules)[0])}/`;
-  const code = Object.keys(modules).filter((path) => path.startsWith(home) || /\.[cm]?[jt]sx?$/.test(path));
-  const readable = [...tops, ...code, ownFile("./child/watchdog.ts")];
-  const links = (await Promise.all(tops.map(waysOut))).flat();
+  place: Place,
+): Promise<{ command: Deno.Command } & Disposable> {
+  const { import: imports = false } = setting.permissions, megabytes = setting.maxMemoryMb ?? DEFAULT_MEMORY_MB;
   const hosts = Array.isArray(imports) ? imports.filter((host) => host !== "npm") : imports;
-  const megabytes = setting.maxMemoryMb ?? DEFAULT_MEMORY_MB;
-  return deno([
+  const permissions = { ...await permissionsOf(setting, place), import: orNothing(hosts) };
+  const config = `${userFolder("state")}/plugins/${crypto.randomUUID()}.json`;
+  writeAtomically(config, JSON.stringify({ permissions: { plugin: permissions } }));
+  const command = deno([
     "run",
+    `--config=${config}`,
+    "--permission-set=plugin",
     "--no-prompt",
     `--v8-flags=--max-old-space-size=${megabytes}`,
-    ...flag("allow-read", read === true || [...readable, ...paths(read || [])]),
-    ...flag("deny-read", read !== true && links),
-    ...flag("allow-write", write === true || paths(write || [])),
-    ...flag("deny-write", write !== true && links),
-    ...Object.entries({ net, env, run, sys }).flatMap(([kind, grant]) => flag(`allow-${kind}`, grant)),
-    ...flag("allow-import", hosts),
-    ...flag("no-remote", flag("allow-import", hosts).length === 0),
-    ...flag("no-npm", imports !== true && !(imports && imports.includes("npm"))),
+    ...permissions.import ? [] : ["--no-remote"],
+    ...imports === true || (imports && imports.includes("npm")) ? [] : ["--no-npm"],
     ownFile("./child/main.ts"),
     JSON.stringify({ parent: Deno.pid, bytes: megabytes * 2 ** 20, lastWords: OUT_OF_MEMORY }),
   ], { stdin: "piped" });
+  return { command, [Symbol.dispose]: () => Deno.removeSync(config) };
 }
 
-/** An empty list gives no flag, since the bare flag means everything. Deno reads two commas as one within a path. */
-function flag(name: string, grant: boolean | string[] = false): string[] {
-  if (!Array.isArray(grant)) return grant ? [`--${name}`] : [];
-  return grant.map((item) => `--${name}=${item.replaceAll(",", ",,")}`);
+async function permissionsOf({ permissions }: PluginSetting, { root, modules, worktree }: Place): Promise<object> {
+  const { read, write, net, env, run, sys } = permissions;
+  const tops = [root, ...worktree ? [worktree] : []].map((folder) => findGit(folder)?.top ?? folder);
+  const deny = orNothing((await Promise.all(tops.map(waysOut))).flat());
+  const paths = (list: string[]) => list.map((path) => settingPath(root, path));
+  // An import is no way to read a data file from elsewhere.
+  const home = `${parentOf(Object.keys(modules)[0])}/`;
+  const code = Object.keys(modules).filter((path) => path.startsWith(home) || /\.[cm]?[jt]sx?$/.test(path));
+  return {
+    read: read === true || { allow: [...tops, ...code, ownFile("./child/watchdog.ts"), ...paths(read || [])], deny },
+    write: write === true || { allow: orNothing(paths(write || [])), deny },
+    net: orNothing(net),
+    env: orNothing(env),
+    run: orNothing(run),
+    sys: orNothing(sys),
+  };
+}
+
+/** Deno's flags take an empty list for everything, so none is ever given. */
+function orNothing(grant: boolean | string[] = false): true | string[] | undefined {
+  return grant === true || (grant && grant.length > 0) ? grant : undefined;
 }
 
 /**

@@ -116,7 +116,8 @@ export class IsolatedPlugin implements Member {
     const modules = this.options.modules ?? (await listModules(settingPath(root, setting.path))).modules;
     const [[path, digest]] = Object.entries(modules);
     if (digest === null) throw new Error(`there is no such file; correct its "path".`);
-    const process = new PluginProcess(await pluginCommand(setting, { root, modules, worktree }), {
+    using launch = await pluginCommand(setting, { root, modules, worktree });
+    const process = new PluginProcess(launch.command, {
       printed: () =>
         warn(`Plugin ${this.label} printed to stdout in ${doing()}; use console.error, which SHADOW_LS_DEBUG=1 shows.`),
       strayed: (message) => {
