@@ -10,7 +10,7 @@ import { Repo } from "../../support/repo.ts";
 const sandbox = await openSandbox("auto", () => {});
 
 /** A quick slice of bench/honesty.ts: a project, its programs, and how many probes of each kind. */
-const SLICE = [[PYTHON, ["python3"], 3], [JAVASCRIPT, ["node"], 6], [TYPESCRIPT, [], 1], [C, ["cc"], 1]];
+const SLICE = [[PYTHON, ["python3"], 8], [JAVASCRIPT, ["node"], 6], [TYPESCRIPT, [], 1], [C, ["cc"], 1]];
 
 for (const [project, programs, count] of SLICE) {
   testWith(programs, `of the ${project.language} probes, just the sound ones hold`, async () => {
