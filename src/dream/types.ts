@@ -78,6 +78,8 @@ export interface Receipt {
   mutations?: Mutation[];
   /** For `mutate`: the test files that reach the symbol. A change to one makes the note `changed`. */
   tests?: string[];
+  /** For `mutate`: there was no time for the whole suite, so `command` names only the tests that ran the changed code. */
+  partial?: boolean;
 }
 
 /** One change to a symbol's text, which can be found again after the code around it has moved. */
@@ -116,6 +118,8 @@ export interface DreamJob {
   worktree: string;
   /** An empty folder outside the worktree, removed with it. */
   scratch: string;
+  /** Extra variables with which commands load the worktree's code and find its programs. */
+  env: Record<string, string>;
   /** When the dream will be stopped, as `Date.now()` counts. */
   deadline: number;
   /** Aborted at the deadline, at the token limit and on cancel. The dreamer then ends every process that it started. */
