@@ -11,6 +11,8 @@ export interface History {
   /** Who last found it false or fixed, unless it was confirmed after that. */
   closed: { type: "refuted" | "resolved"; by: Actor; reason: string | null } | null;
   staleSince: string | null;
+  /** It is `uncertain` only because its code changed. */
+  demoted: boolean;
   dispute: string | null;
   forgotten: boolean;
 }
@@ -22,6 +24,7 @@ export const NO_HISTORY: History = Object.freeze({
   receipt: null,
   closed: null,
   staleSince: null,
+  demoted: false,
   dispute: null,
   forgotten: false,
 });
@@ -44,7 +47,7 @@ function apply(history: History, event: LedgerEvent): History {
       const baseline = event.prints ? { prints: event.prints, at: event.at } : history.baseline;
       const via = event.by === "replay" ? history.via : event.by === "agent" ? "agent" : null;
       const dispute = event.by === "person" ? null : history.dispute;
-      return { ...history, baseline, via, receipt, dispute, closed: null, staleSince: null };
+      return { ...history, baseline, via, receipt, dispute, closed: null, staleSince: null, demoted: false };
     }
     case "refuted":
     case "resolved": {
@@ -55,15 +58,16 @@ function apply(history: History, event: LedgerEvent): History {
     case "pinned":
       return { ...history, baseline: history.baseline ?? { prints: event.prints, at: event.since } };
     case "moved": {
+      if (event.prints) return { ...history, baseline: { prints: event.prints, at: event.at }, forgotten: false };
       const renames = new Map(Object.entries(event.renames ?? {}));
       const follow = (print: Print) => ({ ...print, now: renames.get(print.now ?? print.anchor) ?? print.now });
       const baseline = history.baseline && { ...history.baseline, prints: history.baseline.prints.map(follow) };
       return { ...history, baseline, forgotten: false };
     }
     case "stale":
-      return { ...history, staleSince: history.staleSince ?? event.at };
+      return { ...history, staleSince: history.staleSince ?? event.at, demoted: event.demoted ?? history.demoted };
     case "restored":
-      return { ...history, staleSince: null };
+      return { ...history, staleSince: null, demoted: false };
     case "disputed":
       return { ...history, dispute: event.reason };
     case "forgotten":

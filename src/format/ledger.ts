@@ -36,10 +36,14 @@ export type Change =
   | { type: "refuted" | "resolved"; by: Actor; reason?: string; receipt?: ReceiptRef }
   /** A baseline that git gave, kept because a move or an update would lose it. `since` is its own date. */
   | { type: "pinned"; prints: Print[]; since: string }
-  /** The note took over from another id, in the shadow file `path`; or code that it names was renamed; or both. */
-  | { type: "moved"; from?: { id: string; path: string }; renames?: Record<string, string> }
-  /** The note was first seen changed or orphaned; or was seen fresh again. */
-  | { type: "stale" | "restored" }
+  /**
+   * The note took over from another id, in the shadow file `path`; or code that it names was renamed; or both.
+   * Where a person chose its new home, `prints` are its new baseline.
+   */
+  | { type: "moved"; from?: { id: string; path: string }; renames?: Record<string, string>; prints?: Print[] }
+  /** The note was first seen changed or orphaned, and if `demoted` lost `verified` for it; or was seen fresh again. */
+  | { type: "stale"; demoted?: boolean }
+  | { type: "restored" }
   /** Something contradicts a note that only a person may change. */
   | { type: "disputed"; reason: string; receipt?: ReceiptRef }
   | { type: "forgotten" };

@@ -69,7 +69,8 @@ async function assessFile(project: Project, versions: Versions, path: string, st
   return notes;
 }
 
-function judge(note: Note, versions: Versions): void {
+/** Sets a note's freshness, short of expiry, from its baseline. */
+export function judge(note: Note, versions: Versions): void {
   const prints = note.baseline?.prints ?? [], verdicts = prints.map((print) => versions.compare(print));
   const homes = note.anchor ? [note.anchor] : note.refs;
   const isGone = (place: Anchor) =>
