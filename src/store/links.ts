@@ -27,6 +27,11 @@ export class Links {
     return start < 0 ? [] : table.slice(start + 1, table.indexOf("\n", start + 1)).split("\t").slice(1);
   }
 
+  /** Every source file that some note names. */
+  named(): string[] {
+    return (this.#table ??= this.#kept() ?? this.#build()).match(/(?<=\n)[^\t\n]+/g) ?? [];
+  }
+
   /** Looks at every shadow file again, and reads those that have changed. */
   refresh(): void {
     this.#table = this.#build();
