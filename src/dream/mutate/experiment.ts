@@ -1,0 +1,203 @@
+/** One dream: it takes targets until the time is nearly up, and confirms what survives as it goes. */
+import { type Anchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
+import { oneLine, shorten } from "../../format/claim.ts";
+import { DreamerUnavailable, TargetSkipped } from "../errors.ts";
+import type { Background, DreamerOptions, DreamJob } from "../types.ts";
+import { candidatesFor, MOST, Quota } from "./choose.ts";
+import { isMutable } from "./dialects.ts";
+import type { Lab } from "./lab.ts";
+import type { Mutant } from "./mutants.ts";
+import type { Finding } from "./notes.ts";
+import { Reach } from "./reach.ts";
+import { isUnder, readSource } from "./source.ts";
+import { findSuite, type Suite } from "./suite.ts";
+import type { Survey } from "./survey.ts";
+import { type Confirmed, type Fate, Trials } from "./trials.ts";
+
+/** What came of one suite. */
+export interface Outcome {
+  trials: Trials;
+  targets: string[];
+  fates: Fate[];
+  pending: Finding[];
+  confirmed: Confirmed[];
+}
+
+export type Surveyor = (lab: Lab, suite: Suite, deadline: number) => Promise<Survey>;
+
+/** Kept back for handing in the result. */
+const MARGIN_MS = 1500;
+/** Screening goes on for this many times as long as a batch takes, before its survivors are confirmed. */
+const SCREENING_A_BATCH = 12;
+
+export class Experiment {
+  readonly #outcomes = new Map<string, Outcome | DreamerUnavailable>();
+  readonly #quota = new Quota();
+  readonly #deadline: number;
+  #lastBatch = Date.now();
+  /** Targets on which nothing could be tried. */
+  readonly skipped: { target: string; reason: string }[] = [];
+
+  constructor(
+    private readonly job: DreamJob,
+    private readonly lab: Lab,
+    private readonly options: DreamerOptions,
+    private readonly surveyor: Surveyor,
+  ) {
+    this.#deadline = job.deadline - MARGIN_MS;
+  }
+
+  /** Throws where no suite could be used, or there was nothing to try. */
+  async run(): Promise<Outcome[]> {
+    let next: { target: Anchor; known: Background } | null = this.job.task;
+    while (next) {
+      this.#quota.know(next.known);
+      const reason = await this.#tryTarget(next.target);
+      if (reason) this.skipped.push({ target: printAnchor(next.target), reason });
+      const batchMs = this.#usable.reduce((sum, { trials }) => sum + trials.batchMs, 0);
+      const isDue = Date.now() - this.#lastBatch > SCREENING_A_BATCH * batchMs && this.#spareMs > 2 * batchMs;
+      if (isDue) await this.#confirm();
+      next = this.#spareMs > 0 ? await this.job.nextTarget() : null;
+    }
+    await this.#confirm();
+
+    const failures = [...this.#outcomes.values()].filter((each) => each instanceof DreamerUnavailable);
+    if (this.#usable.length === 0 && failures.length > 0) throw failures[0];
+    if (this.#usable.length === 0 && this.skipped.some(({ reason }) => reason === NO_SUITE)) {
+      throw new DreamerUnavailable(
+        `No test command was found for ${this.skipped[0].target}; give one with --test-command, or dream with --agent.`,
+      );
+    }
+    for (const { message } of failures) this.options.warn(message);
+    if (this.#usable.every(({ targets }) => targets.length === 0)) throw new TargetSkipped(this.skipped[0].reason);
+    return this.#usable;
+  }
+
+  get #usable(): Outcome[] {
+    return [...this.#outcomes.values()].filter((each): each is Outcome => !(each instanceof DreamerUnavailable));
+  }
+
+  /** The time that is left for screening. */
+  get #spareMs(): number {
+    return this.#usable.reduce((left, { trials }) => left - trials.reserveMs, this.#deadline - Date.now());
+  }
+
+  /** Gives the reason, where nothing could be tried. */
+  async #tryTarget({ file, symbol }: Anchor): Promise<string | null> {
+    const text = isMutable(file) ? this.lab.read(file) : null;
+    if (text === null) return "It is no UTF-8 source file in Python, JavaScript, TypeScript, Go or Rust.";
+    const source = await readSource(file, text);
+    const target = { file, symbol: symbol && (resolveSymbol(source.symbols, symbol)[0]?.name ?? symbol) };
+    if (!source.routines.some(({ name }) => isUnder(target.symbol, name))) return "It has no function to change.";
+    const suite = findSuite(this.lab.site.path, this.lab.files, file, this.options.testCommand);
+    if (!suite) return NO_SUITE;
+    const outcome = await this.#outcomeFor(suite);
+    if (outcome instanceof DreamerUnavailable) return "Its tests cannot be used.";
+
+    const { trials, pending, fates } = outcome, before = pending.length + fates.length;
+    const { changes, neverRun, branches } = candidatesFor(target, source, trials.reach);
+    await this.#screen(changes, outcome);
+    // Only the whole suite can show that no test runs something.
+    if (!trials.partial) {
+      this.#admit(neverRun, MOST.neverRun, outcome);
+      this.#admit(branches, MOST.branches, outcome);
+    }
+    if (pending.length + fates.length > before) {
+      outcome.targets.push(printAnchor(target));
+      return null;
+    }
+    if (!trials.reach.survey.reach[file] && neverRun.length === 0) {
+      return `The tests (${suite.command}) never run the worktree's copy of it.`;
+    }
+    return changes.some((change) => this.#quota.allows(change))
+      ? "There was no time to run its tests."
+      : "There is nothing new to try in it.";
+  }
+
+  async #screen(changes: Finding[], { trials, pending, fates }: Outcome): Promise<void> {
+    let tries = 0, survivors = 0;
+    for (const change of changes) {
+      if (tries === MOST.tries || survivors === MOST.survivors || this.#spareMs <= 0) return;
+      const [mutant] = change.mutants;
+      if (!this.#quota.allows(change) || !trials.affords(mutant)) continue;
+      const fate = await trials.screen(mutant, this.#spareMs);
+      this.job.log(`${printAnchor(change.anchor)}: ${mutant.kind} of ${shorten(oneLine(mutant.from), 60)}: ${fate}`);
+      fates.push(fate);
+      tries++;
+      if (fate !== "survived") continue;
+      this.#quota.take(change);
+      pending.push(change);
+      survivors++;
+    }
+  }
+
+  #admit(findings: Finding[], most: number, { pending }: Outcome): void {
+    const limit = pending.length + most;
+    for (const finding of findings) {
+      if (pending.length === limit || !this.#quota.allows(finding)) continue;
+      this.#quota.take(finding);
+      pending.push(finding);
+    }
+  }
+
+  async #confirm(): Promise<void> {
+    for (const outcome of this.#usable.filter(({ pending }) => pending.length > 0)) {
+      const { trials, pending, confirmed } = outcome, batch = pending.splice(0);
+      try {
+        const held = await trials.confirm(batch);
+        this.job.log(`${held.length} of ${batch.length} findings held when they were tried together.`);
+        confirmed.push(...held);
+      } catch (error) {
+        if (!(error instanceof DreamerUnavailable)) throw error;
+        // What such tests let through earlier shows nothing either.
+        this.#outcomes.set(keyOf(trials.suite), error);
+      }
+    }
+    this.#lastBatch = Date.now();
+  }
+
+  async #outcomeFor(suite: Suite): Promise<Outcome | DreamerUnavailable> {
+    const key = keyOf(suite);
+    if (!this.#outcomes.has(key)) {
+      // A second suite gets only the time that the first does not need.
+      const opened = await this.#open(suite, Date.now() + this.#spareMs)
+        .catch((error) => error instanceof DreamerUnavailable ? error : Promise.reject(error));
+      this.#outcomes.set(key, opened);
+      this.#lastBatch = Date.now();
+    }
+    return this.#outcomes.get(key)!;
+  }
+
+  async #open(suite: Suite, surveyDeadline: number): Promise<Outcome> {
+    this.job.log(`Running ${suite.command}, to see which tests run which code.`);
+    const reach = new Reach(this.lab, suite, await this.surveyor(this.lab, suite, surveyDeadline));
+    const trials = new Trials(this.lab, suite, reach, this.#deadline), seconds = reach.survey.durationMs / 1000;
+    await trials.calibrate(await canariesFor(this.lab, reach));
+    this.job.log(`The tests pass, in ${seconds.toFixed(1)} s.`);
+    if (trials.partial) {
+      this.options.warn(
+        `The tests take ${Math.ceil(seconds)} s, too long to run them all again, so each change is confirmed by the ` +
+          `tests that were seen to run it; allow more with --time to confirm against the whole suite.`,
+      );
+    }
+    return { trials, targets: [], fates: [], pending: [], confirmed: [] };
+  }
+}
+
+const NO_SUITE = "No test command was found for it.";
+
+function keyOf({ language, command }: Suite): string {
+  return `${language} ${command}`;
+}
+
+/** The aborts of two functions that the tests run, those with few tests first, since they are the quickest to try. */
+async function canariesFor(lab: Lab, reach: Reach): Promise<Mutant[]> {
+  const canaries: Mutant[] = [];
+  for (const file of Object.keys(reach.survey.reach)) {
+    const { routines } = await readSource(file, lab.read(file)!);
+    canaries.push(...routines.map(({ abort }) => abort).filter(({ block }) => reach.ran(file, block)));
+    if (canaries.length >= 20) break;
+  }
+  const cost = (canary: Mutant) => (reach.knowsTestsOf(canary) ? 0 : reach.total) + reach.breadthOf(canary);
+  return canaries.sort((a, b) => cost(a) - cost(b)).slice(0, 2);
+}

@@ -1,0 +1,103 @@
+/** A worktree in which commands are run on changed code. Every run leaves the sources as it found them. */
+import { isUtf8 } from "node:buffer";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { gitFields } from "../../git/run.ts";
+import { LIMITS } from "../../limits.ts";
+import { plainPath } from "../evidence/files.ts";
+import { receiptOutput } from "../evidence/output.ts";
+import { entryAt } from "../machine/paths.ts";
+import type { Finished } from "../machine/process.ts";
+import type { Sandbox } from "../machine/sandbox.ts";
+import type { Worktree } from "../machine/worktree.ts";
+import { edited } from "./dialects.ts";
+import type { Mutant } from "./mutants.ts";
+
+export type Site = Pick<Worktree, "path" | "top" | "scratch" | "checkout" | "env">;
+
+/** New texts, by file. */
+export type Changes = Map<string, string>;
+
+/** An error of TypeScript's, Go's or Rust's compiler, or of a parser. */
+const BUILD_ERROR =
+  /\bTS\d{4,5}(?::| \[ERROR\])|\[build failed\]|^error: could not compile|^\W*(?:Syntax|Indentation)Error\b/m;
+
+export class Lab {
+  readonly #texts = new Map<string, string | null>();
+
+  private constructor(
+    readonly site: Site,
+    readonly sandbox: Sandbox,
+    /** The tracked files, from the shadow's root. */
+    readonly files: string[],
+    private readonly signal?: AbortSignal,
+  ) {}
+
+  static async open(site: Site, sandbox: Sandbox, signal?: AbortSignal): Promise<Lab> {
+    return new Lab(site, sandbox, await gitFields(site.path, ["ls-files", "-z"]), signal);
+  }
+
+  /** A file as it was before any change. Null for one that could not be written back: a link, or not UTF-8. */
+  read(file: string): string | null {
+    if (!this.#texts.has(file)) {
+      const path = plainPath(this.site.path, file), entry = path && entryAt(path);
+      const bytes = entry && entry.isFile && entry.size <= LIMITS.sourceBytes && Deno.readFileSync(path);
+      this.#texts.set(
+        file,
+        bytes && isUtf8(bytes) ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : null,
+      );
+    }
+    return this.#texts.get(file)!;
+  }
+
+  changesFor(mutants: Mutant[]): Changes {
+    return new Map([...Map.groupBy(mutants, ({ file }) => file)].map(([file, here]) => {
+      const edits = here.map(({ at, from, to }) => ({ at, end: at + from.length, text: to }));
+      return [file, edited(this.read(file)!, edits)];
+    }));
+  }
+
+  write(changes: Changes): void {
+    for (const [file, text] of changes) {
+      // A test could have put a link there, and we write from outside the sandbox.
+      const path = plainPath(this.site.path, file);
+      if (!path) throw new Error(`The tests replaced ${file} with a link.`);
+      Deno.writeTextFileSync(path, text);
+    }
+  }
+
+  async run(command: string, changes: Changes, timeoutMs: number): Promise<Finished> {
+    const { site: { path, top, env }, signal } = this;
+    const originals = new Map([...changes.keys()].map((file) => [file, this.read(file)!]));
+    try {
+      this.write(changes);
+      // Tests of coloured output fail under the sandbox's NO_COLOR, and Go would answer from its cache.
+      const finished = await this.sandbox.run(`unset NO_COLOR; ${command}`, {
+        role: "probe",
+        cwd: path,
+        env: { ...env, GOFLAGS: `${Deno.env.get("GOFLAGS") ?? ""} -count=1`.trim() },
+        writable: [top, this.logs],
+        timeoutMs: Math.max(1, timeoutMs),
+        signal,
+      });
+      signal?.throwIfAborted();
+      return { ...finished, output: stripVTControlCharacters(finished.output) };
+    } finally {
+      this.write(originals);
+    }
+  }
+
+  /** A folder outside the worktree that commands may write to. */
+  get logs(): string {
+    return join(this.site.scratch, "mutate");
+  }
+
+  /** Output as it may be stored or shown. */
+  tidy(output: string): string {
+    return receiptOutput(output, this.site);
+  }
+}
+
+export function failedToBuild({ output }: Finished): boolean {
+  return BUILD_ERROR.test(output);
+}

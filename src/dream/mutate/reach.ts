@@ -1,0 +1,117 @@
+/** Answers from a survey: what ran, and which tests are nearest to it. */
+import { basename, dirname, relative } from "node:path";
+import { isTestFile, languageOf } from "./dialects.ts";
+import type { Lab } from "./lab.ts";
+import type { Mutant } from "./mutants.ts";
+import type { Suite } from "./suite.ts";
+import type { Survey } from "./survey.ts";
+
+const NEAREST_FILES = 2;
+/** Past this many single tests, their files are named instead. */
+const MOST_NAMED_TESTS = 60;
+/** A receipt lists no more, or a change to any test would put its note in doubt. */
+const MOST_RECEIPT_FILES = 10;
+
+const fileOf = (test: string) => test.split("::")[0];
+
+export class Reach {
+  /** How many test files, or Go packages, ran any code. */
+  readonly total: number;
+  readonly #testFiles: string[];
+
+  constructor(private readonly lab: Lab, private readonly suite: Suite, readonly survey: Survey) {
+    this.total = new Set(survey.tests.map(fileOf)).size;
+    this.#testFiles = lab.files.filter((file) => isTestFile(file) && languageOf(file) === suite.language);
+  }
+
+  ran(file: string, block: number): boolean {
+    return this.survey.reach[file]?.[block] !== undefined;
+  }
+
+  /** Whether the trace can be believed when it says that code in this file never runs. */
+  sees(file: string): boolean {
+    if (!this.survey.complete) return false;
+    if (this.survey.reach[file]) return true;
+    // Tests that name a file and never load it run under another command, or load another copy. And a folder of
+    // which nothing runs is more likely scripts than untested code.
+    return this.#mentioning(stemOf(file)).length === 0 &&
+      Object.keys(this.survey.reach).some((other) => dirname(other) === dirname(file));
+  }
+
+  /** Whether the survey could tell every test that runs a mutant. */
+  knowsTestsOf({ file, block }: Mutant): boolean {
+    return this.survey.complete && !this.#testsAt(file, block).includes("");
+  }
+
+  /** The tests of a mutant in the order to try them: the nearest, then the rest. As a runner takes them. */
+  stagesFor(mutant: Mutant): string[][] {
+    const tests = this.#testsOf(mutant), files = byNearness(mutant.file, tests.map(fileOf));
+    return [files.slice(0, NEAREST_FILES), files.slice(NEAREST_FILES)].filter((stage) => stage.length > 0)
+      .map((stage) => this.#forRunner(tests.filter((test) => stage.includes(fileOf(test)))));
+  }
+
+  /** All the tests of some mutants, as a runner takes them. */
+  testsFor(mutants: Mutant[]): string[] {
+    return this.#forRunner([...new Set(mutants.flatMap((mutant) => this.#testsOf(mutant)))]);
+  }
+
+  /** How many test files run a mutant. */
+  breadthOf(mutant: Mutant): number {
+    return new Set(this.#testsOf(mutant).map(fileOf)).size;
+  }
+
+  /** The test files that run a function, given its abort. For one that none runs, those that would most likely come to. */
+  filesFor({ file, block, symbol }: Mutant): string[] {
+    const running = this.#testsAt(file, block).filter(Boolean).map(fileOf)
+      .flatMap((test) =>
+        this.suite.language === "go" ? this.#testFiles.filter((each) => dirname(each) === test) : test
+      );
+    const files = running.length > 0 ? running : this.#guess(file, symbol);
+    return byNearness(file, files).slice(0, MOST_RECEIPT_FILES);
+  }
+
+  #testsAt(file: string, block: number): string[] {
+    return (this.survey.reach[file]?.[block] ?? []).map((number) => this.survey.tests[number]);
+  }
+
+  #testsOf({ file, block, symbol }: Mutant): string[] {
+    const known = this.#testsAt(file, block).filter(Boolean);
+    return known.length > 0 || this.suite.language === "go" ? known : this.#guess(file, symbol);
+  }
+
+  #guess(file: string, symbol: string): string[] {
+    const own = this.lab.read(file)?.includes("#[cfg(test)]") ? [file] : [];
+    const named = this.#testFiles.filter((test) => nearness(file, test) >= NAMED_AFTER);
+    const others = named.length > 0 ? named : this.#mentioning(symbol.split(".").at(-1)!);
+    return [...own, ...byNearness(file, others).slice(0, NEAREST_FILES)];
+  }
+
+  #mentioning(word: string): string[] {
+    const pattern = new RegExp(`\\b${RegExp.escape(word)}\\b`);
+    return this.#testFiles.filter((test) => pattern.test(test) || pattern.test(this.lab.read(test) ?? ""));
+  }
+
+  #forRunner(tests: string[]): string[] {
+    const chosen = tests.length > MOST_NAMED_TESTS
+      ? [...new Set(tests.map(fileOf))]
+      : tests.filter((test) => test === fileOf(test) || !tests.includes(fileOf(test)));
+    return chosen.map((test) => relative(`/${this.suite.folder}`, `/${test}`));
+  }
+}
+
+const NAMED_AFTER = 100;
+
+/** The name that others know a file by, less what marks it as a test. */
+function stemOf(file: string): string {
+  const stem = basename(file).replace(/\..*/, "").replace(/^test[_-]|[_-](?:test|spec)$/, "");
+  return /^(?:index|mod|lib|__init__)$/.test(stem) && dirname(file) !== "." ? basename(dirname(file)) : stem;
+}
+
+function nearness(file: string, test: string): number {
+  const theirs = test.split("/"), shared = file.split("/").findIndex((part, i) => part !== theirs[i]);
+  return (stemOf(file) === stemOf(test) ? NAMED_AFTER : 0) + shared;
+}
+
+function byNearness(file: string, tests: string[]): string[] {
+  return [...new Set(tests)].sort((a, b) => nearness(file, b) - nearness(file, a) || (a < b ? -1 : 1));
+}

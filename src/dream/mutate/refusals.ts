@@ -1,0 +1,50 @@
+/** Why a suite can be no ground for any claim. */
+import { DreamerUnavailable } from "../errors.ts";
+import type { Finished } from "../machine/process.ts";
+import type { Lab } from "./lab.ts";
+
+export class TooSlow extends DreamerUnavailable {}
+
+export function red(lab: Lab, command: string, run: Finished): DreamerUnavailable {
+  return new DreamerUnavailable(
+    `The tests (${command}) fail before any change, in a clean checkout with no network${gist(lab, run)}; ` +
+      `mend and commit them, or give --test-command a command that passes.`,
+  );
+}
+
+export function flaky(lab: Lab, command: string, run: Finished): DreamerUnavailable {
+  return new DreamerUnavailable(
+    `The tests (${command}) are flaky: they both pass and fail with no change${gist(lab, run)}; ` +
+      `mend them, or give --test-command a command that leaves the flaky ones out.`,
+  );
+}
+
+export function tooSlow(command: string, durationMs: number): TooSlow {
+  return new TooSlow(
+    `The tests (${command}) take ${Math.ceil(durationMs / 1000)} s or more, which leaves no time for experiments; ` +
+      `allow three times that with --time and --dream-time, or give --test-command a quicker command.`,
+  );
+}
+
+export function neverLoaded(command: string): DreamerUnavailable {
+  return new DreamerUnavailable(
+    `The tests (${command}) pass without running any function of the dream's worktree, so there are none or they load ` +
+      `another copy of the code, such as an editable install; make them import it from the current folder, or set ` +
+      `"setupCommand".`,
+  );
+}
+
+export function neverFail(command: string, symbol: string): DreamerUnavailable {
+  return new DreamerUnavailable(
+    `The tests (${command}) pass even when ${symbol}, which they run, aborts; ` +
+      `give --test-command a command that exits with an error when a test fails.`,
+  );
+}
+
+/** The line of the output that best says what failed. */
+function gist(lab: Lab, { output }: Finished): string {
+  const lines = output.split("\n").map((line) => line.trim()).filter(Boolean);
+  const line = lines.find((line) => /^(?:FAIL|ERROR\b|not ok|--- FAIL|✖|error\b)|\bFAILED\b/.test(line)) ??
+    lines.at(-1);
+  return line ? ` (${lab.tidy(line).slice(0, 200)})` : "";
+}

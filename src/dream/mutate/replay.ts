@@ -1,0 +1,107 @@
+/** Runs a receipt of `mutate` again, on other code or other tests. */
+import { parseAnchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
+import type { Finished } from "../machine/process.ts";
+import type { Sandbox } from "../machine/sandbox.ts";
+import type { Mutation, Receipt } from "../types.ts";
+import { languageOf } from "./dialects.ts";
+import { failedToBuild, Lab, type Site } from "./lab.ts";
+import type { Mutant } from "./mutants.ts";
+import { lastLines, mutationOf } from "./report.ts";
+import { isUnder, occurrenceOf, readSource, type Source } from "./source.ts";
+import { findSuite } from "./suite.ts";
+
+export interface MutationReplayOptions {
+  /** A clean checkout of the code to try, as `openWorktree` gives it. Its sources are left as they were. */
+  worktree: Site;
+  /** The commit that it is on, for the new receipt. */
+  commit: string;
+  sandbox: Sandbox;
+  /** Where the note is anchored now, if it has moved. */
+  anchor?: string;
+  /** The user's own, if any. It is used in place of a partial receipt's command. */
+  testCommand?: string;
+  /** For one run of the tests. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface MutationReplay {
+  /** `inapplicable`: the code to change is gone, or no longer builds so. `broken-environment`: the tests show nothing. */
+  outcome: "survives" | "caught" | "inapplicable" | "broken-environment";
+  reason: string;
+  receipt: Receipt;
+}
+
+const SUITE_LIMIT_MS = 30 * 60_000;
+
+/** Whether the tests still let a receipt's mutations through. */
+export async function replayMutations(old: Receipt, options: MutationReplayOptions): Promise<MutationReplay> {
+  const { worktree, commit, sandbox, anchor = old.anchor, testCommand, timeoutMs = SUITE_LIMIT_MS, signal } = options;
+  const lab = await Lab.open(worktree, sandbox, signal), { file, symbol: spelled } = parseAnchor(anchor);
+  const { problem: _, partial, ...kept } = old;
+  // A test that was added since is in no partial command.
+  const whole = partial && languageOf(file) ? findSuite(worktree.path, lab.files, file, testCommand)?.command : null;
+  let receipt: Receipt = {
+    ...kept,
+    anchor,
+    commit,
+    command: whole ?? old.command,
+    ...partial && !whole && { partial },
+  };
+  const result = (outcome: MutationReplay["outcome"], reason: string, run?: Finished): MutationReplay => {
+    const { exitCode = null, output = "", durationMs = 0 } = run ?? {};
+    const seen = { exitCode, output: lastLines(lab, output), durationMs, sandbox: sandbox.name };
+    const problem = outcome === "survives" ? {} : { problem: reason };
+    return { outcome, reason, receipt: { ...receipt, ...seen, ...problem, at: new Date().toISOString() } };
+  };
+
+  const text = languageOf(file) && lab.read(file);
+  if (!text) return result("inapplicable", `${file} is no longer a source file that can be changed.`);
+  const source = await readSource(file, text),
+    symbol = spelled && (resolveSymbol(source.symbols, spelled)[0]?.name ?? spelled);
+  const mutants = findAgain(old.mutations ?? [], source, symbol);
+  if (!mutants) {
+    return result("inapplicable", `The code that was changed is no longer in ${printAnchor({ file, symbol })}.`);
+  }
+  receipt = { ...receipt, mutations: mutants.map((mutant) => mutationOf(mutant, source, symbol)) };
+
+  const run = (mutants: Mutant[]) => lab.run(receipt.command, lab.changesFor(mutants), timeoutMs);
+  const changed = await run(mutants);
+  if (changed.exitCode === 0) return result("survives", "The tests still pass with the change.", changed);
+  const clean = await run([]);
+  if (clean.exitCode !== 0) {
+    return result(
+      "broken-environment",
+      `The tests ${clean.timedOut ? "run out of time" : "fail"} with no change too.`,
+      clean,
+    );
+  }
+  if (changed.timedOut) return result("inapplicable", "The tests no longer finish with the change.", changed);
+  if (failedToBuild(changed)) return result("inapplicable", "The code no longer builds with the change.", changed);
+  const again = await run(mutants);
+  return again.exitCode === 0
+    ? result("broken-environment", "The tests are flaky: they both pass and fail with the change.", changed)
+    : result("caught", "The tests now fail with the change, and pass without it.", again);
+}
+
+/**
+ * Today's mutants that a receipt means; null if one is gone. They are looked for in the syntax rather than in the text,
+ * so that a formatter loses none, a comment that quotes one is not taken for it, and a receipt adds no code of its own.
+ */
+function findAgain(mutations: Mutation[], source: Source, symbol: string | null): Mutant[] | null {
+  const routines = source.routines.filter(({ name }) => isUnder(symbol, name));
+  if (routines.length === 0 || mutations.length === 0) return null;
+  if (mutations.every(({ kind }) => kind === "abort")) return routines.map(({ abort }) => abort);
+  const found = mutations.map((mutation) => {
+    const alike = routines.flatMap(({ mutants }) => mutants).filter((mutant) =>
+      essenceOf(mutant) === essenceOf(mutation)
+    );
+    return alike.find((mutant) => occurrenceOf(mutant, source, symbol) === mutation.occurrence) ??
+      (alike.length === 1 ? alike[0] : null);
+  });
+  return found.every((mutant) => mutant !== null) ? found : null;
+}
+
+function essenceOf({ kind, from, to }: Pick<Mutation, "kind" | "from" | "to">): string {
+  return JSON.stringify([kind, ...[from, to].map((text) => text.replace(/[\s;,]/g, "").replaceAll("'", '"'))]);
+}

@@ -1,0 +1,90 @@
+/** Reads a file into plain data: its functions, the places where a run can be noticed, and the changes to try. */
+import { type Definition, type Node, withTree } from "../../symbols/mod.ts";
+import { statementsOf } from "../evidence/wires/wire.ts";
+import { DIALECTS, isProse, languageOf } from "./dialects.ts";
+import { abortOnEntry, type Mutant, mutantsIn } from "./mutants.ts";
+
+export interface Routine {
+  name: string;
+  /** Of code, without its docstring. */
+  lines: number;
+  /** It holds examples, which some other command may run as tests. */
+  hasDoctest: boolean;
+  abort: Mutant;
+  /** In source order. */
+  mutants: Mutant[];
+}
+
+export interface Source {
+  file: string;
+  text: string;
+  /** Every symbol, with its offsets. */
+  symbols: { name: string; at: number; end: number }[];
+  routines: Routine[];
+}
+
+const GENERATED = /Code generated .* DO NOT EDIT|@generated/;
+
+export function readSource(file: string, text: string): Promise<Source> {
+  const dialect = DIALECTS[languageOf(file)!];
+  return withTree(file, text, (_root, definitions) => ({
+    file,
+    text,
+    symbols: definitions.map(({ symbol, node }) => ({ name: symbol.name, at: node.startIndex, end: node.endIndex })),
+    routines: functionsAmong(definitions, text).map(({ symbol, body }) => {
+      const place = { file, symbol: symbol.name, source: text, dialect };
+      return {
+        name: symbol.name,
+        lines: linesOf(body!),
+        hasDoctest: /^\s*>>> /m.test(body!.text),
+        abort: abortOnEntry(body!, place),
+        mutants: mutantsIn(body!, place),
+      };
+    }),
+  }));
+}
+
+/** The functions that can be traced and changed. */
+export function functionsAmong(definitions: Definition[], text: string): Definition[] {
+  if (GENERATED.test(text.slice(0, 1000))) return [];
+  const functions = definitions.filter(({ symbol, node, body }) =>
+    body && /^(?:function|method|constructor|property)$/.test(symbol.kind) && !node.hasError &&
+    !isRustTest(node) && !isRustConstant(node)
+  );
+  // `a = b = lambda: 1` is two symbols with one body.
+  return [...new Map(functions.map((each) => [each.body!.startIndex, each])).values()];
+}
+
+function isRustTest(node: Node | null): boolean {
+  if (node?.type !== "function_item") return false;
+  for (; node; node = node.parent) {
+    for (let above = node.previousNamedSibling; above?.type.match(/^attribute_item$|comment$/);) {
+      if (/^#\[(?:cfg\(test\)|(?:\w+::)*(?:test|bench)\b)/.test(above.text)) return true;
+      above = above.previousNamedSibling;
+    }
+  }
+  return false;
+}
+
+/** A `const fn` can neither signal nor abort. */
+function isRustConstant(node: Node): boolean {
+  return node.children.some(({ type, text }) => type === "function_modifiers" && /\bconst\b/.test(text));
+}
+
+function linesOf(body: Node): number {
+  const code = body.type.endsWith("block") ? statementsOf(body).filter((each) => !isProse(each)) : [body];
+  return code.reduce((sum, { text }) => sum + text.trim().split("\n").length, 0);
+}
+
+/** Whether a name is this symbol or one of its members. Null stands for the whole file. */
+export function isUnder(symbol: string | null, name: string): boolean {
+  return symbol === null || name === symbol || name.startsWith(`${symbol}.`);
+}
+
+/** Which match of its own text a mutant is within a symbol, counted from 0. */
+export function occurrenceOf({ at, from }: Mutant, { text, symbols }: Source, symbol: string | null): number {
+  const start = symbol === null ? 0 : symbols.find(({ name }) => isUnder(symbol, name))!.at;
+  let count = 0;
+  for (let i = text.indexOf(from, start); i >= 0 && i < at; i = text.indexOf(from, i + 1)) count++;
+  return count;
+}

@@ -1,0 +1,59 @@
+import { join } from "node:path";
+import { openSandbox } from "../../../src/dream/machine/sandbox.ts";
+import { openWorktree } from "../../../src/dream/machine/worktree.ts";
+import { openMutateDreamer } from "../../../src/dream/mutate/mod.ts";
+import { replayMutations } from "../../../src/dream/mutate/replay.ts";
+import { parseAnchor } from "../../../src/format/anchor.ts";
+
+const sandbox = await openSandbox("auto", () => {});
+
+async function inWorktree({ root, base }, use) {
+  const worktree = await openWorktree({ root, commit: "HEAD", name: "mutate", sandbox, base: join(base, "dreams") });
+  try {
+    return await use(worktree);
+  } finally {
+    await worktree.remove();
+  }
+}
+
+/** One dream about some targets, in a real worktree. Gives its result, with what it left for the branch as `commit`. */
+export function dream(
+  repo,
+  targets,
+  { testCommand = undefined, notes = [], timeMs = 600_000, signal = undefined, log = () => {} } = {},
+) {
+  return inWorktree(repo, async (worktree) => {
+    const warnings = [], cache = join(repo.base, "cache"), known = { notes, preferences: [], reports: [] };
+    const dreamer = await openMutateDreamer({
+      root: repo.root,
+      testCommand,
+      sandbox: "auto",
+      cache,
+      warn: (text) => warnings.push(text),
+    });
+    const [task, ...others] = targets.map((target) => ({ target: parseAnchor(target), known }));
+    const result = await dreamer.dream({
+      task: { ...task, base: repo.git("rev-parse", "HEAD") },
+      worktree: worktree.path,
+      scratch: worktree.scratch,
+      env: worktree.env,
+      deadline: Date.now() + timeMs,
+      signal: signal ?? new AbortController().signal,
+      log,
+      nextTarget: () => Promise.resolve(others.shift() ?? null),
+    });
+    const lines = result.discoveries.map(({ anchor, text }) => `${anchor}: ${text}`).sort();
+    return { ...result, lines, warnings, commit: await worktree.snapshot() };
+  });
+}
+
+/** Replays receipts on the repository's HEAD. */
+export function replay(repo, receipts, options = {}) {
+  return inWorktree(repo, async (worktree) => {
+    const commit = repo.git("rev-parse", "HEAD"), replays = [];
+    for (const receipt of receipts) {
+      replays.push(await replayMutations(receipt, { worktree, commit, sandbox, ...options }));
+    }
+    return replays;
+  });
+}
