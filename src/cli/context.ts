@@ -19,7 +19,11 @@ export class Context {
     const key = JSON.stringify([shadow.root, overrides]);
     if (!this.#projects.has(key)) {
       await recover(shadow);
-      this.#projects.set(key, await openProject(shadow, { overrides, warn }));
+      const project = await openProject(shadow, { overrides, warn });
+      if (project.awaitsTrust && project.layers.supplied.plugins) {
+        warn("This repository's plugins are left out until you allow them with `shadow-ls trust`.");
+      }
+      this.#projects.set(key, project);
     }
     return this.#projects.get(key)!;
   }

@@ -3,12 +3,12 @@ import { artifactPath, readManifest, readPatch } from "../../dream/archive/mod.t
 import { digestOf, wasMadeHere } from "../../dream/archive/origin.ts";
 import { unlessRefused, UserError } from "../../errors.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
-import type { Project } from "../../knowledge/project.ts";
+import { openProject, type Project } from "../../knowledge/project.ts";
 import { review, type ReviewedPlugin } from "../../plugin/review.ts";
 import { readGrant, revokeGrant, writeGrant } from "../../plugin/trust.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { command } from "../command.ts";
-import { paint, plain, print, tell } from "../terminal.ts";
+import { paint, plain, print, tell, warn } from "../terminal.ts";
 
 export default command({
   usage: ["[--yes]", "--revoke"],
@@ -24,15 +24,16 @@ export default command({
   examples: ["trust", "trust --json", "trust --revoke"],
   async run(context, _, { yes, revoke }) {
     if (yes && revoke) throw new UserError("trust takes --yes or --revoke; leave one out.");
+    const shadow = Shadow.around(".", ".");
     if (revoke) {
       // No project is opened, so that broken settings cannot stand in the way.
-      const revoked = revokeGrant(Shadow.around(".", "."));
+      const revoked = revokeGrant(shadow);
       return context.report(
         { trusted: false, revoked },
         () => revoked ? "Trust revoked." : "Nothing was trusted here.",
       );
     }
-    const project = await context.project(), { shadow } = project, dreams = await foreignDreams(project);
+    const project = await openProject(shadow, { warn }), dreams = await foreignDreams(project);
     const digests = dreams.map(({ digest }) => digest);
     const { plugins, settings, isTrusted, grant } = await review(shadow, project.layers.supplied, digests);
     const lines = [
