@@ -1,0 +1,89 @@
+/** `dream` and `dream plan`. */
+import { UserError } from "../../errors.ts";
+import { openCampaign, startCampaign } from "../../dream/campaign/detach.ts";
+import { followCampaign, Journal, readCampaign } from "../../dream/campaign/journal.ts";
+import { runCampaign } from "../../dream/campaign/local.ts";
+import { type CampaignRequest, DEFAULT_COUNT, limitsFor, MUTATE } from "../../dream/campaign/request.ts";
+import type { CampaignEvent, CampaignState } from "../../dream/campaign/state.ts";
+import { warnOfAwaitedTrust } from "../../dream/campaign/steps.ts";
+import { describeProgress, describeSkipped, summarize } from "../../dream/campaign/summary.ts";
+import { planDreams } from "../../dream/plan/mod.ts";
+import { printAnchor } from "../../format/anchor.ts";
+import type { Project } from "../../knowledge/project.ts";
+import type { Context } from "../context.ts";
+import { columns, paint, plain, plural, progress, tell, warn } from "../terminal.ts";
+import { type DreamFlags, readRequest } from "./options.ts";
+
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const REDRAW_MS = 1000;
+
+export async function run(context: Context, _: string[], flags: DreamFlags): Promise<number> {
+  const { project, request } = await readRequest(context, flags);
+  if (flags.detach) return await detach(context, project, request);
+  const id = await openCampaign(project, request);
+  await inForeground(project, id, (journal) => runCampaign(project, request, journal));
+  return reportCampaign(context, readCampaign(project.shadow, id)!);
+}
+
+/** Shows a campaign's progress while `work` runs it. A first interrupt cancels it, and a second one ends us. */
+async function inForeground(project: Project, id: string, work: (journal: Journal) => Promise<void>): Promise<void> {
+  using journal = new Journal(project.shadow, id, showEvent);
+  const interrupt = () => journal.cancelled.aborted ? Deno.exit(130) : journal.cancel();
+  let shown = "";
+  const redraw = setInterval(() => {
+    const { message } = describeProgress(journal.state);
+    if (message !== shown || Deno.stderr.isTerminal()) progress(shown = message);
+  }, REDRAW_MS);
+  for (const signal of SIGNALS) Deno.addSignalListener(signal, interrupt);
+  try {
+    await work(journal);
+  } finally {
+    for (const signal of SIGNALS) Deno.removeSignalListener(signal, interrupt);
+    clearInterval(redraw);
+  }
+}
+
+function showEvent(event: CampaignEvent): void {
+  if (event.type === "warned") warn(event.message);
+  if (event.type !== "ended" || event.skipped) return;
+  const { id, outcome, title, problem, discoveries } = event.dream;
+  tell(`${id} ${outcome}: ${problem ?? `${title} (${plural(discoveries.length, "note")})`}`);
+}
+
+/** Its warnings were shown as they came. */
+function reportCampaign(context: Context, state: CampaignState): number {
+  context.report(state, () => plain(summarize({ ...state, warnings: [] })));
+  return state.dreams.some(({ outcome }) => outcome === "finished") ? 0 : 1;
+}
+
+/** Waits for the plan, so that bad input is refused here and not in the background. */
+async function detach(context: Context, project: Project, request: CampaignRequest): Promise<number> {
+  let state = await startCampaign(project, request);
+  for await (state of followCampaign(project.shadow, state.id)) if (state.total !== null) break;
+  state.warnings.forEach(warn);
+  if (state.total === null) throw new UserError(state.reason ?? "The campaign ended before it was planned.");
+  if (state.total === 0) return reportCampaign(context, state);
+  context.report(state, () => [
+    `Dreaming in the background with ${plain(state.agent)}, on ${plural(state.total!, "target")}.`,
+    "`shadow-ls dream status` shows how it goes, and `shadow-ls dream cancel` stops it.",
+  ]);
+  return 0;
+}
+
+export async function plan(context: Context, _: string[], flags: DreamFlags): Promise<void> {
+  const { project, request } = await readRequest(context, flags), { agent } = project.settings.dream;
+  const count = limitsFor(project, request, Date.now()).count ?? DEFAULT_COUNT;
+  warnOfAwaitedTrust(project);
+  // Only a plugin's dreamer narrows the plan; opening any other could run the project's code.
+  const accepts = (await project.plugins.dreamers()).find(({ name }) => name === agent)?.accepts;
+  const plan = await planDreams(project, { ...request, agent, count, accepts }), tasks = plan.tasks.slice(0, count);
+  const rows = columns(tasks.map(({ category, target }) => [category, plain(printAnchor(target))]));
+  context.report({ ...plan, tasks }, () => [
+    ...tasks.length === 0 ? ["There is nothing to dream about."] : [],
+    ...tasks.map(({ reason }, index) => `${rows[index]}\n  ${paint("dim", plain(reason))}`),
+    ...plan.skipped.length > 0 ? ["", plain(describeSkipped(plan.skipped))] : [],
+    ...agent === MUTATE && tasks.length > 0
+      ? ["", "These are the tasks for a coding agent. mutate ranks files alike, and takes each one whole."]
+      : [],
+  ]);
+}

@@ -1,0 +1,42 @@
+import type { Project } from "../../knowledge/project.ts";
+import { headToDreamOn } from "../plan/head.ts";
+import { createJournal, readCampaign } from "./journal.ts";
+import { type CampaignRequest, limitsFor, settingsFor } from "./request.ts";
+import type { CampaignState } from "./state.ts";
+
+/** What a detached campaign reads from its input, since other users can read a command line. */
+export interface Handover {
+  root: string;
+  id: string;
+  overrides: unknown;
+  request: CampaignRequest;
+}
+
+/** Refuses what is plainly wrong, and starts a campaign's journal. Gives the campaign's id. */
+export async function openCampaign(project: Project, request: CampaignRequest): Promise<string> {
+  await headToDreamOn(project);
+  limitsFor(project, request, Date.now());
+  return createJournal(project.shadow, { agent: settingsFor(project, request).agent, scope: request.scope ?? null });
+}
+
+/**
+ * Starts a campaign in a process of its own, which outlives this one, and answers before it is planned. A later
+ * refusal, as of an unknown agent, shows in its state as `failed`.
+ */
+export async function startCampaign(project: Project, request: CampaignRequest = {}): Promise<CampaignState> {
+  const { shadow, layers: { overrides } } = project, id = await openCampaign(project, request);
+  const pathOf = (file: string) => `${import.meta.dirname}/${file}`;
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", "-q", "--config", pathOf("../../../deno.json"), "--frozen", pathOf("detached_main.ts")],
+    cwd: shadow.root,
+    env: { DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" },
+    detached: true,
+    stdin: "piped",
+    stdout: "null",
+    stderr: "null",
+  }).spawn();
+  const handover: Handover = { root: shadow.root, id, overrides, request };
+  await new Blob([JSON.stringify(handover)]).stream().pipeTo(child.stdin);
+  child.unref();
+  return readCampaign(shadow, id)!;
+}

@@ -1,0 +1,134 @@
+/** Runs a campaign on this machine. */
+import { messageOf } from "../../errors.ts";
+import { printAnchor } from "../../format/anchor.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { backgroundOf, type PlannedTask } from "../plan/mod.ts";
+import { runningDream } from "../run/bed.ts";
+import type { Dreamer } from "../types.ts";
+import type { Journal } from "./journal.ts";
+import { type CampaignRequest, settingsFor } from "./request.ts";
+import { closingEvents, isOverTokens, nextStep, spareTask, type Stop } from "./schedule.ts";
+import type { CampaignEvent, DreamEnding, DreamSummary } from "./state.ts";
+import {
+  landDream,
+  notifyPlugins,
+  openDreamer,
+  orderFor,
+  planCampaign,
+  type Planned,
+  runDream,
+  warnOfAwaitedTrust,
+  type Watch,
+  Workshop,
+} from "./steps.ts";
+import { tidy } from "./tidy.ts";
+
+const CANCELLED = { status: "cancelled", reason: "It was cancelled." } as const;
+
+/** Tells the journal all that happens, and closes it. It rejects only where the campaign could not be planned. */
+export async function runCampaign(project: Project, request: CampaignRequest, journal: Journal): Promise<void> {
+  const warn = (message: string) => {
+    if (!journal.state.warnings.includes(message)) journal.write({ type: "warned", message });
+  };
+  try {
+    // The last word comes after the clean-up, so that whoever waits for it finds nothing left.
+    for (const event of await prepareAndRun({ ...project, warn }, request, journal)) journal.write(event);
+  } catch (error) {
+    journal.write({ type: "closed", status: "failed", reason: messageOf(error) });
+    throw error;
+  }
+}
+
+async function prepareAndRun(project: Project, request: CampaignRequest, journal: Journal): Promise<CampaignEvent[]> {
+  const settings = settingsFor(project, request);
+  warnOfAwaitedTrust(project);
+  await tidy(project);
+  await using workshop = await Workshop.open(project, settings);
+  const dreamer = await openDreamer(project, settings);
+  try {
+    const accepts = dreamer.accepts?.bind(dreamer);
+    const planned = await planCampaign(project, request, { startedAt: journal.state.startedAt, accepts });
+    journal.write(planned.event);
+    const stop = await new Runner(workshop, dreamer, journal, planned, request).run();
+    return closingEvents(planned.plan, planned.limits, journal.state, stop);
+  } finally {
+    await dreamer.close?.();
+  }
+}
+
+class Runner {
+  #overBudget = new AbortController();
+  /** Dreams land one at a time, while the next ones run. */
+  #landings: Promise<void> = Promise.resolve();
+
+  constructor(
+    private workshop: Workshop,
+    private dreamer: Dreamer,
+    private journal: Journal,
+    private planned: Planned,
+    private request: CampaignRequest,
+  ) {}
+
+  async run(): Promise<Stop | typeof CANCELLED> {
+    const { journal, planned: { plan, limits } } = this, running = new Set<Promise<unknown>>();
+    try {
+      while (!journal.cancelled.aborted) {
+        const step = nextStep(plan, limits, journal.state, Date.now());
+        if ("stop" in step) return step.stop;
+        if ("wait" in step) await Promise.race(running);
+        else {
+          const dream = this.#dream(step.start, step.deadline).finally(() => running.delete(dream));
+          running.add(dream);
+        }
+      }
+      return CANCELLED;
+    } finally {
+      await Promise.allSettled(running);
+      await this.#landings;
+      // The user may be back on their branch by now.
+      for (const dream of journal.state.dreams) if (dream.landing?.reason) await this.#land(dream);
+    }
+  }
+
+  async #dream(task: PlannedTask, deadline: number): Promise<void> {
+    const { workshop, dreamer, journal, planned: { plan } } = this, { project } = workshop;
+    const running = runningDream(task, plan);
+    journal.write({ type: "began", dream: running });
+    journal.log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
+    const ending = await orderFor(project, plan, task, deadline).then(
+      (order) => runDream(workshop, dreamer, order, this.#watch(task.id)),
+      (error): DreamEnding => ({ dream: { ...running, outcome: "failed", branch: null, problem: messageOf(error) } }),
+    );
+    const { dream } = ending;
+    journal.write({ type: "ended", ...ending });
+    journal.log(task.id, `${ending.skipped ? "skipped" : dream.outcome}: ${dream.problem ?? dream.title}`);
+    this.#landings = this.#landings.then(async () => {
+      if (dream.outcome === "finished") await this.#land(dream);
+      if (!ending.skipped) await notifyPlugins(project, dream);
+    });
+  }
+
+  async #land(dream: DreamSummary): Promise<void> {
+    const landing = await landDream(this.workshop.project, this.planned.plan, dream, this.request);
+    this.journal.write({ type: "landed", dream: dream.id, landing });
+  }
+
+  #watch(id: string): Watch {
+    const { workshop: { project }, journal, planned: { plan, limits } } = this;
+    return {
+      cancelled: journal.cancelled,
+      overBudget: this.#overBudget.signal,
+      log: (line) => journal.log(id, line),
+      spend: (spend) => {
+        journal.write({ type: "spent", dream: id, spend });
+        if (isOverTokens(limits, journal.state)) this.#overBudget.abort();
+      },
+      async nextTarget() {
+        const task = spareTask(plan, limits, journal.state, Date.now());
+        if (!task) return null;
+        journal.write({ type: "took", dream: id, task: task.id, target: printAnchor(task.target) });
+        return { target: task.target, known: await backgroundOf(project, task) };
+      },
+    };
+  }
+}

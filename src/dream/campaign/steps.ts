@@ -1,0 +1,69 @@
+/**
+ * The steps of a campaign, which take and give plain JSON: plan it, order and run each dream, and land each. The local
+ * runner calls them in one process. Another coordinator can call `runDream` in a different clone from the rest.
+ */
+import { UserError } from "../../errors.ts";
+import { pushRemote } from "../../git/refs.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { backgroundOf, type Plan, planDreams, type PlannedTask } from "../plan/mod.ts";
+import type { DreamOrder } from "../run/dream.ts";
+import type { Dreamer } from "../types.ts";
+import { type CampaignRequest, describeAwaitedTrust, limitsFor, MUTATE, settingsFor } from "./request.ts";
+import type { Limits } from "./schedule.ts";
+import type { CampaignEvent, DreamSummary } from "./state.ts";
+
+export { type DreamOrder, runDream, type Watch } from "../run/dream.ts";
+export { openDreamer, Workshop } from "../run/workshop.ts";
+export { landDream } from "./land.ts";
+
+export interface Planned {
+  plan: Plan;
+  limits: Limits;
+  /** For the journal. */
+  event: CampaignEvent;
+}
+
+export async function planCampaign(
+  project: Project,
+  request: CampaignRequest,
+  { startedAt, accepts }: { startedAt: number; accepts?: Dreamer["accepts"] },
+): Promise<Planned> {
+  const { agent } = settingsFor(project, request), limits = limitsFor(project, request, startedAt);
+  const { scope, category, from } = request, count = agent === MUTATE ? "files" : limits.count!;
+  if (request.push && !await pushRemote(project.shadow.root, "HEAD")) {
+    throw new UserError("This repository has no remote to push to; add one, or leave out --push.");
+  }
+  const plan = await planDreams(project, { agent, count, scope, category, from, accepts });
+  if (plan.tasks.length === 0 && plan.skipped.length === 0) throw nothingToDream(agent, scope);
+  const total = Math.min(plan.tasks.length, limits.count ?? Infinity);
+  const event = { type: "planned" as const, base: plan.base, total, deadline: limits.deadline, skipped: plan.skipped };
+  return { plan, limits, event };
+}
+
+export function nothingToDream(agent: string, scope?: string): UserError {
+  return new UserError(
+    `${scope ?? "This project"} has no committed function, outside its tests, that ${agent} can work on; ` +
+      "commit some code, or name a file with --scope.",
+  );
+}
+
+export function warnOfAwaitedTrust(project: Project): void {
+  const warning = describeAwaitedTrust(project);
+  if (warning) project.warn(warning);
+}
+
+/** Adds what is known of the target by now, the notes of this campaign's earlier dreams included. */
+export async function orderFor(
+  project: Project,
+  { namespace, branch }: Pick<Plan, "namespace" | "branch">,
+  task: PlannedTask,
+  deadline: number,
+): Promise<DreamOrder> {
+  const known = await backgroundOf(project, task);
+  return { namespace, branch, task: { ...task, known }, timeMs: deadline - Date.now() };
+}
+
+export function notifyPlugins({ plugins }: Project, dream: DreamSummary): Promise<void> {
+  const { id, branch, parent, category, title, verdict, outcome } = dream;
+  return plugins.notify("afterDream", { id, branch, parent, category, title, verdict, outcome });
+}

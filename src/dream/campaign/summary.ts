@@ -1,0 +1,124 @@
+/** A campaign in plain words, for a terminal and an editor alike. */
+import { oneLine, shorten } from "../../format/claim.ts";
+import { LABELS } from "../../format/vocabulary.ts";
+import type { Spend } from "../types.ts";
+import { type CampaignState, type DreamState, type Learned, waitingDreams } from "./state.ts";
+
+const MOST = { notes: 20, targets: 3 };
+const ENDINGS = {
+  finished: "Finished",
+  stopped: "Stopped",
+  failed: "Failed",
+  cancelled: "Cancelled",
+  dead: "Killed",
+};
+
+export interface Progress {
+  message: string;
+  /** From 0 to 100. */
+  percent: number;
+}
+
+/** How far a campaign has come, in one line. */
+export function describeProgress(state: CampaignState, now = Date.now()): Progress {
+  if (state.status !== "running") return { message: headline(state), percent: 100 };
+  if (state.total === null || state.deadline === null) return { message: "Planning", percent: 0 };
+  const running = state.dreams.filter(({ outcome }) => outcome === "running");
+  const done = Math.min(state.total, state.taken.length - running.length), notes = learnedIn(state).length;
+  const share = Math.max(done / (state.total || 1), (now - state.startedAt) / (state.deadline - state.startedAt));
+  const parts = [
+    `${done}/${state.total} targets`,
+    notes > 0 && count(notes, "note"),
+    state.spend.tokens > 0 && describeSpend(state.spend),
+    running.length > 0 && `on ${running.map(({ targets }) => targets.at(-1)).join(", ")}`,
+  ];
+  return { message: parts.filter(Boolean).join(", "), percent: Math.min(99, Math.floor(share * 100)) };
+}
+
+/** The first line of the summary, which can stand alone. */
+export function headline(state: CampaignState, now = Date.now()): string {
+  if (state.status === "running") {
+    const time = describeDuration(now - state.startedAt);
+    return `Dreaming with ${state.agent} for ${time}: ${describeProgress(state, now).message}.`;
+  }
+  const finished = state.dreams.filter(({ outcome }) => outcome === "finished").length, notes = learnedIn(state);
+  const verified = notes.filter(({ status }) => status === "verified").length;
+  const results = state.dreams.length === 0
+    ? "no dream ran"
+    : `${finished} of ${count(state.dreams.length, "dream")} finished, with ${count(notes.length, "note")}` +
+      (notes.length > 0 ? ` (${verified} verified)` : "");
+  const time = describeDuration(state.updatedAt - state.startedAt);
+  return `${ENDINGS[state.status]} after ${time}: ${results}.${state.reason ? ` ${oneLine(state.reason)}` : ""}`;
+}
+
+/** What was learned, what was not and why, what it cost, and what waits. */
+export function summarize(state: CampaignState, now = Date.now()): string {
+  const unfinished = state.dreams.filter(({ outcome }) => outcome !== "finished" && outcome !== "running");
+  const deadEnds = state.dreams.filter(({ verdict }) => verdict === "dead_end");
+  return [
+    headline(state, now),
+    section("Learned", describeNotes(learnedIn(state))),
+    section("Dead ends", deadEnds.map(({ target, title }) => `${target}: ${oneLine(title ?? "")}`)),
+    section("Did not finish", byReason(unfinished.map(({ target, problem }) => ({ target, reason: problem ?? "" })))),
+    describeSkipped(state.skipped),
+    section("Warnings", state.warnings.map(oneLine)),
+    describeWaiting(waitingDreams(state)),
+    `Cost: ${state.agent === "mutate" ? "no tokens, since mutate uses no model" : describeSpend(state.spend)}.`,
+  ].filter(Boolean).join("\n\n");
+}
+
+export function describeSkipped(skipped: CampaignState["skipped"]): string {
+  return section("Skipped", byReason(skipped));
+}
+
+export function describeWaiting(waiting: DreamState[]): string {
+  if (waiting.length === 0) return "";
+  const reasons = new Set(waiting.flatMap(({ landing }) => landing?.reason ? [oneLine(landing.reason)] : []));
+  return [`The results of ${count(waiting.length, "dream")} wait for \`shadow-ls reconcile\`.`, ...reasons].join(" ");
+}
+
+export function describeSpend({ tokens, costUsd }: Spend): string {
+  if (tokens === 0 && costUsd === null) return "the agent reported none";
+  return `${tokens.toLocaleString("en")} tokens${costUsd === null ? "" : `, $${costUsd.toFixed(2)}`}`;
+}
+
+export function describeDuration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000)), minutes = Math.floor(seconds / 60);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)}h${minutes % 60}m`;
+  return minutes > 0 ? `${minutes}m${seconds % 60}s` : `${seconds}s`;
+}
+
+function learnedIn({ dreams }: CampaignState): Learned[] {
+  return dreams.flatMap(({ discoveries }) => discoveries);
+}
+
+/** The proven and the grave come first, since a long list is cut. */
+export function describeNotes(notes: Learned[]): string[] {
+  const gravity = ({ labels }: Learned) => [...LABELS, null].findIndex((label) => !label || labels.includes(label));
+  const isOpen = ({ status }: Learned) => Number(status === "uncertain");
+  const shown = notes.toSorted((a, b) => isOpen(a) - isOpen(b) || gravity(a) - gravity(b)).slice(0, MOST.notes);
+  const lines = [...Map.groupBy(shown, ({ anchor }) => anchor)].flatMap(([anchor, here]) => [
+    anchor,
+    ...here.flatMap(({ text, status, labels, problem }) => [
+      `  [${[status, ...labels].join(", ")}] ${shorten(oneLine(text), 400)}`,
+      ...problem ? [`    ${oneLine(problem)}`] : [],
+    ]),
+  ]);
+  const more = notes.length - shown.length;
+  return more > 0 ? [...lines, `and ${more} more; \`shadow-ls list --source exploration\` shows all.`] : lines;
+}
+
+function byReason(items: { target: string; reason: string }[]): string[] {
+  return [...Map.groupBy(items, ({ reason }) => reason)].map(([reason, alike]) => {
+    const names = alike.slice(0, MOST.targets).map(({ target }) => target), more = alike.length - names.length;
+    return `${names.join(", ")}${more > 0 ? ` and ${more} more` : ""}: ${oneLine(reason)}`;
+  });
+}
+
+function section(heading: string, lines: string[]): string {
+  return lines.length === 0 ? "" : [heading, ...lines.map((line) => `  ${line}`)].join("\n");
+}
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,45 @@
+import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { placeOf } from "../../knowledge/describe.ts";
+import { notesAt, preferences } from "../../knowledge/notes.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { lineageOf, listDreams, type ListedDream } from "../archive/list.ts";
+import { readReport } from "../archive/read.ts";
+import type { Background } from "../types.ts";
+import type { PlannedTask } from "./types.ts";
+
+const MOST_REPORTS = 5;
+
+/** What is known of a task's target now: the notes of its file, its own first, the preferences, and related reports. */
+export async function backgroundOf(project: Project, task: PlannedTask): Promise<Background> {
+  const { target } = task;
+  const [own, inFile, wishes, dreams] = await Promise.all([
+    target.symbol === null ? [] : notesAt(project, target),
+    notesAt(project, { file: target.file, symbol: null }),
+    preferences(project),
+    listDreams(project),
+  ]);
+  const notes = [...new Map([...own, ...inFile].map((note) => [note.id, note])).values()];
+  const reports = await Promise.all(
+    relatedDreams(task, dreams).slice(0, MOST_REPORTS).map(async (dream) => {
+      const { id, title, verdict } = dream;
+      return { id, title, verdict, report: await readReport(project, dream) ?? "" };
+    }),
+  );
+  return {
+    notes: notes.map((note) => {
+      const { text, status, source, labels, freshness } = note;
+      return { anchor: placeOf(note), text, status, source, labels, freshness };
+    }),
+    preferences: wishes.map(({ text }) => text),
+    reports,
+  };
+}
+
+/** Its ancestors, the parent first; then the newest on the same symbol, and on the same file. */
+function relatedDreams({ parent, target }: PlannedTask, dreams: ListedDream[]): ListedDream[] {
+  const byId = new Map(dreams.map((dream) => [dream.id, dream])), start = byId.get(parent ?? "");
+  const inFile = dreams.filter(({ targets }) => targets.some((each) => parseAnchor(each).file === target.file))
+    .reverse();
+  const onSymbol = inFile.filter(({ targets }) => targets.includes(printAnchor(target)));
+  return [...new Set([...start ? lineageOf(start, byId).reverse() : [], ...onSymbol, ...inFile])];
+}

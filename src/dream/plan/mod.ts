@@ -1,0 +1,150 @@
+/** The first step of a campaign: choosing what to dream about. It writes nothing. */
+import { unlessRefused, UserError } from "../../errors.ts";
+import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { slugOf } from "../../format/claim.ts";
+import type { DreamCategory } from "../../format/vocabulary.ts";
+import { currentBranch } from "../../git/refs.ts";
+import { uncommittedFiles } from "../../git/survey.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { listDreams, type ListedDream } from "../archive/list.ts";
+import { namespaceOf } from "../archive/namespace.ts";
+import { chooseChildren, chooseFiles, chooseTasks, type Chosen } from "./choose.ts";
+import { headToDreamOn } from "./head.ts";
+import { agentAttempts, categoryOf, mutateAttempts, parentNamed } from "./past.ts";
+import { functionsAt, locateAt, survey } from "./survey.ts";
+import type { Attempt, Choice, Plan, PlannedTask, Skipped } from "./types.ts";
+
+export { backgroundOf } from "./background.ts";
+export type { Plan, PlannedTask, Skipped } from "./types.ts";
+
+export interface PlanOptions {
+  agent: string;
+  /** How many tasks; or every file whole, for `mutate`. */
+  count: number | "files";
+  /** A folder, a file or `file::Symbol`, from the shadow's root. */
+  scope?: string;
+  category?: DreamCategory;
+  from?: string;
+  accepts?(file: string): boolean;
+  /** Tasks that are being dreamt elsewhere just now. */
+  underWay?: Pick<PlannedTask, "id" | "target" | "category">[];
+}
+
+export async function planDreams(project: Project, options: PlanOptions): Promise<Plan> {
+  const { shadow } = project, base = await headToDreamOn(project), namespace = namespaceOf(shadow);
+  const [dreams, branch, dirty] = await Promise.all([
+    listDreams(project),
+    currentBranch(shadow.root),
+    uncommittedFiles(shadow.root),
+  ]);
+  const { choices, skipped } = options.from === undefined
+    ? await chooseAfresh(project, options, dreams, base)
+    : await chooseFrom(project, options, dreams);
+  const amended = await askPlugins(project, options.agent, nameTasks(choices), skipped);
+  const tasks = await withBases(project, amended, { dreams, base, skipped });
+
+  const files = new Set(tasks.map(({ target }) => target.file)), stale = dirty.filter((file) => files.has(file));
+  if (stale.length > 0) {
+    const more = stale.length > 1 ? ` and ${stale.length - 1} more` : "";
+    project.warn(`Dreams start from your last commit, and do not see your uncommitted changes to ${stale[0]}${more}.`);
+  }
+  return { namespace, base, branch, tasks, skipped };
+}
+
+async function chooseAfresh(
+  project: Project,
+  options: PlanOptions,
+  dreams: ListedDream[],
+  base: string,
+): Promise<Chosen> {
+  const { count, scope, category, accepts, underWay = [] } = options;
+  const [{ files, aim }, past] = await Promise.all([
+    survey(project, { base, scope, accepts }),
+    (count === "files" ? mutateAttempts : agentAttempts)(project, dreams, base),
+  ]);
+  if (aim && accepts && !accepts(aim.file)) {
+    throw new UserError(`${options.agent} cannot work on ${aim.file}; choose another file, or another --agent.`);
+  }
+  const current = underWay.map((task): Attempt => ({ ...task, verdict: "useful", fertile: false, depth: 0 }));
+  const functionsOf = (file: string) => functionsAt(project, base, file);
+  const grounds = { files, aim, category, attempts: [...current, ...past], functionsOf };
+  return await (count === "files" ? chooseFiles(grounds) : chooseTasks(grounds, count));
+}
+
+async function chooseFrom(project: Project, options: PlanOptions, dreams: ListedDream[]): Promise<Chosen> {
+  const { from, count, scope, category } = options;
+  if (count === "files") throw new UserError("mutate builds on no other dream; give --from with another --agent.");
+  const parent = await parentNamed(project, dreams, from!), wanted = scope ?? parent.targets[0];
+  if (!wanted) throw new UserError(`Dream ${parent.id} names no target; give a file with --scope.`);
+  const target = await locateAt(project, parent.base, parseAnchor(wanted));
+  return {
+    choices: chooseChildren({ id: parent.id, target, category: categoryOf(parent) }, count, category),
+    skipped: [],
+  };
+}
+
+type Named = Omit<PlannedTask, "base">;
+
+function nameTasks(choices: Choice[]): Named[] {
+  const ids = new Map(choices.map((choice) => [choice, newId(choice.target)]));
+  return choices.map((choice) => {
+    const { parent } = choice;
+    return {
+      id: ids.get(choice)!,
+      ...choice,
+      parent: parent && typeof parent === "object" ? ids.get(parent)! : parent,
+    };
+  });
+}
+
+/** The random end keeps apart campaigns that start in the same second, on one machine or on many. */
+function newId({ file, symbol }: Anchor): string {
+  const time = new Date().toISOString().replace(/[-:]|\.\d+/g, "").replace("T", "-");
+  const words = symbol?.replace(/(?<=[a-z])(?=[A-Z])/g, " ") ??
+    file.replace(/\.\w+$/, "").split("/").slice(-2).join(" ");
+  return `${time}-${slugOf(words, 4)}-${crypto.randomUUID().slice(0, 6)}`;
+}
+
+/** A task that plugins leave as it is keeps its id, so that its children still find it. */
+async function askPlugins(project: Project, agent: string, tasks: Named[], skipped: Skipped[]): Promise<Named[]> {
+  if (!project.plugins.has("planDreams")) return tasks;
+  const offered = tasks.map(({ target, category, reason, parent }) => ({
+    target: printAnchor(target),
+    category,
+    reason,
+    parent,
+  }));
+  const ids = new Map(offered.map(({ target, category }, index) => [`${category} ${target}`, tasks[index].id]));
+  const base = await headToDreamOn(project), amended: Named[] = [];
+  for (
+    const { target: name, category, reason, parent = null } of await project.plugins.sequence("planDreams", offered, {
+      agent,
+    })
+  ) {
+    const id = ids.get(`${category} ${name}`), anchor = parseAnchor(name);
+    ids.delete(`${category} ${name}`);
+    const target = id ? anchor : await locateAt(project, base, anchor).catch(unlessRefused(null));
+    if (target) amended.push({ id: id ?? newId(target), category, target, reason, parent });
+    else skipped.push({ target: name, reason: "A plugin planned it, but it is not in the committed code." });
+  }
+  return amended;
+}
+
+/** Gives each task the user's commit at the root of its chain. One whose parent cannot be built on is skipped. */
+async function withBases(
+  project: Project,
+  named: Named[],
+  { dreams, base, skipped }: { dreams: ListedDream[]; base: string; skipped: Skipped[] },
+): Promise<PlannedTask[]> {
+  const tasks = new Map<string, PlannedTask>();
+  for (const task of named) {
+    try {
+      const parent = task.parent && (tasks.get(task.parent) ?? await parentNamed(project, dreams, task.parent));
+      tasks.set(task.id, { ...task, ...parent ? { parent: parent.id, base: parent.base } : { parent: null, base } });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      skipped.push({ target: printAnchor(task.target), reason: error.message });
+    }
+  }
+  return [...tasks.values()];
+}

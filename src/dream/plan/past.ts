@@ -1,0 +1,71 @@
+/** What earlier dreams mean for a plan. */
+import { UserError } from "../../errors.ts";
+import { parseAnchor } from "../../format/anchor.ts";
+import { DREAM_CATEGORIES, isOneOf } from "../../format/vocabulary.ts";
+import { mergeBase } from "../../git/commit.ts";
+import { isObjectId } from "../../git/run.ts";
+import { filesChangedBetween } from "../../git/survey.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { dreamBranches, lineageOf, type ListedDream } from "../archive/list.ts";
+import type { Attempt } from "./types.ts";
+
+/** How many of the latest commits that dreams ran on are compared whole with today's. */
+const MOST_BASES = 10;
+
+export const categoryOf = ({ category }: ListedDream) =>
+  isOneOf(DREAM_CATEGORIES, category) ? category : "investigation";
+
+/** Agents' attempts on files that have not changed since, newest first. ShadowFrog's name no commit, and always count. */
+export async function agentAttempts(project: Project, dreams: ListedDream[], head: string): Promise<Attempt[]> {
+  const { past, shadow } = project, byId = new Map(dreams.map((dream) => [dream.id, dream]));
+  const parents = new Set(dreams.map(({ parent }) => parent));
+  const local = new Set((await dreamBranches(shadow)).filter(({ remote }) => !remote).map(({ id }) => id));
+  const attempts = dreams.filter(({ agent }) => agent !== "mutate").reverse().flatMap((dream) => {
+    const { id, verdict, base, tip, reconciled } = dream, depth = lineageOf(dream, byId).length - 1;
+    // A branch that someone else pushed is not run unasked before the user has taken it in.
+    const fertile = verdict === "useful" && !parents.has(id) && Boolean(tip && base) && (reconciled || local.has(id));
+    return dream.targets.map(parseAnchor).map(async (target, index) => {
+      const [then, now] = await Promise.all([past.idAt(base ?? head, target.file), past.idAt(head, target.file)]);
+      const attempt = { id, target, category: categoryOf(dream), verdict, depth, fertile: fertile && index === 0 };
+      return now !== null && then === now ? [attempt] : [];
+    });
+  });
+  return (await Promise.all(attempts)).flat();
+}
+
+/** What `mutate` finds depends on the tests too, so its dead ends hold only while no file at all has changed. */
+export async function mutateAttempts({ shadow }: Project, dreams: ListedDream[], head: string): Promise<Attempt[]> {
+  const ours = dreams.filter(({ agent }) => agent === "mutate").reverse();
+  const bases = [...new Set(ours.map(({ base }) => base!))].slice(0, MOST_BASES);
+  const changes = new Map(
+    await Promise.all(bases.map(async (base) => {
+      const files = await filesChangedBetween(shadow.root, base, head);
+      return [base, files && new Set(files.filter((file) => !file.startsWith(".shadow/")))] as const;
+    })),
+  );
+  return ours.flatMap((dream) => {
+    const changed = changes.get(dream.base!), verdict = changed?.size === 0 ? dream.verdict : "useful";
+    return dream.targets.map(parseAnchor).filter(({ file }) => changed && !changed.has(file))
+      .map((target) => ({ id: dream.id, target, category: categoryOf(dream), verdict, fertile: false, depth: 0 }));
+  });
+}
+
+/** A dream that another can start from, with the user's commit at the root of its chain. */
+export async function parentNamed(
+  project: Project,
+  dreams: ListedDream[],
+  name: string,
+): Promise<ListedDream & { tip: string; base: string }> {
+  const dream = dreams.find(({ id, branch }) => id === name || branch === name);
+  if (!dream) {
+    throw new UserError(`No finished dream is called ${JSON.stringify(name)}; \`shadow-ls dream list\` shows them.`);
+  }
+  const { id, tip, agent, branch } = dream;
+  if (agent === "mutate") {
+    throw new UserError(`The branch of dream ${id} holds code that mutate broke on purpose; build on another dream.`);
+  }
+  if (!tip) throw new UserError(`The branch ${branch} is gone; fetch it, or build on another dream.`);
+  const base = isObjectId(dream.base) ? dream.base : await mergeBase(project.shadow.root, tip, "HEAD");
+  if (!base) throw new UserError(`Dream ${id} shares no commit with this branch; build on another dream.`);
+  return { ...dream, tip, base };
+}

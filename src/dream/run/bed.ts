@@ -1,0 +1,66 @@
+/** A dream's place, from its worktree to its branch. */
+import { printAnchor } from "../../format/anchor.ts";
+import { deleteBranch } from "../../git/refs.ts";
+import { resolveCommit } from "../../git/run.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { listDreams } from "../archive/list.ts";
+import { branchOf } from "../archive/namespace.ts";
+import { type DreamSummary, NO_SPEND } from "../campaign/state.ts";
+import { openWorktree, type Worktree } from "../machine/worktree.ts";
+import { parentNamed } from "../plan/past.ts";
+import type { Plan, PlannedTask } from "../plan/types.ts";
+import type { Workshop } from "./workshop.ts";
+
+/** Where a campaign's dreams come from. */
+export type Origin = Pick<Plan, "namespace" | "branch">;
+
+export interface Bed {
+  worktree: Worktree;
+  /** The commit that the branch was made at: the user's, or the parent's tip. */
+  start: string;
+  /** The parent's branch, or else the user's. */
+  parentBranch: string;
+}
+
+export async function makeBed(
+  { project, sandbox, settings: { setupCommand } }: Workshop,
+  { id, parent: parentId, base }: PlannedTask,
+  { namespace, branch }: Origin,
+  options: { signal?: AbortSignal; keep?: boolean },
+): Promise<Bed> {
+  const parent = parentId === null ? null : await parentNamed(project, await listDreams(project), parentId);
+  const start = parent?.tip ?? base, place = { root: project.shadow.root, name: id, namespace };
+  const worktree = await openWorktree({
+    ...place,
+    commit: start,
+    branch: branchOf(namespace, id),
+    setupCommand,
+    sandbox,
+    ...options,
+  });
+  return { worktree, start, parentBranch: parent?.branch ?? branch ?? base };
+}
+
+/** Deletes the branch of a dream that left no result, so that nothing takes it for a finished one. */
+export async function dropBranch({ shadow }: Pick<Project, "shadow">, name: string): Promise<void> {
+  const tip = await resolveCommit(shadow.root, `refs/heads/${name}`);
+  if (tip) await deleteBranch(shadow.root, { name, tip, remote: null });
+}
+
+/** A task's dream as it is reported while it runs. */
+export function runningDream({ id, parent, category, target }: PlannedTask, { namespace }: Origin): DreamSummary {
+  return {
+    id,
+    branch: branchOf(namespace, id),
+    parent,
+    category,
+    title: null,
+    verdict: null,
+    outcome: "running",
+    target: printAnchor(target),
+    problem: null,
+    discoveries: [],
+    spend: NO_SPEND,
+    durationMs: 0,
+  };
+}

@@ -1,0 +1,78 @@
+/** From a dreamer's result to a finished branch, alike for every kind of dreamer. */
+import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { claimKey } from "../../format/claim.ts";
+import { SHADOW_FOLDER } from "../../format/paths.ts";
+import type { Status } from "../../format/vocabulary.ts";
+import { filesChangedBetween } from "../../git/survey.ts";
+import { storedAbout } from "../../knowledge/notes.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { lineageOf, listDreams } from "../archive/list.ts";
+import { readManifest } from "../archive/read.ts";
+import { writeDream } from "../archive/write.ts";
+import type { DreamSummary, Learned } from "../campaign/state.ts";
+import type { PlannedTask } from "../plan/types.ts";
+import type { DreamResult, Spend } from "../types.ts";
+import type { Bed } from "./bed.ts";
+import { type Hearing, judgeClaims, type Judged } from "./evidence.ts";
+
+export interface Conclusion extends Bed, Pick<Hearing, "judge" | "agent" | "signal"> {
+  task: PlannedTask;
+  targets?: string[];
+  spend?: Spend;
+  /** Unlike `signal`, which only ends the judging, this drops the dream. */
+  cancelled?: AbortSignal;
+}
+
+const BARREN = "Filed as a dead end, since it neither touches its parent's work nor adds a new note.";
+
+/** Judges the claims, and writes the branch. */
+export async function conclude(
+  project: Project,
+  dream: Conclusion,
+  result: DreamResult,
+): Promise<Pick<DreamSummary, "title" | "verdict" | "discoveries" | "outcome">> {
+  const judged = await judgeClaims({ ...dream, base: dream.task.base }, result.discoveries);
+  dream.cancelled?.throwIfAborted();
+  const isBarren = dream.task.parent !== null && result.verdict === "useful" &&
+    !await addsNote(project, dream.task.parent, judged) && !await touchesParent(project, dream);
+  const barren = isBarren && { verdict: "dead_end" as const, report: `${result.report}\n\n${BARREN}` };
+  const written = await writeDream(project, { ...dream, result: { ...result, discoveries: judged, ...barren } });
+  for (const { target, reason } of written.skipped) project.warn(`A note on ${target} was left out. ${reason}`);
+
+  // Read back, since plugins may have reworded a note or taken a secret out of it.
+  const stored = (await readManifest(project, written))!.discoveries;
+  const discoveries = stored.map(({ anchor, text, status, labels, receipt }): Learned => {
+    const problem = receipt ? receipt.problem : judged.find((claim) => claim.text === text)?.problem;
+    return {
+      anchor: printAnchor(parseAnchor(anchor)),
+      text,
+      status: status as Status,
+      labels,
+      ...problem && { problem },
+    };
+  });
+  return { outcome: "finished", title: written.title, verdict: written.verdict, discoveries };
+}
+
+/** A known claim that evidence settles anew counts as new. */
+async function addsNote(project: Project, parentId: string, claims: Judged[]): Promise<boolean> {
+  const dreams = new Map((await listDreams(project)).map((dream) => [dream.id, dream])), parent = dreams.get(parentId);
+  const manifests = await Promise.all(
+    (parent ? lineageOf(parent, dreams) : []).map((each) => readManifest(project, each)),
+  );
+  const inherited = manifests.flatMap((manifest) => manifest?.discoveries ?? []);
+  return claims.some(({ anchor, text, status }) => {
+    const known = [...inherited, ...storedAbout(project, parseAnchor(anchor).file)];
+    return !known.some((note) =>
+      claimKey(note.text) === claimKey(text) && (status === "uncertain" || note.status === status)
+    );
+  });
+}
+
+async function touchesParent({ shadow }: Project, { task, worktree, start }: Conclusion): Promise<boolean> {
+  const [theirs, ours] = await Promise.all([
+    filesChangedBetween(shadow.root, task.base, start),
+    worktree.snapshot().then((now) => filesChangedBetween(shadow.root, start, now)),
+  ]);
+  return (ours ?? []).some((file) => !file.startsWith(`${SHADOW_FOLDER}/`) && theirs?.includes(file));
+}

@@ -1,0 +1,56 @@
+/** Has a dream's probes run. The author of a claim is never its judge. */
+import { messageOf, UserError } from "../../errors.ts";
+import { type Judge, readProbeFiles } from "../evidence/judge.ts";
+import type { Worktree } from "../machine/worktree.ts";
+import type { Claim, Probe, Receipt } from "../types.ts";
+
+export interface Hearing {
+  judge: Judge;
+  worktree: Worktree;
+  base: string;
+  agent: string;
+  signal?: AbortSignal;
+}
+
+/** A claim with the status that its evidence earns, and why that is `uncertain` where it is. */
+export interface Judged extends Claim {
+  problem?: string;
+}
+
+export async function runProbe(
+  { judge, worktree, base, agent, signal }: Hearing,
+  anchor: string,
+  probe: Probe,
+): Promise<{ holds: boolean; receipt: Receipt }> {
+  const files = readProbeFiles(worktree, probe);
+  const dreamCommit = probe.on === "dream" ? await worktree.snapshot() : undefined;
+  return await judge.judge({ anchor, probe, files, base, dreamCommit, agent, signal });
+}
+
+/** Once the signal is aborted, the claims that are left stay `uncertain`. */
+export async function judgeClaims(hearing: Hearing, claims: Claim[]): Promise<Judged[]> {
+  const judged: Judged[] = [];
+  for (const claim of claims) judged.push(await judgeClaim(hearing, claim));
+  return judged;
+}
+
+async function judgeClaim(hearing: Hearing, claim: Claim): Promise<Judged> {
+  const unproven = (problem: string, receipt?: Receipt): Judged => ({
+    ...claim,
+    status: "uncertain",
+    receipt,
+    problem,
+  });
+  if (claim.receipt) return claim;
+  if (!claim.probe) return unproven("It came with no probe.");
+  try {
+    const { holds, receipt } = await runProbe(hearing, claim.anchor, claim.probe);
+    if (holds) return { ...claim, receipt };
+    if (!hearing.signal?.aborted) return unproven(receipt.problem ?? "Its probe does not hold.", receipt);
+  } catch (error) {
+    if (!hearing.signal?.aborted) {
+      return error instanceof UserError ? unproven(messageOf(error)) : Promise.reject(error);
+    }
+  }
+  return unproven("The dream's time was up before its probe had run.");
+}

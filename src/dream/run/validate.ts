@@ -1,0 +1,63 @@
+/** Checks an agent's result before it is judged. Each problem is a sentence for the agent to act on. */
+import { UserError } from "../../errors.ts";
+import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import type { Project } from "../../knowledge/project.ts";
+import { readProbeFiles } from "../evidence/judge.ts";
+import { locateAt } from "../plan/survey.ts";
+import { resultSchema } from "../result.ts";
+import type { Claim, DreamResult } from "../types.ts";
+
+/** Each claim costs several runs of its probe. */
+const MOST_CLAIMS = 100;
+
+export type Validated = { result: DreamResult } | { problems: string[] };
+
+export interface Against {
+  project: Project;
+  /** The user's commit. */
+  base: string;
+  /** Where the probes' files are. Without it they go unchecked, and a missing one only leaves its claim `uncertain`. */
+  worktree?: string;
+}
+
+/** In a result that passes, every anchor has its full name. */
+export async function validateResult(raw: unknown, { project, base, worktree }: Against): Promise<Validated> {
+  const { data, error } = resultSchema.safeParse(raw);
+  if (!data) {
+    return { problems: error.issues.map(({ path, message }) => `${path.join(".") || "The result"}: ${message}.`) };
+  }
+  if (data.discoveries.length > MOST_CLAIMS) {
+    return { problems: [`discoveries: there are ${data.discoveries.length}; keep the best ${MOST_CLAIMS} at most.`] };
+  }
+  const problems: string[] = [], discoveries: Claim[] = [];
+  for (const [index, claim] of data.discoveries.entries()) {
+    const check = async <T>(field: string, work: () => T | Promise<T>): Promise<T | null> => {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        problems.push(`discoveries.${index}.${field}: ${error.message}`);
+        return null;
+      }
+    };
+    const anchor = await check("anchor", () => userAnchor(project, base, claim.anchor)), alsoInvolves: string[] = [];
+    for (const other of claim.alsoInvolves) {
+      alsoInvolves.push(await check("alsoInvolves", () => userAnchor(project, base, other)) ?? other);
+    }
+    if (worktree && claim.probe) await check("probe.files", () => readProbeFiles(worktree, claim.probe!));
+    discoveries.push({ ...claim, anchor: anchor ?? claim.anchor, alsoInvolves });
+  }
+  return problems.length > 0 ? { problems } : { result: { ...data, discoveries } };
+}
+
+export async function userAnchor(project: Project, base: string, anchor: string): Promise<string> {
+  try {
+    return printAnchor(await locateAt(project, base, parseAnchor(anchor)));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(
+      `${JSON.stringify(anchor)} is not in the user's code, and code that only the experiment has can take no note. ` +
+        error.message,
+    );
+  }
+}
