@@ -51,6 +51,8 @@ export interface DreamResult {
   verdict: Verdict;
   report: string;
   discoveries: Claim[];
+  /** Those of its targets on which nothing could be tried, for the campaign's summary. */
+  skipped?: { target: string; reason: string }[];
 }
 
 /** What we saw when we ran a claim's evidence. It is stored in `manifest.json`, and is enough to run it again. */
