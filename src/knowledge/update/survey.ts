@@ -1,0 +1,120 @@
+/** What has changed since the last update, in the code and in the shadow. */
+import { unlessRefused } from "../../errors.ts";
+import { statOf } from "../../files.ts";
+import { IGNORE_PATH, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
+import { type Diff, diffCommits, diffWorkingTree, ON_DISK } from "../../git/tree.ts";
+import { isObjectId } from "../../git/run.ts";
+import { hasGrammar } from "../../symbols/registry.ts";
+import { lastCommit } from "../../store/state.ts";
+import type { Project } from "../project.ts";
+import { placesOf } from "../stored.ts";
+import { allFiles } from "./files.ts";
+import type { Timeline } from "./follow.ts";
+
+/**
+ * What the last update in this checkout saw. A file whose code and shadow are both as they were then needs no work, on
+ * any branch. It is a cache: without it, `last_commit` says where to start.
+ */
+interface Cursor {
+  commit: string | null;
+  /** The blob of each file that differed from the commit; null for one that was deleted. */
+  uncommitted: [file: string, blob: string | null][];
+  /** By shadow path. */
+  stamps: Record<string, string>;
+}
+
+export interface Survey extends Timeline {
+  /** The source files to look at; null for all of them. */
+  files: Set<string> | null;
+  /** Every shadow file that holds notes. */
+  paths: string[];
+  hasNewRules: boolean;
+  /** `last_commit`, if this clone has it; and whether any code differs between it and HEAD. */
+  recorded: string | null;
+  isBehind: boolean;
+}
+
+const CURSOR_VERSION = "1";
+const isCode = (file: string): boolean => !file.startsWith(`${SHADOW_FOLDER}/`);
+
+/** `withRecorded` takes in all that differs from `last_commit`, for a caller that is about to advance it. */
+export async function survey(project: Project, withRecorded: boolean | Promise<boolean>): Promise<Survey> {
+  const { shadow, past } = project, head = await past.head(), written = lastCommit(shadow);
+  const kept = shadow.cache.get<Cursor>("update", "cursor", CURSOR_VERSION);
+  const since = (commit?: string | null) => head && isObjectId(commit) ? diffCommits(shadow.root, commit, head) : null;
+  const asked = [since(written), kept?.commit === written ? null : since(kept?.commit)];
+  const [sinceHead, sinceRecorded, sinceKept] = await Promise.all([uncommitted(project, head), ...asked]);
+  const sinceCursor = kept?.commit === written ? sinceRecorded : sinceKept;
+  const cursor = kept && (sinceCursor || !head) ? kept : null, committed = cursor ? sinceCursor : sinceRecorded;
+
+  const sinceUpdate: Diff = new Map(sinceHead);
+  for (const [file, { before, after }] of committed ?? []) {
+    sinceUpdate.set(file, { before, after: sinceHead.has(file) ? sinceHead.get(file)!.after : after && ON_DISK });
+  }
+  for (const [file, before] of cursor?.uncommitted ?? []) {
+    const blob = await blobOf(project, file);
+    if (blob === before) sinceUpdate.delete(file);
+    else sinceUpdate.set(file, { before, after: blob && ON_DISK });
+  }
+
+  const paths = shadow.notePaths(), behind = [...sinceRecorded?.keys() ?? []].filter(isCode);
+  const changed = [...sinceUpdate.keys(), ...await withRecorded ? behind : []].filter(isCode);
+  const touched = cursor ? touchedSince(project, cursor, paths) : withoutSource(project, paths);
+  return {
+    head,
+    sinceHead,
+    base: cursor ? cursor.commit : committed && written,
+    sinceUpdate,
+    files: committed || cursor ? new Set([...changed, ...touched]) : null,
+    paths,
+    hasNewRules: cursor
+      ? cursor.stamps[IGNORE_PATH] !== shadow.stamp(IGNORE_PATH)
+      : sinceUpdate.has(`${SHADOW_FOLDER}/${IGNORE_PATH}`),
+    recorded: sinceRecorded ? written : null,
+    isBehind: !sinceRecorded || behind.length > 0,
+  };
+}
+
+/** With no commit to compare with, every file is new. */
+export async function uncommitted({ shadow }: Project, head: string | null): Promise<Diff> {
+  if (head) return await diffWorkingTree(shadow.root, head);
+  return new Map((await allFiles(shadow)).map((file) => [file, { before: null, after: ON_DISK }]));
+}
+
+/** The files named in shadow files that someone else has written since: by hand, by a merge, by a switch of branch. */
+function touchedSince({ shadow, files }: Project, { stamps }: Cursor, paths: string[]): string[] {
+  const touched = [...new Set([...paths, ...Object.keys(stamps)])].filter((path) =>
+    path !== IGNORE_PATH && stamps[path] !== shadow.stamp(path)
+  );
+  return touched.flatMap((path) => [
+    ...sourceOf(path) === null ? [] : [sourceOf(path)!],
+    ...files.read(path).notes.flatMap(placesOf).map(({ file }) => file),
+  ]);
+}
+
+function withoutSource({ shadow }: Project, paths: string[]): string[] {
+  return paths.flatMap((path) => sourceOf(path) ?? []).filter((file) => !statOf(`${shadow.root}/${file}`));
+}
+
+function blobOf({ sources }: Project, file: string): Promise<string | null> {
+  return Promise.try(async () => await sources.saved(file)?.blob() ?? null).catch(unlessRefused(null));
+}
+
+/** Remembers the code as it is now, and gives the function that saves the cursor once the shadow is written. */
+export async function markCursor(project: Project, { head, sinceHead }: Pick<Timeline, "head" | "sinceHead">) {
+  const { shadow, sources } = project, seen: Cursor["uncommitted"] = [];
+  for (const file of [...sinceHead.keys()].filter(isCode)) {
+    // Other files are not read: they may be large, and are looked at again each time.
+    if (hasGrammar(file) || shadow.info(shadowPathOf(file))) seen.push([file, await blobOf(project, file)]);
+  }
+  return (): void => {
+    for (const [file, blob] of seen) {
+      // The text is kept only where there are notes to follow from it.
+      if (blob && !shadow.cache.has("snapshots", blob) && project.files.read(shadowPathOf(file)).notes.length > 0) {
+        shadow.cache.set("snapshots", blob, "", sources.saved(file)?.text);
+      }
+    }
+    const stamps = Object.fromEntries([IGNORE_PATH, ...shadow.notePaths()].map((path) => [path, shadow.stamp(path)]));
+    shadow.cache.set<Cursor>("update", "cursor", CURSOR_VERSION, { commit: head, uncommitted: seen, stamps });
+  };
+}
