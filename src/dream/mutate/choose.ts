@@ -110,7 +110,7 @@ function neverRunIn(source: Source, target: string | null, routines: Routine[], 
 }
 
 /** The first of each list, then the second of each, and so on. */
-function inTurns<T>(lists: T[][]): T[] {
+export function inTurns<T>(lists: T[][]): T[] {
   return lists.flatMap((list) => list.map((item, turn) => ({ item, turn }))).sort((a, b) => a.turn - b.turn)
     .map(({ item }) => item);
 }

@@ -3,7 +3,7 @@ import { type Anchor, printAnchor, resolveSymbol } from "../../format/anchor.ts"
 import { oneLine, shorten } from "../../format/claim.ts";
 import { DreamerUnavailable, TargetSkipped } from "../errors.ts";
 import type { Background, DreamerOptions, DreamJob } from "../types.ts";
-import { candidatesFor, MOST, Quota } from "./choose.ts";
+import { candidatesFor, inTurns, MOST, Quota } from "./choose.ts";
 import { isMutable } from "./dialects.ts";
 import type { Lab } from "./lab.ts";
 import type { Mutant } from "./mutants.ts";
@@ -23,10 +23,21 @@ export interface Outcome {
   confirmed: Confirmed[];
 }
 
+/** A target whose changes are being screened. */
+interface Subject {
+  outcome: Outcome;
+  changes: Finding[];
+  tries: number;
+  survivors: number;
+}
+
 export type Surveyor = (lab: Lab, suite: Suite, deadline: number) => Promise<Survey>;
+
+const NO_SUITE = "No test command was found for it.";
 
 /** Kept back for handing in the result. */
 const MARGIN_MS = 1500;
+const TARGETS_A_ROUND = 12;
 /** Screening goes on for this many times as long as a batch takes, before its survivors are confirmed. */
 const SCREENING_A_BATCH = 12;
 
@@ -51,13 +62,17 @@ export class Experiment {
   async run(): Promise<Outcome[]> {
     let next: { target: Anchor; known: Background } | null = this.job.task;
     while (next) {
-      this.#quota.know(next.known);
-      const reason = await this.#tryTarget(next.target);
-      if (reason) this.skipped.push({ target: printAnchor(next.target), reason });
-      const batchMs = this.#usable.reduce((sum, { trials }) => sum + trials.batchMs, 0);
-      const isDue = Date.now() - this.#lastBatch > SCREENING_A_BATCH * batchMs && this.#spareMs > 2 * batchMs;
-      if (isDue) await this.#confirm();
-      next = this.#spareMs > 0 ? await this.job.nextTarget() : null;
+      const round: Subject[] = [];
+      while (next) {
+        this.#quota.know(next.known);
+        const subject = await this.#prepare(next.target);
+        if (typeof subject === "string") this.skipped.push({ target: printAnchor(next.target), reason: subject });
+        else round.push(subject);
+        next = round.length < TARGETS_A_ROUND && this.#spareMs > 0 ? await this.job.nextTarget() : null;
+      }
+      await this.#screen(round);
+      const goesOn = round.length === TARGETS_A_ROUND && this.#spareMs > this.#batchMs;
+      next = goesOn ? await this.job.nextTarget() : null;
     }
     await this.#confirm();
 
@@ -82,8 +97,12 @@ export class Experiment {
     return this.#usable.reduce((left, { trials }) => left - trials.reserveMs, this.#deadline - Date.now());
   }
 
-  /** Gives the reason, where nothing could be tried. */
-  async #tryTarget({ file, symbol }: Anchor): Promise<string | null> {
+  get #batchMs(): number {
+    return this.#usable.reduce((sum, { trials }) => sum + trials.batchMs, 0);
+  }
+
+  /** Takes in what the survey alone shows of a target, and gives what is left to try; or why there is nothing. */
+  async #prepare({ file, symbol }: Anchor): Promise<Subject | string> {
     const text = isMutable(file) ? this.lab.read(file) : null;
     if (text === null) return "It is no UTF-8 source file in Python, JavaScript, TypeScript, Go or Rust.";
     const source = await readSource(file, text);
@@ -94,40 +113,40 @@ export class Experiment {
     const outcome = await this.#outcomeFor(suite);
     if (outcome instanceof DreamerUnavailable) return "Its tests cannot be used.";
 
-    const { trials, pending, fates } = outcome, before = pending.length + fates.length;
+    const { trials, pending } = outcome, before = pending.length;
     const { changes, neverRun, branches } = candidatesFor(target, source, trials.reach);
-    await this.#screen(changes, outcome);
     // Only the whole suite can show that no test runs something.
     if (!trials.partial) {
       this.#admit(neverRun, MOST.neverRun, outcome);
       this.#admit(branches, MOST.branches, outcome);
     }
-    if (pending.length + fates.length > before) {
-      outcome.targets.push(printAnchor(target));
-      return null;
+    if (pending.length === before && !changes.some((change) => this.#quota.allows(change))) {
+      const isUnseen = !trials.reach.survey.reach[file] && neverRun.length === 0;
+      return isUnseen ? `The tests (${suite.command}) never run it.` : "There is nothing new to try in it.";
     }
-    if (!trials.reach.survey.reach[file] && neverRun.length === 0) {
-      return `The tests (${suite.command}) never run the worktree's copy of it.`;
-    }
-    return changes.some((change) => this.#quota.allows(change))
-      ? "There was no time to run its tests."
-      : "There is nothing new to try in it.";
+    outcome.targets.push(printAnchor(target));
+    return { outcome, changes, tries: 0, survivors: 0 };
   }
 
-  async #screen(changes: Finding[], { trials, pending, fates }: Outcome): Promise<void> {
-    let tries = 0, survivors = 0;
-    for (const change of changes) {
-      if (tries === MOST.tries || survivors === MOST.survivors || this.#spareMs <= 0) return;
-      const [mutant] = change.mutants;
-      if (!this.#quota.allows(change) || !trials.affords(mutant)) continue;
-      const fate = await trials.screen(mutant, this.#spareMs);
+  /** The targets take turns, so that each has its best changes tried when the time is short. */
+  async #screen(round: Subject[]): Promise<void> {
+    const turns = inTurns(round.map((subject) => subject.changes.map((change) => ({ subject, change }))));
+    for (const { subject, change } of turns) {
+      const { outcome } = subject, [mutant] = change.mutants;
+      if (this.#spareMs <= 0) return;
+      if (subject.tries === MOST.tries || subject.survivors === MOST.survivors) continue;
+      if (!this.#usable.includes(outcome) || !this.#quota.allows(change) || !outcome.trials.affords(mutant)) continue;
+      const fate = await outcome.trials.screen(mutant, this.#spareMs);
+      if (fate === "timed out" && this.#spareMs <= 0) return;
       this.job.log(`${printAnchor(change.anchor)}: ${mutant.kind} of ${shorten(oneLine(mutant.from), 60)}: ${fate}`);
-      fates.push(fate);
-      tries++;
-      if (fate !== "survived") continue;
-      this.#quota.take(change);
-      pending.push(change);
-      survivors++;
+      outcome.fates.push(fate);
+      subject.tries++;
+      if (fate === "survived") {
+        this.#admit([change], 1, outcome);
+        subject.survivors++;
+      }
+      const isDue = Date.now() - this.#lastBatch > SCREENING_A_BATCH * this.#batchMs;
+      if (isDue && this.#spareMs > 2 * this.#batchMs) await this.#confirm();
     }
   }
 
@@ -183,8 +202,6 @@ export class Experiment {
     return { trials, targets: [], fates: [], pending: [], confirmed: [] };
   }
 }
-
-const NO_SUITE = "No test command was found for it.";
 
 function keyOf({ language, command }: Suite): string {
   return `${language} ${command}`;

@@ -1,5 +1,6 @@
 /** A worktree in which commands are run on changed code. Every run leaves the sources as it found them. */
 import { isUtf8 } from "node:buffer";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { gitFields } from "../../git/run.ts";
@@ -24,6 +25,8 @@ const BUILD_ERROR =
 
 export class Lab {
   readonly #texts = new Map<string, string | null>();
+  /** The time that each Python file was last given. */
+  readonly #seconds = new Map<string, number>();
 
   private constructor(
     readonly site: Site,
@@ -34,7 +37,9 @@ export class Lab {
   ) {}
 
   static async open(site: Site, sandbox: Sandbox, signal?: AbortSignal): Promise<Lab> {
-    return new Lab(site, sandbox, await gitFields(site.path, ["ls-files", "-z"]), signal);
+    const lab = new Lab(site, sandbox, await gitFields(site.path, ["ls-files", "-z"]), signal);
+    mkdirSync(lab.logs, { recursive: true });
+    return lab;
   }
 
   /** A file as it was before any change. Null for one that could not be written back: a link, or not UTF-8. */
@@ -63,6 +68,11 @@ export class Lab {
       const path = plainPath(this.site.path, file);
       if (!path) throw new Error(`The tests replaced ${file} with a link.`);
       Deno.writeTextFileSync(path, text);
+      if (!file.endsWith(".py")) continue;
+      // Python takes its cached bytecode for current if the file's size and second are the same.
+      const second = Math.max(Math.ceil(Date.now() / 1000), (this.#seconds.get(file) ?? 0) + 1);
+      this.#seconds.set(file, second);
+      Deno.utimeSync(path, second, second);
     }
   }
 
@@ -71,11 +81,17 @@ export class Lab {
     const originals = new Map([...changes.keys()].map((file) => [file, this.read(file)!]));
     try {
       this.write(changes);
-      // Tests of coloured output fail under the sandbox's NO_COLOR, and Go would answer from its cache.
+      // Tests of coloured output fail under the sandbox's NO_COLOR.
       const finished = await this.sandbox.run(`unset NO_COLOR; ${command}`, {
         role: "probe",
         cwd: path,
-        env: { ...env, GOFLAGS: `${Deno.env.get("GOFLAGS") ?? ""} -count=1`.trim() },
+        env: {
+          ...env,
+          // Go would answer from its cache.
+          GOFLAGS: `${Deno.env.get("GOFLAGS") ?? ""} -count=1`.trim(),
+          // Bytecode saves much of a short run, but only a sandbox keeps it out of the user's own packages.
+          PYTHONDONTWRITEBYTECODE: this.sandbox.name === "none" ? "1" : "",
+        },
         writable: [top, this.logs],
         timeoutMs: Math.max(1, timeoutMs),
         signal,

@@ -184,6 +184,8 @@ function isDroppable(effect: Node): boolean {
   if (UPDATE.test(effect.type)) return true;
   const [left, right] = ["left", "right"].map((field) => effect.childForFieldName(field)?.text);
   if (!ASSIGNMENT.test(effect.type) || !left || !right || left === "_") return false;
+  // That nothing reads back a stored argument is too small a thing to note.
+  if (left.replace(/^(?:this|self)\.[_#]?/, "") === right) return false;
   // In Python, a first assignment is also the declaration.
   const reassigns = effect.type !== "assignment" || new RegExp(`\\b${RegExp.escape(left)}\\b`).test(right);
   return reassigns || /[.[]/.test(left);

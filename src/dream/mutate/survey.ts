@@ -1,5 +1,4 @@
 /** One traced run of the whole suite. It shows that the tests are green and load this code, and which of them run what. */
-import { mkdirSync } from "node:fs";
 import { isAbsolute, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
@@ -34,7 +33,6 @@ export async function takeSurvey(lab: Lab, suite: Suite, deadline: number): Prom
     files.push({ file, offsets: result.offsets });
     changes.set(file, result.text);
   }
-  mkdirSync(lab.logs, { recursive: true });
   Deno.writeTextFileSync(log, "");
   // The output goes to the log too, since it holds the lines of code that can write no file.
   const run = await lab.run(`exec >>${quote(log)} 2>&1; ${suite.command}`, changes, deadline - Date.now());

@@ -28,6 +28,8 @@ export class Trials {
   /** How long a few tests take. */
   #screenMs: number;
   #typeCheckMs: number;
+  /** What may be kept back for a batch that fails. */
+  readonly #sparableMs: number;
   /** There is no time to run the whole suite again, so only what the survey showed to matter is run. */
   partial = false;
 
@@ -38,6 +40,7 @@ export class Trials {
     private readonly deadline: number,
   ) {
     this.#screenMs = this.#suiteMs;
+    this.#sparableMs = 0.05 * this.#left;
     this.#typeCheckMs = suite.typeCheck ? Math.max(5000, 0.3 * this.#suiteMs) : 0;
   }
 
@@ -51,12 +54,12 @@ export class Trials {
 
   /** How long one batch takes to confirm. */
   get batchMs(): number {
-    return this.#typeCheckMs + (this.partial ? 5 * this.#screenMs : this.#suiteMs);
+    return this.#typeCheckMs + (this.partial ? 3 * this.#screenMs : this.#suiteMs);
   }
 
   /** The time to keep for confirming. Where batches are cheap, that includes looking for a culprit in one. */
   get reserveMs(): number {
-    return 1.25 * this.batchMs + Math.min(2 * this.batchMs, 8000);
+    return 1.25 * this.batchMs + Math.min(3 * this.batchMs, this.#sparableMs);
   }
 
   /**
@@ -72,7 +75,7 @@ export class Trials {
       break;
     }
     if (!this.#narrow) await this.#checkCanFail(canaries);
-    this.partial = this.#narrow !== null && this.#suiteMs > 5 * this.#screenMs &&
+    this.partial = this.#narrow !== null && this.#suiteMs > 3 * this.#screenMs &&
       this.#left - this.reserveMs < SCREENING_SHARE * this.#left;
     if (this.#left < this.batchMs) throw tooSlow(this.suite.command, this.#suiteMs);
   }
