@@ -27,8 +27,7 @@ const GROUPS: Record<string, Piece["group"]> = {
   macro: "code",
   constant: "value",
   variable: "value",
-  property: "value",
-  field: "value",
+  property: "code",
 };
 /** Stands for the name of a member's type, so that renaming the type leaves the member as it was. */
 const PARENT_NAME = "\u0003";

@@ -1,0 +1,14 @@
+/** The repository's own settings, in `.git/config`. */
+import { git, tryGit } from "./run.ts";
+
+export function readConfig(cwd: string, key: string): Promise<string | null> {
+  return tryGit(cwd, ["config", "--local", "--get", key]);
+}
+
+export async function writeConfig(cwd: string, key: string, value: string): Promise<void> {
+  await git(cwd, ["config", "--local", "--replace-all", key, value]);
+}
+
+export async function removeConfigSection(cwd: string, section: string): Promise<void> {
+  await git(cwd, ["config", "--local", "--remove-section", section]);
+}
