@@ -77,6 +77,8 @@ const manifestSchema = z.object({
     base: z.string(),
     /** The commit that `patch.diff` applies to. */
     start: z.string(),
+    /** For a child: the SHA-256 of the patches that lead to `start`. */
+    inherited: z.string().optional(),
     agent: z.string(),
     reason: text(),
     targets: listOf(z.string()),

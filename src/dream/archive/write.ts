@@ -16,6 +16,7 @@ import { transact } from "../../store/transaction.ts";
 import type { Worktree } from "../machine/worktree.ts";
 import type { Claim, DreamResult, DreamTask, Spend } from "../types.ts";
 import { commitExperiment } from "./experiment.ts";
+import { inheritedFrom } from "./inherited.ts";
 import { type ListedDream, summaryOf } from "./list.ts";
 import { artifactPath, ARTIFACTS, MANIFEST_VERSION, parseManifest } from "./manifest.ts";
 import { isRefusal, refTo } from "./notes.ts";
@@ -54,8 +55,9 @@ export async function writeDream(project: Project, dream: JudgedDream): Promise<
   ]);
   const patch = await redactBytes(project, await patchBetween(worktree, start, experiment));
   const skipped = await redactValue(project, [...dream.skipped ?? [], ...refused]);
+  const inherited = dream.task.parent ? (await inheritedFrom(project, dream.task.parent)).digest : undefined;
   const written = { ...dream, result: { ...result, title }, skipped };
-  const json = `${JSON.stringify(manifestFor(written, notes), null, 2)}\n`;
+  const json = `${JSON.stringify(manifestFor(written, notes, inherited), null, 2)}\n`;
   const manifest = parseManifest(id, new TextEncoder().encode(json));
 
   const shadow = new Shadow(worktree.path), artifacts = ARTIFACTS.map((name) => artifactPath(id, name));
@@ -97,7 +99,7 @@ async function prepareClaims(project: Project, { task }: JudgedDream, claims: Cl
   return { notes, refused };
 }
 
-function manifestFor(dream: JudgedDream, notes: ReadyClaim[]): object {
+function manifestFor(dream: JudgedDream, notes: ReadyClaim[], inherited?: string): object {
   const { task: { id, category, base, reason }, worktree, start, parentBranch, agent, result, skipped, spend } = dream;
   const discoveries = notes.map(({ note, receipt }) => {
     const [anchor, ...also_involves] = placesOf(note).map(printRef), { text, status, source, labels } = note;
@@ -112,7 +114,17 @@ function manifestFor(dream: JudgedDream, notes: ReadyClaim[]): object {
     title: result.title,
     discoveries,
     cross_cutting: [],
-    shadow_ls: { version: MANIFEST_VERSION, base, start, agent, reason, targets: targetsOf(dream), skipped, spend },
+    shadow_ls: {
+      version: MANIFEST_VERSION,
+      base,
+      start,
+      inherited,
+      agent,
+      reason,
+      targets: targetsOf(dream),
+      skipped,
+      spend,
+    },
   };
 }
 

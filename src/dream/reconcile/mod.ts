@@ -16,7 +16,6 @@ import { checkPublishable, publish } from "./publish.ts";
 import type { MergedDream, ReconcileOptions, Reconciliation } from "./types.ts";
 
 export { pushDream } from "./publish.ts";
-export { repairDreamIndex } from "./repair.ts";
 export type { MergedDream, ReconcileOptions, Reconciliation };
 
 export async function reconcile(project: Project, options: ReconcileOptions = {}): Promise<Reconciliation> {

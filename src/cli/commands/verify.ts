@@ -1,0 +1,53 @@
+import { type Verified, verify } from "../../dream/verify.ts";
+import { UserError } from "../../errors.ts";
+import { toDiscovery } from "../../knowledge/describe.ts";
+import { command } from "../command.ts";
+import { formatNote } from "../notes.ts";
+import { type Colour, paint, plain, plural, progress, warn } from "../terminal.ts";
+
+const OUTCOMES: Record<Verified["outcome"], [words: string, Colour]> = {
+  "holds": ["held", "green"],
+  "refuted": ["failed", "red"],
+  "uncertain": ["inconclusive", "yellow"],
+  "broken-environment": ["could not run", "yellow"],
+  "untrusted": ["untrusted", "yellow"],
+  "skipped": ["skipped", "dim"],
+};
+
+export default command({
+  usage: ["[ID...]"],
+  about: "Each probe runs in a worktree that has your uncommitted changes, in the sandbox where there is one.\n" +
+    "With no ID, every note that has a receipt is taken.",
+  arity: [0, Infinity],
+  options: {},
+  json: true,
+  examples: ["verify", "verify k3x9qa7t2m4c"],
+  async run(context, ids) {
+    const onProgress = (done: number, total: number) => progress("Replaying", done, total);
+    const results = await verify(await context.project(), { ids: ids.length > 0 ? ids : undefined, onProgress });
+    const untrusted = results.filter(({ outcome }) => outcome === "untrusted");
+    const cure = "`shadow-ls trust` shows what would run, and asks.";
+    const waiting = `${plural(untrusted.length, "receipt")} from another machine did not run; ${cure}`;
+    if (untrusted.length > 0) {
+      if (results.every(({ outcome }) => outcome === "untrusted" || outcome === "skipped")) {
+        throw new UserError(waiting);
+      }
+      warn(waiting);
+    }
+    const discoveries = results.map(({ note, ...replay }) => ({ ...toDiscovery(note), replay }));
+    context.report({ discoveries, total: results.length }, () => describe(results));
+  },
+});
+
+function describe(results: Verified[]): string[] {
+  if (results.length === 0) return ["No note has a receipt yet; `shadow-ls dream` makes some."];
+  const counts = [...Map.groupBy(results, ({ outcome }) => outcome)]
+    .map(([outcome, alike]) => `${alike.length} ${OUTCOMES[outcome][0]}`);
+  return [
+    ...results.map(({ note, outcome, reason }) => {
+      const [words, colour] = OUTCOMES[outcome];
+      return `${formatNote(note)}\n    ${paint(colour, words)}: ${plain(reason)}\n`;
+    }),
+    `${plural(results.length, "note")}: ${counts.join(", ")}.`,
+  ];
+}

@@ -1,0 +1,191 @@
+/** Replays receipts on today's code, from the archive alone, and brings each note up to what was seen. */
+import { messageOf, UserError } from "../errors.ts";
+import { parseAnchor, printAnchor } from "../format/anchor.ts";
+import { refute, resolve } from "../knowledge/correct.ts";
+import { assess, type Note } from "../knowledge/freshness.ts";
+import { allStored, assessMany, findNote } from "../knowledge/notes.ts";
+import { takePrints } from "../knowledge/prints.ts";
+import type { Project } from "../knowledge/project.ts";
+import { isClosedByPerson, isProtected } from "../knowledge/rank.ts";
+import { placesOf } from "../knowledge/stored.ts";
+import { copiesOf, rewriteNote } from "../knowledge/write.ts";
+import { isDigestTrusted } from "../plugin/trust.ts";
+import { Ledgers } from "../store/ledger.ts";
+import { transact, type Transaction } from "../store/transaction.ts";
+import { inheritedFrom } from "./archive/inherited.ts";
+import { summaryOf } from "./archive/list.ts";
+import type { Manifest } from "./archive/manifest.ts";
+import { digestOf, wasMadeHere } from "./archive/origin.ts";
+import { readManifest, readPatch } from "./archive/read.ts";
+import { redactText } from "./archive/redact.ts";
+import { type Replay, todaysCode } from "./evidence/judge.ts";
+import { openSandbox } from "./machine/sandbox.ts";
+import { sweepWorktrees } from "./machine/worktree.ts";
+import { Replayer } from "./replayer.ts";
+import type { Receipt } from "./types.ts";
+
+export interface VerifyOptions {
+  /** By default, every note that has a receipt. */
+  ids?: string[];
+  /** A source file to look for the ids in first. */
+  near?: string;
+  signal?: AbortSignal;
+  onProgress?(done: number, total: number): void;
+}
+
+export interface Verified {
+  /** As it stands now. */
+  note: Note;
+  /** What became of the probe. The last two ran nothing. */
+  outcome: Replay["outcome"] | "untrusted" | "skipped";
+  reason: string;
+}
+
+interface Evidence {
+  note: Note;
+  receipt: Receipt;
+  patches: Uint8Array[];
+  /** The probe showed the claim to be false. */
+  refutes: boolean;
+}
+
+const UNTRUSTED = "Its receipt was not made on this machine; `shadow-ls trust` shows what it would run, and asks.";
+
+export async function verify(project: Project, options: VerifyOptions = {}): Promise<Verified[]> {
+  const { signal, onProgress } = options, { root } = project.shadow;
+  const { sandbox: mode, setupCommand, testCommand } = project.settings.dream;
+  const notes = await chosenNotes(project, options), dreams = new Map<string, Promise<ArchivedDream | null>>();
+  const cases = await Promise.all(notes.map((note) => evidenceFor(project, note, dreams)));
+  if (cases.every((each) => "outcome" in each)) return cases;
+
+  await sweepWorktrees(root);
+  const [sandbox, today] = await Promise.all([openSandbox(mode, project.warn), todaysCode(root)]);
+  await using replayer = new Replayer({ root, sandbox, setupCommand, testCommand, today, signal });
+  const results: Verified[] = [];
+  for (const each of cases) {
+    signal?.throwIfAborted();
+    onProgress?.(results.length, cases.length);
+    if ("outcome" in each) results.push(each);
+    else {
+      const replay = await replayer.replay(each.receipt, { anchor: anchorNow(each), patches: each.patches });
+      signal?.throwIfAborted();
+      results.push(await apply(project, each, replay, today));
+    }
+  }
+  return results;
+}
+
+async function chosenNotes(project: Project, { ids, near }: VerifyOptions): Promise<Note[]> {
+  if (ids) return await Promise.all([...new Set(ids)].map((id) => findNote(project, id, near)));
+  return await assessMany(
+    project,
+    allStored(project).filter(({ path, id }) => project.files.histories(path)(id).receipt),
+  );
+}
+
+interface ArchivedDream {
+  manifest: Manifest;
+  isTrusted: boolean;
+  /** From the user's commit to the experiment; none where one of them is missing. */
+  patches(): Promise<Uint8Array[]>;
+}
+
+async function openDream(project: Project, id: string): Promise<ArchivedDream | null> {
+  const [manifest, patch] = await Promise.all([readManifest(project, { id }), readPatch(project, { id })]);
+  if (!manifest) return null;
+  const digest = digestOf(manifest, patch), { parent } = summaryOf(manifest);
+  return {
+    manifest,
+    isTrusted: wasMadeHere(digest) || isDigestTrusted(project.shadow, digest),
+    async patches() {
+      const earlier = parent ? await inheritedFrom(project, parent) : undefined;
+      return patch && earlier?.digest === manifest.shadow_ls?.inherited ? [...earlier?.patches ?? [], patch] : [];
+    },
+  };
+}
+
+async function evidenceFor(
+  project: Project,
+  note: Note,
+  dreams: Map<string, Promise<ArchivedDream | null>>,
+): Promise<Evidence | Verified> {
+  const ref = note.history.receipt, skipped = (reason: string): Verified => ({ note, outcome: "skipped", reason });
+  if (!ref) return skipped("It has no receipt.");
+  if (isClosedByPerson(note)) return skipped("A person has refuted or resolved it.");
+  if (!dreams.has(ref.dream)) dreams.set(ref.dream, openDream(project, ref.dream));
+  try {
+    const dream = await dreams.get(ref.dream), { receipt, status } = dream?.manifest.discoveries[ref.index] ?? {};
+    if (!dream || !receipt) return skipped(`The archive has no receipt for it under dream ${ref.dream}.`);
+    // Nothing records which way such a probe was meant, so a pass today could show the claim true or false.
+    if (receipt.problem || status === "uncertain") {
+      return skipped("Its probe did not show it when it was first judged.");
+    }
+    if (!dream.isTrusted) return { note, outcome: "untrusted", reason: UNTRUSTED };
+    return {
+      note,
+      receipt,
+      patches: receipt.on === "dream" ? await dream.patches() : [],
+      refutes: status === "refuted",
+    };
+  } catch (error) {
+    if (error instanceof UserError) return skipped(messageOf(error));
+    throw error;
+  }
+}
+
+/** Where the probe's code is now, since `update` follows renames and moves. */
+function anchorNow({ note, receipt }: Evidence): string {
+  if (note.anchor) return printAnchor({ file: note.anchor.file, symbol: note.symbol });
+  const then = printAnchor(parseAnchor(receipt.anchor)), refs = note.refs.map(printAnchor);
+  return refs.includes(then) ? then : refs[0];
+}
+
+async function apply(project: Project, evidence: Evidence, replay: Replay, today: string): Promise<Verified> {
+  const { note, receipt, refutes } = evidence, reason = await redactText(project, replay.reason);
+  const outcome = replay.outcome === "holds" && note.orphaned ? "uncertain" : replay.outcome;
+  const done = (note: Note): Verified => ({
+    note,
+    outcome,
+    reason: outcome === replay.outcome ? reason : "Its code is gone.",
+  });
+  const isRefuted = note.status === "refuted", correction = { by: "replay", reason } as const;
+  if (outcome === "broken-environment") return done(note);
+  if (outcome === "holds" && !refutes) return done(await renew(project, note, today));
+  if (outcome === (refutes ? "holds" : "refuted")) {
+    // A gap in the tests that the tests now close was true, and is fixed.
+    return done(isRefuted ? note : await (receipt.mutations ? resolve : refute)(project, note, correction));
+  }
+  // A refutation is withdrawn when its probe reaches the code and fails, and not because the probe has lost its way.
+  return done(isRefuted && outcome === "uncertain" ? note : await doubt(project, note));
+}
+
+/** Makes a note fresh for the very code that was probed, whatever has been typed since. */
+async function renew(project: Project, note: Note, today: string): Promise<Note> {
+  if (note.status === "verified" && note.freshness === "fresh") return note;
+  const watched = (note.baseline?.prints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
+  const places = [...placesOf(note), ...watched.filter(({ symbol }) => symbol === null)];
+  const head = await project.past.head() ?? undefined;
+  // No ref names today's commit, and no other clone has it.
+  const prints = (await takePrints(project, places, today)).map((print) => ({ ...print, commit: head }));
+  return await change(project, note, (tx) => {
+    rewriteNote(tx, note, { status: "verified" });
+    tx.log(note.path, note.id, { type: "confirmed", by: "replay", prints });
+  });
+}
+
+function doubt(project: Project, note: Note): Promise<Note> {
+  return change(project, note, (tx, now) => {
+    if (!isProtected(now)) rewriteNote(tx, note, { status: "uncertain" });
+  });
+}
+
+/** Leaves alone a note that a person closed or removed while its probe ran. */
+async function change(project: Project, note: Note, edit: (tx: Transaction, now: Note) => void): Promise<Note> {
+  const stored = await transact(project.shadow, (tx) => {
+    const [found] = copiesOf(tx, note),
+      now = { ...note, ...found, history: new Ledgers(tx).historyOf(note.path, note.id) };
+    if (found && !isClosedByPerson(now)) edit(tx, now);
+    return copiesOf(tx, note)[0] ?? note;
+  });
+  return (await assess(project, [stored]))[0];
+}
