@@ -5,20 +5,21 @@ import {
   CodeActionTriggerKind,
 } from "vscode-languageserver/node";
 import { unlessRefused } from "../errors.ts";
-import { oneLine, shorten } from "../format/claim.ts";
 import { toDiscovery } from "../knowledge/describe.ts";
 import type { Note } from "../knowledge/freshness.ts";
 import { symbolAt } from "../knowledge/locate.ts";
+import { isLive } from "../knowledge/rank.ts";
 import type { CodeAction as Offer } from "../plugin/api.ts";
 import type { Position, Range } from "../symbols/types.ts";
-import { type CommandName, PREFIX } from "./commands/names.ts";
+import { PREFIX } from "./commands/names.ts";
 import { commentOn, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
+import { movesOf, offer, offersFor } from "./offers.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
 import { notesBySymbol, type View } from "./view.ts";
 
 /** Our actions share a menu with those of the language's own server. In the shadow file every note has its own. */
-const MOST_NOTES = 6;
+const MOST_NOTES = 4;
 
 /** `fixes` answer something that is shown at the cursor; `others` are offered anywhere. */
 interface Offers {
@@ -26,9 +27,9 @@ interface Offers {
   others: Offer[];
 }
 
-export async function codeActions(document: Document, { range, context }: CodeActionParams): Promise<CodeAction[]> {
-  const view = await document.view();
-  const { fixes, others } = view ? await inSource(document, view, range) : await inShadow(document, range.start);
+export async function codeActions(document: Document, params: CodeActionParams): Promise<CodeAction[]> {
+  const view = await document.view(), { range, context } = params;
+  const { fixes, others } = view ? await inSource(document, view, params) : await inShadow(document, range.start);
   // VS Code asks at every move of the cursor, and would show its light bulb on every line.
   const isAsked = context.triggerKind !== CodeActionTriggerKind.Automatic;
   const actions = [
@@ -38,66 +39,64 @@ export async function codeActions(document: Document, { range, context }: CodeAc
   return actions.filter(({ kind = "" }) => context.only?.some((wanted) => kind.startsWith(wanted)) ?? true);
 }
 
-async function inSource(document: Document, view: View, range: Range): Promise<Offers> {
+async function inSource(document: Document, view: View, { range, context }: CodeActionParams): Promise<Offers> {
   const { project, source } = view, { file } = source, position = range.start;
   const outline = await source.outline().catch(unlessRefused(null));
   if (!outline || source.text.includes("\0")) return { fixes: [], others: [] };
   const symbol = symbolAt(outline, position)?.name ?? null, subject = symbol ?? "this file";
-  const isHere = ({ range: { start, end } }: { range: Range }) =>
-    start.line <= range.end.line && position.line <= end.line;
-  const guards = document.guardsIn(view).filter((guard) =>
-    isHere(guard) || symbolAt(outline, guard.range.start)?.name === symbol
-  );
-  const shown = new Set([...guards, ...view.findings.filter(isHere)].map(({ id }) => id));
-  const onSymbol = notesBySymbol(view).get(symbol) ?? [];
-  const notes = [...new Set([...view.notes.filter(({ id }) => shown.has(id)), ...onSymbol])];
+  const guards = document.guardsIn(view, position);
+  const notes = notesNear(view, symbol, range, [
+    ...context.diagnostics.map(({ data }) => data?.id),
+    ...guards.map(({ id }) => id),
+  ]);
+  const open = notes.filter(({ status }) => status !== "refuted"), more = open.length - MOST_NOTES;
+  // An orphan is shown at the top of its file, but the user is at the symbol that they have just renamed.
+  const strays = symbol === null || context.triggerKind === CodeActionTriggerKind.Automatic
+    ? []
+    : view.notes.filter((note) => note.orphaned && isLive(note) && !notes.includes(note)).slice(0, MOST_NOTES);
 
   const lines = source.text.split(/\r\n?|\n/), comment = commentOn(lines, position.line);
   const commented = comment && (symbolOfComment(outline, lines, comment)?.name ?? "this file");
+  const guarded = guards.length === 1 ? { id: guardKey(guards[0]) } : { position };
   const fixes = [
     ...comment ? [offer("record", `Record this comment as a note on ${commented}`, { position, comment: true })] : [],
-    ...guards.map((guard) => {
-      const about = guards.length > 1
-        ? `: ${quote(view.notes.find(({ id }) => id === guard.id)?.text ?? guard.message)}`
-        : "";
-      return offer("dismiss", `Dismiss the edit guard${about}`, { id: guardKey(guard) });
-    }),
-    ...notes.filter((note) => note.status !== "refuted").slice(0, MOST_NOTES).flatMap(offersFor),
+    ...guards.length > 0 ? [offer("dismiss", "Dismiss the edit guard", guarded)] : [],
+    ...(await Promise.all(strays.map((note) => movesOf(project, note, { file, symbol })))).flat(),
+    ...await offersFor(project, open.slice(0, MOST_NOTES), notes),
   ];
+  const rest = more > 0 ? ` (actions for ${more} more)` : "";
   const others = [
     offer("record", `Record a note on ${subject}`, { position }),
     offer("record", `Record a bug in ${subject}`, { position, labels: ["bug"] }),
-    ...notes.length > 0 ? [offer("open", `Open the shadow of ${subject}`, { position })] : [],
+    ...notes.length > 0 ? [offer("open", `Open the shadow of ${subject}${rest}`, { position })] : [],
+    ...project.shadow.git
+      ? [offer("dream", `Dream about ${symbol ? `this symbol, ${symbol}` : subject}`, { position })]
+      : [],
   ];
   if (!project.plugins.has("codeActions")) return { fixes, others };
   const about = { file, position, symbol, notes: notes.map(toDiscovery) };
   const all = await project.plugins.sequence("codeActions", [...fixes, ...others], about);
-  const isFix = ({ title }: Offer) => fixes.some((fix) => fix.title === title);
-  return { fixes: all.filter(isFix), others: all.filter((each) => !isFix(each)) };
+  const isOther = ({ title }: Offer) => others.some((other) => other.title === title);
+  return { fixes: all.filter((each) => !isOther(each)), others: all.filter(isOther) };
+}
+
+/** The notes that are shown on these lines or are on this symbol. Those that the user is `looking` at come first. */
+function notesNear(view: View, symbol: string | null, range: Range, looking: unknown[]): Note[] {
+  const shown = view.findings.filter(({ range: { start, end } }) =>
+    start.line <= range.end.line && range.start.line <= end.line
+  );
+  const withIds = (ids: unknown[]) => view.notes.filter(({ id }) => ids.includes(id));
+  const near = new Set([
+    ...withIds(looking),
+    ...withIds(shown.map(({ id }) => id)),
+    ...notesBySymbol(view).get(symbol) ?? [],
+  ]);
+  return [...near];
 }
 
 async function inShadow(document: Document, position: Position): Promise<Offers> {
-  return { fixes: (await notesInShadowAt(document, position)).flatMap(offersFor), others: [] };
-}
-
-function offersFor(note: Note): Offer[] {
-  const about = (name: CommandName, verb: string) => offer(name, `${verb}: ${quote(note.text)}`, { id: note.id });
-  if (note.kind === "preference") return [about("forget", "Forget")];
-  const isOpen = note.status !== "refuted", canBeFixed = note.labels.length > 0 || note.freshness !== "fresh";
-  return [
-    ...note.orphaned ? [] : [about("confirm", "Confirm")],
-    ...isOpen ? [about("refute", "Refute")] : [],
-    ...isOpen && canBeFixed ? [about("resolve", "Mark as fixed")] : [],
-    ...note.orphaned ? [about("forget", "Forget")] : [],
-  ];
-}
-
-function offer(name: CommandName, title: string, argument: Record<string, unknown>): Offer {
-  return { title, command: PREFIX + name, argument };
-}
-
-function quote(text: string): string {
-  return shorten(oneLine(text), 50);
+  const { here, beside } = await notesInShadowAt(document, position);
+  return { fixes: await offersFor(await document.home.project, here, beside), others: [] };
 }
 
 /** Each action carries its whole command, since Helix drops one that is added on `resolve`. */

@@ -1,8 +1,6 @@
 import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
-import { holdsNotes } from "../format/paths.ts";
 import type { Severity } from "../format/vocabulary.ts";
-import { formatFindings } from "../knowledge/findings.ts";
-import { parseNotes } from "../knowledge/stored.ts";
+import { lazy } from "../lazy.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Document } from "./document.ts";
 
@@ -17,8 +15,12 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
 export async function findingsOf(document: Document): Promise<Finding[]> {
   const view = await document.view(), path = document.shadowPath;
   if (view) return [...document.guardsIn(view), ...view.findings];
-  if (path === null || !holdsNotes(path) || document.isGone) return [];
-  return formatFindings(await document.home.project, path, parseNotes(path, document.buffer.getText()).problems);
+  if (path === null || document.isGone) return [];
+  const { shadowFindings } = await lazy<typeof import("../knowledge/check/mod.ts")>(
+    "../knowledge/check/mod.ts",
+    import.meta,
+  );
+  return await shadowFindings(await document.home.project, path, document.buffer.getText());
 }
 
 /** On a draft that could not be recorded. */

@@ -1,6 +1,7 @@
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { realPathOf, statOf } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
+import { symbolAt } from "../knowledge/locate.ts";
 import type { Project } from "../knowledge/project.ts";
 import type { Source } from "../knowledge/sources.ts";
 import type { Finding } from "../plugin/api.ts";
@@ -72,9 +73,12 @@ export class Document {
     return this.#previous?.notes.some((note) => restsOn(note).some((place) => place.file === file)) ?? true;
   }
 
-  /** The guard's warnings that have not been dismissed. */
-  guardsIn({ guards }: View): Finding[] {
-    return guards.filter((guard) => !this.dismissed.has(guardKey(guard)));
+  /** The guard's warnings that have not been dismissed: all, or those on the line or in the symbol at a position. */
+  guardsIn({ guards, outline }: View, position?: Position): Finding[] {
+    const nameAt = (place: Position) => outline && symbolAt(outline, place)?.name;
+    const isHere = ({ range: { start, end } }: Finding) =>
+      !position || (start.line <= position.line && position.line <= end.line) || nameAt(start) === nameAt(position);
+    return guards.filter((guard) => !this.dismissed.has(guardKey(guard)) && isHere(guard));
   }
 
   referenceAt({ source }: View, position: Position): Promise<Reference | null> {

@@ -27,6 +27,8 @@ interface OpenDraft {
   status: Status;
   /** What it said when it was last refused, and why that was. */
   refusal?: { content: string; message: string };
+  /** It was written in an earlier editor, and has not been looked at in this one. */
+  isLeftOver?: boolean;
 }
 
 /** A draft that has served may still be open in an editor, so it is not removed at once. */
@@ -91,7 +93,7 @@ export class Drafts {
       const isDone = draft.text === "" || JSON.stringify(draft) === status.filed;
       if (isDone && Date.now() - (statOf(path)?.mtime?.getTime() ?? 0) > KEPT_MS) {
         for (const file of [path, `${path}.json`].filter((file) => statOf(file))) Deno.removeSync(file);
-      } else this.#keep(path, { home, status: { ...status, pid: Deno.pid } });
+      } else this.#keep(path, { home, status: { ...status, pid: Deno.pid }, isLeftOver: true });
     }
     await this.fileAll();
   }
@@ -113,9 +115,11 @@ export class Drafts {
         this.session.refresh(home);
       } catch (error) {
         open.refusal = { content, message: messageOf(error) };
-        this.#reopen(path, error);
+        if (open.isLeftOver) editor.warn(`A draft is not recorded: ${messageOf(error)} It is in ${path}`);
+        else this.#reopen(path, error);
       }
     }
+    open.isLeftOver = false;
     const document = workspace.find(uriOfPath(path));
     if (document && (wasRefused || open.refusal)) publisher.publish(document);
   }

@@ -20,7 +20,9 @@ export interface OpenOptions {
 }
 
 export interface Progress {
-  report(message: string, done?: number, total?: number): void;
+  report(message: string, percent?: number): void;
+  /** For work that tells of every file. */
+  count(done: number, total: number): void;
   end(): void;
 }
 
@@ -98,11 +100,16 @@ export class Editor {
       return reporter;
     }, () => null);
     let last = 0;
+    const report = (message: string, percent?: number) =>
+      void begun.then((reporter) =>
+        percent === undefined ? reporter?.report(message) : reporter?.report(percent, message)
+      );
     return {
-      report(message, done, total) {
-        if (total && Date.now() - last < REPORT_EVERY_MS) return;
+      report,
+      count(done, total) {
+        if (Date.now() - last < REPORT_EVERY_MS) return;
         last = Date.now();
-        begun.then((reporter) => total ? reporter?.report(100 * done! / total, message) : reporter?.report(message));
+        report(`${done}/${total}`, 100 * done / total);
       },
       end: () => void begun.then((reporter) => reporter?.done()),
     };

@@ -29,6 +29,7 @@ export const CAPABILITIES: ServerCapabilities = {
 const actions = () => lazy<typeof import("./actions.ts")>("./actions.ts", import.meta);
 const commands = () => lazy<typeof import("./commands/mod.ts")>("./commands/mod.ts", import.meta);
 const shadowFile = () => lazy<typeof import("./shadow_file.ts")>("./shadow_file.ts", import.meta);
+const upkeep = () => lazy<typeof import("./commands/upkeep.ts")>("./commands/upkeep.ts", import.meta);
 const symbols = () => lazy<typeof import("./workspace_symbols.ts")>("./workspace_symbols.ts", import.meta);
 
 export function handleDocuments(session: Session): void {
@@ -80,6 +81,12 @@ export function handleWorkspace(session: Session): void {
   });
   connection.onDidChangeWatchedFiles(({ changes }) => session.changedOnDisk(pathsOf(changes)));
   connection.workspace.onDidDeleteFiles(({ files }) => session.changedOnDisk(pathsOf(files)));
+  connection.workspace.onDidRenameFiles(({ files }) => {
+    const renames = files.map(({ oldUri, newUri }) => pathsOf([{ uri: oldUri }, { uri: newUri }]))
+      .flatMap(([from, to]) => to ? [{ from, to }] : []);
+    session.writing(upkeep().then(({ followRenames }) => followRenames(session, renames)))
+      .catch((error) => session.editor.fail(error));
+  });
   connection.onWorkspaceSymbol(async ({ query }) => (await symbols()).workspaceSymbols(workspace, query));
   connection.onExecuteCommand(({ command, arguments: args }) =>
     session.writing(commands().then(({ execute }) => execute(session, command, args ?? [])))

@@ -1,4 +1,9 @@
+import { resolve } from "node:path";
+import { userFolder } from "../environment.ts";
+import { stampOf, statOf } from "../files.ts";
+import { CONFIG_PATH } from "../format/paths.ts";
 import { openProject, type Project } from "../knowledge/project.ts";
+import { readGrant } from "../plugin/trust.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { recover } from "../store/transaction.ts";
 import type { Editor } from "./editor.ts";
@@ -13,7 +18,11 @@ export class Home {
   /** The root as the editor spells it, which may be through a symlink. */
   spelledRoot: string;
 
+  /** The files whose change calls for `reload`: settings and plugins' modules. `shadow-ls trust` touches the former. */
+  inputs: string[] = [];
+
   #linking: Promise<void> | null = null;
+  #stamp: string | null = null;
   #said = new Set<string>();
 
   constructor(readonly shadow: Shadow, private editor: Editor, overrides: Promise<unknown>) {
@@ -21,7 +30,13 @@ export class Home {
     this.project = this.#open(overrides);
   }
 
+  /** One of `inputs` has changed since the project was opened. */
+  get isOutdated(): boolean {
+    return this.#stamp !== null && this.#stamp !== stampOfAll(this.inputs);
+  }
+
   reload(overrides: Promise<unknown>): void {
+    this.#stamp = null;
     const old = this.project;
     this.project = this.#open(overrides);
     this.isLinked = false;
@@ -52,6 +67,24 @@ export class Home {
     recover(this.shadow).catch((error) => this.editor.log(error));
     const project = await openProject(this.shadow, { overrides: await overrides, interactive: true, warn });
     if (project.awaitsTrust) warn(AWAITS_TRUST);
+    else this.#said.delete(AWAITS_TRUST);
+    this.inputs = inputsOf(project);
+    this.#stamp = stampOfAll(this.inputs);
     return project;
   }
+}
+
+function inputsOf({ shadow, settings, layers }: Project): string[] {
+  const needsTrust = Object.keys(layers.supplied).length > 0;
+  const modules = needsTrust ? Object.values(readGrant(shadow)?.modules ?? {}).flatMap(Object.keys) : [];
+  return [
+    `${userFolder("config")}/config.json`,
+    `${shadow.folder}/${CONFIG_PATH}`,
+    ...settings.plugins.map(({ path }) => resolve(shadow.root, path)),
+    ...modules,
+  ];
+}
+
+function stampOfAll(files: string[]): string {
+  return files.map((file) => stampOf(statOf(file))).join();
 }

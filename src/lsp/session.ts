@@ -1,10 +1,11 @@
 import type { InitializeParams, Position } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { userFolder } from "../environment.ts";
+import { campaignsFolder } from "../dream/campaign/journal.ts";
 import { messageOf, unlessRefused } from "../errors.ts";
-import { parentOf } from "../files.ts";
-import { CONFIG_PATH, SHADOW_FOLDER } from "../format/paths.ts";
+import { parentOf, statOf } from "../files.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
 import { symbolAt } from "../knowledge/locate.ts";
+import { lazy } from "../lazy.ts";
 import { type Document, guardKey } from "./document.ts";
 import { Drafts, draftsFolderOf } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
@@ -88,8 +89,9 @@ export class Session {
 
   /** Shows a shadow anew, after it has changed. */
   async refresh(home: Home): Promise<void> {
-    this.watch();
     await home.link({ again: true });
+    this.watch();
+    if (home.isOutdated) return this.#reload([home]);
     await this.#show(this.workspace.documentsIn(home));
   }
 
@@ -97,12 +99,11 @@ export class Session {
     const { workspace } = this, isNew = this.watch(), homes = [...workspace.homes.values()];
     const touches = (target: string) => paths.some((path) => isWithin(path, target) || isWithin(target, path));
     const moved = paths.some((path) => path.endsWith(`/${SHADOW_FOLDER}`)) ? this.#rehome() : [];
-    this.#reload(
-      homes.filter((home) => settingsFilesOf(home).some((file) => paths.some((path) => isWithin(path, file)))),
-    );
+    this.#reload(homes.filter((home) => home.isOutdated));
     if (homes.some((home) => touches(draftsFolderOf(home)))) this.drafts.fileAll();
     for (const home of new Set([...homes, ...moved])) {
-      const { root, folder, git } = home.shadow;
+      const { root, folder, git } = home.shadow, campaigns = campaignsFolder(home.shadow);
+      if (touches(campaigns) && statOf(campaigns)) this.#followCampaigns(home);
       if (isNew || moved.includes(home) || touches(folder) || (git && touches(`${git.gitDir}/index`))) {
         this.refresh(home);
         continue;
@@ -122,8 +123,9 @@ export class Session {
       }
     }
     for (const home of this.workspace.homes.values()) {
-      for (const file of settingsFilesOf(home)) folders.set(parentOf(file)!, false);
+      for (const file of home.inputs) folders.set(parentOf(file)!, false);
       if (home.shadow.git) folders.set(home.shadow.git.gitDir, false);
+      folders.set(campaignsFolder(home.shadow), false);
       folders.set(draftsFolderOf(home), false).set(home.shadow.root, false).set(home.shadow.folder, true);
     }
     for (const folder of this.#unwatchable) folders.delete(folder);
@@ -155,6 +157,13 @@ export class Session {
     if (this.#greeted.has(home)) return;
     this.#greeted.add(home);
     this.drafts.adopt(home);
+    if (statOf(campaignsFolder(home.shadow))) this.#followCampaigns(home, { tellsOfMissed: true });
+  }
+
+  async #followCampaigns(home: Home, { tellsOfMissed = false } = {}): Promise<void> {
+    const campaigns = await lazy<typeof import("./campaigns.ts")>("./campaigns.ts", import.meta);
+    campaigns.followCampaigns(this, home);
+    if (tellsOfMissed) campaigns.tellOfMissedCampaign(this, home);
   }
 
   async #show(documents: Document[]): Promise<void> {
@@ -199,8 +208,4 @@ export class Session {
     if (folder.endsWith(`/${SHADOW_FOLDER}`)) this.editor.warn(message);
     else this.editor.log(message);
   }
-}
-
-function settingsFilesOf({ shadow }: Home): string[] {
-  return [`${userFolder("config")}/config.json`, `${shadow.folder}/${CONFIG_PATH}`];
 }

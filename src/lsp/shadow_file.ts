@@ -11,17 +11,17 @@ import type { Position } from "../symbols/types.ts";
 import type { Document } from "./document.ts";
 import type { Workspace } from "./workspace.ts";
 
-/** The saved note whose entry holds a position. A cross-cutting note is its whole file. */
+/** The saved note whose entry holds a position, and all under the same heading. A cross-cutting note is its whole file. */
 export async function notesInShadowAt(
   { shadowPath: path, buffer, home }: Document,
   { line }: Position,
-): Promise<Note[]> {
-  if (path === null || !holdsNotes(path)) return [];
-  const project = await home.project;
-  const here = parseNotes(path, buffer.getText()).notes.find(({ entry }) =>
-    !entry || (entry.start <= line && line < entry.end)
-  );
-  return await assess(project, project.files.read(path).notes.filter(({ id }) => id === here?.id).slice(0, 1));
+): Promise<{ here: Note[]; beside: Note[] }> {
+  const typed = path !== null && holdsNotes(path) ? parseNotes(path, buffer.getText()).notes : [];
+  const under = typed.find(({ entry }) => !entry || (entry.start <= line && line < entry.end));
+  if (!under) return { here: [], beside: [] };
+  const project = await home.project, saved = project.files.read(under.path).notes;
+  const beside = await assess(project, saved.filter(({ anchor }) => anchor?.symbol === under.anchor?.symbol));
+  return { here: beside.filter(({ id }) => id === under.id).slice(0, 1), beside };
 }
 
 export async function definition(

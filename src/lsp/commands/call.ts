@@ -12,6 +12,8 @@ import type { Session } from "../session.ts";
 import { pathOfUri, uriOfPath } from "../uris.ts";
 import type { Argument } from "./argument.ts";
 
+const KEPT_PAGES = 20;
+
 /** One run of a command: its argument, and the place that it is about. */
 export interface Call {
   session: Session;
@@ -51,7 +53,7 @@ export async function anchorOf({ project, file, position }: Call): Promise<Ancho
 
 /** Shows what is too long for a message, in a file outside the working tree. */
 export async function showPage(
-  { editor, home }: Pick<Call, "editor" | "home">,
+  { editor, home }: Call,
   name: string,
   text: string,
 ): Promise<void> {
@@ -63,4 +65,13 @@ export async function showPage(
   await editor.open(uriOfPath(path), { aside: true });
 }
 
-const KEPT_PAGES = 20;
+/** Says the first line of a text, and shows a page where there is more. */
+export async function showResult(call: Call, name: string, text: string): Promise<void> {
+  const [first, ...more] = text.trim().split("\n");
+  if (more.length > 0) await showPage(call, name, text);
+  call.editor.say(more.length > 0 ? call.editor.brief(first) : first);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

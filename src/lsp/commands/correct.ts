@@ -27,8 +27,9 @@ export async function forget(call: Call): Promise<Discovery | null> {
   return note && await done(call, "Forgot", await corrections.forget(call.project, note));
 }
 
-export async function done({ session, editor, home }: Call, what: string, note: Note): Promise<Discovery> {
+export async function done({ session, editor, home, document }: Call, what: string, note: Note): Promise<Discovery> {
   await session.refresh(home);
-  editor.say(editor.brief(`${what}: ${note.text}`));
+  const reload = editor.name === "helix" && document?.shadowPath ? " (:reload shows it)" : "";
+  editor.say(editor.brief(`${what}${reload}: ${note.text}`));
   return toDiscovery(note);
 }

@@ -30,18 +30,19 @@ export function openEntry(
   return editor.open(session.workspace.uriOf(home, `${SHADOW_FOLDER}/${path}`), { line });
 }
 
-/** Without an id, all of a file's warnings; without a file, those of every open one. */
-export async function dismiss(
-  { session, editor, document, argument: { uri, id } }: Call,
-): Promise<{ dismissed: number }> {
+/** One warning by its id; else those at a position, or failing that in the file; with no file, in every open one. */
+export async function dismiss({ session, editor, document, argument }: Call): Promise<{ dismissed: number }> {
+  const { uri, id, position } = argument;
   const documents = uri === undefined ? [...session.workspace.documents.values()] : document ? [document] : [];
   let dismissed = 0;
   for (const each of documents) {
     const view = await each.view();
-    const guards = view ? each.guardsIn(view).filter((guard) => id === undefined || guardKey(guard) === id) : [];
-    for (const guard of guards) each.dismissed.add(guardKey(guard));
-    dismissed += guards.length;
-    if (guards.length > 0) await session.publisher.publish(each);
+    if (!view) continue;
+    const near = each.guardsIn(view, position), keys = (near.length > 0 ? near : each.guardsIn(view)).map(guardKey);
+    const chosen = keys.filter((key) => id === undefined || key === id);
+    for (const key of chosen) each.dismissed.add(key);
+    dismissed += chosen.length;
+    if (chosen.length > 0) await session.publisher.publish(each);
   }
   editor.say(dismissed > 0 ? "Dismissed, until the file is closed." : "There is no edit warning to dismiss.");
   return { dismissed };

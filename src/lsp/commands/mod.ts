@@ -5,7 +5,7 @@ import { objectOf, readArgument } from "./argument.ts";
 import { type Call, callOf } from "./call.ts";
 import { type CommandName, COMMANDS, PREFIX } from "./names.ts";
 
-type Handlers = Record<CommandName, (call: Call) => Promise<unknown>>;
+type Handlers = Record<CommandName, (call: Call) => unknown>;
 
 /** Runs a command. Its failure is shown to the user, and is its result as `{error}`. */
 export async function execute(session: Session, command: string, args: unknown[]): Promise<unknown> {

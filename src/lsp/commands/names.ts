@@ -7,6 +7,16 @@ export const COMMANDS = {
   forget: "correct.ts",
   dismiss: "look.ts",
   open: "look.ts",
+  move: "upkeep.ts",
+  init: "upkeep.ts",
+  update: "upkeep.ts",
+  merge: "meditate.ts",
+  meditate: "meditate.ts",
+  dream: "dream.ts",
+  dreamStatus: "dream.ts",
+  dreamCancel: "dream.ts",
+  reconcile: "reconcile.ts",
+  receipt: "receipt.ts",
   run: "plugins.ts",
 } as const;
 

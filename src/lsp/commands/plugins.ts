@@ -1,5 +1,5 @@
 import { type CommandOutcome, runCommand } from "../../knowledge/commands.ts";
-import { type Call, showPage } from "./call.ts";
+import { type Call, showResult } from "./call.ts";
 
 /** Runs a plugin's command. Neovim runs only those that a server named at its start, which is before plugins load. */
 export async function run(call: Call): Promise<CommandOutcome | { commands: string[] }> {
@@ -12,7 +12,6 @@ export async function run(call: Call): Promise<CommandOutcome | { commands: stri
   const outcome = await editor.withProgress(command, () => runCommand(project, command, argument));
   const { message, recorded } = outcome;
   if (recorded.length > 0) await session.refresh(home);
-  if (message?.trim().includes("\n")) await showPage(call, "plugin.txt", message);
-  else editor.say(message || `Ran ${command}.`);
+  await showResult(call, "plugin.txt", message || `Ran ${command}.`);
   return outcome;
 }

@@ -24,7 +24,11 @@ local function show_text(client)
   local own = vim.diagnostic.config()
   if vim.g.shadow_virtual_text ~= false and not own.virtual_text and not own.virtual_lines then
     local namespace = vim.lsp.diagnostic.get_namespace(client.id)
-    vim.diagnostic.config({ virtual_text = true, severity_sort = true }, namespace)
+    -- One mark for a line, however many notes it has.
+    local function prefix(_, index, total)
+      return index == total and (total > 1 and '■ (' .. total .. ')' or '■') or ''
+    end
+    vim.diagnostic.config({ virtual_text = { prefix = prefix }, severity_sort = true }, namespace)
   end
 end
 

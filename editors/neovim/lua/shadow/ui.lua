@@ -3,7 +3,8 @@ local M = {}
 
 local LEVELS = { vim.log.levels.ERROR, vim.log.levels.WARN, vim.log.levels.INFO }
 local HIGHLIGHTS = { 'ErrorMsg', 'WarningMsg' }
-local FLOAT_MS = 10000
+-- In between, a move of the cursor closes it.
+local FLOAT_MS = { least = 1500, most = 15000 }
 
 local running = {}
 local is_progress_shown = false
@@ -45,9 +46,13 @@ local function show_float(text)
   })
   vim.wo[window].wrap, vim.wo[window].linebreak = true, true
   vim.api.nvim_win_set_height(window, math.min(vim.api.nvim_win_text_height(window, {}).all, 12))
-  vim.defer_fn(function()
+  local function hide()
     close(window)
-  end, FLOAT_MS)
+  end
+  vim.defer_fn(hide, FLOAT_MS.most)
+  vim.defer_fn(function()
+    vim.api.nvim_create_autocmd({ 'CursorMoved', 'CursorMovedI' }, { once = true, callback = hide })
+  end, FLOAT_MS.least)
   return window
 end
 

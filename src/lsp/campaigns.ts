@@ -1,0 +1,63 @@
+import {
+  type CampaignState,
+  cancelCampaigns,
+  describeProgress,
+  followCampaign,
+  headline,
+  listCampaigns,
+  runningCampaigns,
+} from "../dream/campaign/mod.ts";
+import { waitingDreams } from "../dream/campaign/state.ts";
+import { describeSpend } from "../dream/campaign/summary.ts";
+import type { Home } from "./home.ts";
+import type { Session } from "./session.ts";
+
+const followed = new Set<string>();
+
+/** Shows the progress of each running campaign, whoever started it, and then how it ended. */
+export function followCampaigns(session: Session, home: Home): void {
+  for (const { id } of runningCampaigns(home.shadow)) follow(session, home, id);
+}
+
+/** Tells how the last campaign ended, if no editor was there to see it. */
+export function tellOfMissedCampaign(session: Session, home: Home): void {
+  const [last] = listCampaigns(home.shadow);
+  if (
+    last && last.status !== "running" && !followed.has(last.id) && !home.shadow.cache.get("told", "campaign", last.id)
+  ) {
+    tell(session, home, last);
+  }
+}
+
+export async function follow(session: Session, home: Home, id: string): Promise<void> {
+  if (followed.has(id)) return;
+  followed.add(id);
+  const progress = session.editor.progress("Dreaming", () => cancelCampaigns(home.shadow, id));
+  let last: CampaignState | undefined;
+  try {
+    for await (last of followCampaign(home.shadow, id)) {
+      const { message, percent } = describeProgress(last);
+      if (last.status === "running") progress.report(message, percent);
+    }
+    await session.refresh(home);
+  } finally {
+    progress.end();
+  }
+  if (last) tell(session, home, last);
+}
+
+/** One line, since a page that opened by itself would take the keys of someone who is typing. */
+function tell({ editor }: Session, { shadow }: Home, state: CampaignState): void {
+  const problems = state.dreams.flatMap(({ outcome, problem }) => outcome !== "finished" && problem || []);
+  const message = [
+    `Dreams: ${headline(state)}`,
+    waitingDreams(state).length > 0 && "The notes wait for shadow.reconcile.",
+    !state.reason && problems[0],
+    state.agent !== "mutate" && state.dreams.length > 0 && `Cost: ${describeSpend(state.spend)}.`,
+    state.skipped.length > 0 && `Skipped ${state.skipped.length}: ${state.skipped[0].reason}`,
+  ].filter(Boolean).join(" ");
+  const hasFailed = state.status !== "cancelled" && !state.dreams.some(({ outcome }) => outcome === "finished");
+  if (hasFailed) editor.warn(message);
+  else editor.say(editor.brief(message));
+  shadow.cache.set("told", "campaign", state.id, true);
+}
