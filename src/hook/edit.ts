@@ -1,13 +1,17 @@
 /** Before an edit: the notes that the edit guard says it runs into. */
 import { unlessRefused } from "../errors.ts";
 import { assess } from "../knowledge/freshness.ts";
-import { guardFindings, isWarning, mayGuard } from "../knowledge/guard.ts";
-import { storedAbout } from "../knowledge/notes.ts";
+import { Edit, guardFindings, mayGuard } from "../knowledge/guard.ts";
+import { symbolsOf } from "../knowledge/notes.ts";
 import type { Project } from "../knowledge/project.ts";
 import { byTrust, isLive } from "../knowledge/rank.ts";
+import type { StoredNote } from "../knowledge/stored.ts";
 import type { Answer } from "./agents.ts";
+import { outlineAfterBodyEdit } from "./body_edit.ts";
+import { digestOf } from "./digest.ts";
 import { compose, type Item, itemOf, showCommand } from "./message.ts";
 import { codeOfNotebook, isNotebook, withoutFreshness } from "./notebook.ts";
+import { open } from "./open.ts";
 import type { Placed, Visit } from "./respond.ts";
 import type { Told } from "./session.ts";
 import { type FileEdit, withPlainLineEnds } from "./tools.ts";
@@ -27,17 +31,17 @@ interface Warnings {
 }
 
 export async function beforeEdit(visit: Visit, edits: Placed<FileEdit>[], reminder: string): Promise<Answer | null> {
-  const { project, session } = visit, mode = project.settings.hook.beforeEdit, known = session.peek();
+  await using opened = await open(visit);
+  const { project, session, maxChars } = opened, mode = project.settings.hook.beforeEdit, known = session.peek();
   const asked = mode === "off" ? [] : edits.map((edit) => warningsFor(project, edit, known).catch(unlessRefused(null)));
   const found = (await Promise.all(asked)).filter((warnings) => warnings !== null);
-  const plainReminder = reminder ? { text: reminder, deny: false } : null;
-  if (found.length === 0) return plainReminder;
+  if (found.length === 0) return null;
 
   return await session.tell((told) => {
     const guarding = found.flatMap((warnings) => warnings.guarding).filter(({ id }) => isNews(told, id));
     const general = found.flatMap((warnings) => warnings.general).filter(({ id }) => isNews(told, id));
     const items = [...new Map([...guarding, ...general].map((item) => [item.id, item])).values()];
-    if (items.length === 0) return plainReminder;
+    if (items.length === 0) return null;
     // Also those that there is no room for, so that the retry passes.
     told.guarded.push(...items.map(({ id }) => id));
 
@@ -48,7 +52,7 @@ export async function beforeEdit(visit: Visit, edits: Placed<FileEdit>[], remind
       items,
       others: new Set(found.flatMap(({ all }) => all)).difference(covered).size,
       command: showCommand(visit, found[0].file),
-    }, visit.maxChars);
+    }, maxChars);
     told.shown.push(...shown);
     return { text, deny };
   });
@@ -59,24 +63,27 @@ function isNews({ shown, guarded }: Told, id: string): boolean {
 }
 
 async function warningsFor(project: Project, { file, apply }: Placed<FileEdit>, told: Told): Promise<Warnings | null> {
-  const stored = storedAbout(project, file), unseen = stored.filter((note) => isWarning(note) && isNews(told, note.id));
+  const { warnings, all } = digestOf(project, file), unseen = warnings.filter(({ id }) => isNews(told, id));
   if (unseen.length === 0 && !project.plugins.has("beforeEdit")) return null;
   const saved = project.sources.saved(file), text = saved && apply(withPlainLineEnds(saved.text));
   if (!saved || text === null) return null;
-
-  const assessed = await assess(project, unseen), notes = isNotebook(file) ? assessed.map(withoutFreshness) : assessed;
   const [before, after] = isNotebook(file)
     ? await Promise.all([saved.text, text].map((json) => codeOfNotebook(project, file, json)))
-    : [saved, project.sources.of(file, text)];
-  const findings = await guardFindings(project, notes, { before, after, by: "agent" });
-  const guarding = findings.map(({ id, message }) => {
+    : [saved, project.sources.of(file, text, await outlineAfterBodyEdit(saved, text))];
+
+  // Judging a note's freshness reads every file that it involves, so only those that may be shown are judged.
+  const edit = new Edit(before, await before.outline(), after, await after.outline());
+  const isGeneral = (note: StoredNote) => note.anchor?.file === file && !mayGuard(note);
+  const isTouched = (note: StoredNote) =>
+    symbolsOf({ ...note, orphaned: false }, file, edit.was, { involved: true }).some(({ name }) => edit.changes(name));
+  const assessed = await assess(project, unseen.filter((note) => isGeneral(note) || isTouched(note)));
+  const notes = isNotebook(file) ? assessed.map(withoutFreshness) : assessed;
+
+  const guarding = (await guardFindings(project, notes, { before, after, by: "agent" })).map(({ id, message }) => {
     const note = notes.find((note) => note.id === id);
     // A plugin's finding may have no note behind it.
     return note ? itemOf(note) : { id: id ?? message, place: file, text: message, standing: "from a plugin" };
   });
-  const general = notes.filter((note) => note.anchor?.file === file && !mayGuard(note) && isLive(note));
-  const all = stored.filter(({ status }) => status !== "refuted").map(({ id }) => id);
-  return guarding.length + general.length > 0
-    ? { file, guarding, general: general.sort(byTrust).map(itemOf), all }
-    : null;
+  const general = notes.filter((note) => isGeneral(note) && isLive(note)).sort(byTrust).map(itemOf);
+  return guarding.length + general.length > 0 ? { file, guarding, general, all } : null;
 }

@@ -1,23 +1,40 @@
 import { messageOf } from "../errors.ts";
-import { AGENTS, isAgent, printAnswer } from "./agents.ts";
-import { readEvent } from "./event.ts";
-import { respond } from "./respond.ts";
+import { statOf } from "../files.ts";
+import { shadowPathOf } from "../format/paths.ts";
+import { type Agent, AGENTS, isAgent, printAnswer } from "./agents.ts";
+import { type HookEvent, readEvent } from "./event.ts";
+import { type Placed, placed, respond } from "./respond.ts";
 
 /** Counted from the start of the process. It leaves room to end within three seconds on a busy machine. */
-const DEADLINE_MS = 2300;
+const DEADLINE_MS = 2400;
+/** Parsing more than this in one go could keep the deadline's timer from firing. */
+const HEAVY_BYTES = 150_000;
 
 /** Answers the event on stdin. It always exits 0, since some agents take any other code as a refusal of the edit. */
 export async function runHook([agent]: string[]): Promise<never> {
-  setTimeout(() => giveUp("it ran out of time"), DEADLINE_MS - performance.now());
+  let files: Placed<object>[] = [];
+  setTimeout(() => {
+    if (files.length > 0) fillCachesLater(files[0]);
+    giveUp("it ran out of time");
+  }, DEADLINE_MS - performance.now());
   try {
     if (!isAgent(agent)) giveUp(`it needs one of ${AGENTS.join(", ")}`);
-    const event = readEvent(agent, await readInput());
-    const answer = event && await respond(event);
-    if (answer) console.log(printAnswer(event, answer));
+    const input = await readInput(), event = readEvent(agent, input);
+    if (event && event.kind !== "start") {
+      files = placed<{ path: string }>(event.kind === "read" ? event.reads : event.edits, event.cwd);
+    }
+    const isHeavy = files.reduce((sum, file) => sum + bytesOf(file), input.length) > HEAVY_BYTES;
+    const output = event && await (isHeavy ? outputFromWorker(agent, input) : outputFor(event));
+    if (output) console.log(output);
   } catch (error) {
     giveUp(messageOf(error));
   }
   Deno.exit(0);
+}
+
+export async function outputFor(event: HookEvent): Promise<string | null> {
+  const answer = await respond(event);
+  return answer && printAnswer(event, answer);
 }
 
 function giveUp(reason: string): never {
@@ -33,4 +50,33 @@ async function readInput(): Promise<string> {
     text += decoder.decode(buffer.subarray(0, count), { stream: true });
   }
   return text;
+}
+
+/** Notes are read many times faster than code. */
+function bytesOf({ shadow, file }: Placed<object>): number {
+  return (statOf(`${shadow.root}/${file}`)?.size ?? 0) + (shadow.info(shadowPathOf(file))?.size ?? 0) / 10;
+}
+
+function outputFromWorker(agent: Agent, input: string): Promise<string | null> {
+  const worker = new Worker(import.meta.resolve("./worker.ts"), { type: "module" });
+  worker.postMessage({ agent, input });
+  return new Promise((resolve, reject) => {
+    worker.onmessage = ({ data }) => resolve(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      reject(new Error(event.message));
+    };
+  });
+}
+
+/** Without this, a shadow or a file that is too large to read within one hook's time would never get an answer. */
+function fillCachesLater({ shadow, file }: Placed<object>): void {
+  const config = `${import.meta.dirname}/../../deno.json`;
+  new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", "--config", config, "--frozen", `${import.meta.dirname}/warm.ts`, shadow.root, file],
+    detached: true,
+    stdin: "null",
+    stdout: "null",
+    stderr: "null",
+  }).spawn();
 }

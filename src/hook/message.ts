@@ -63,8 +63,8 @@ function lineOf({ place, text, standing }: Item, room: number): string {
 }
 
 /** The command that shows a file's notes, as it would be typed where the agent is. */
-export function showCommand({ project, cwd }: Visit, file: string): string {
-  const absolute = `${project.shadow.root}/${file}`;
+export function showCommand({ shadow, cwd }: Visit, file: string): string {
+  const absolute = `${shadow.root}/${file}`;
   const path = (absolute.startsWith(`${cwd}/`) ? absolute.slice(cwd.length + 1) : absolute).replace(/^-/, "./-");
   return `shadow-ls show ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`}`;
 }

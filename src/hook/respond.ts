@@ -1,54 +1,56 @@
 /** Finds the shadow of an event, and loads no more than its answer needs: most files have no notes. */
-import { realPathOf } from "../files.ts";
-import { isSafePath } from "../format/paths.ts";
+import { userFolder } from "../environment.ts";
+import { UserError } from "../errors.ts";
+import { readIfThere, realPathOf } from "../files.ts";
+import { CONFIG_PATH, isSafePath, shadowPathOf } from "../format/paths.ts";
+import { parseShadowFile } from "../format/shadow_file.ts";
 import { headOf } from "../git/folders.ts";
 import { lazy } from "../lazy.ts";
-import { openProject, type Project } from "../knowledge/project.ts";
-import { storedAbout } from "../knowledge/notes.ts";
+import { Links } from "../store/links.ts";
 import { Shadow } from "../store/shadow.ts";
 import type { Answer } from "./agents.ts";
 import type { HookEvent } from "./event.ts";
 import { Session } from "./session.ts";
+import type { FileEdit, FileRead } from "./tools.ts";
 
 /** One event's business with one shadow. */
 export interface Visit {
-  project: Project;
+  shadow: Shadow;
+  links: Links;
   session: Session;
   cwd: string;
-  maxChars: number;
+  /** How many shadows share the answer. */
+  shares: number;
 }
 
-/** With its path as anchors name it. */
-export type Placed<T> = T & { file: string };
+/** With its shadow, and its path as anchors name it. */
+export type Placed<T> = T & { shadow: Shadow; file: string };
 
-const start = () => lazy<typeof import("./start.ts")>("./start.ts", import.meta);
+const starting = () => lazy<typeof import("./start.ts")>("./start.ts", import.meta);
 const reading = () => lazy<typeof import("./read.ts")>("./read.ts", import.meta);
 const editing = () => lazy<typeof import("./edit.ts")>("./edit.ts", import.meta);
 
 export async function respond(event: HookEvent): Promise<Answer | null> {
   if (event.kind === "start") {
     const shadow = Shadow.around(event.cwd, event.cwd);
-    return shadow.exists() ? await (await start()).greet(await visit(shadow, event, 1), event.forgot) : null;
+    return shadow.exists() ? await (await starting()).greet(visitTo(shadow, event, 1), event.forgot) : null;
   }
   const answers = event.kind === "read"
-    ? await inEachShadow(event, event.reads, async (visit, reads) => {
-      const noted = reads.filter(({ file }) => storedAbout(visit.project, file).length > 0);
-      return noted.length > 0 ? await (await reading()).afterRead(visit, noted) : null;
-    })
-    : await inEachShadow(event, event.edits, async (visit, edits) => {
-      if (event.kind === "edited") return await takeWaiting(visit.session);
-      const { project } = visit, reminder = await remind(visit);
-      const noted = edits.filter(({ file }) => project.plugins.has("beforeEdit") || storedAbout(project, file).length);
-      const answer = noted.length > 0
-        ? await (await editing()).beforeEdit(visit, noted, reminder)
-        : reminder && { text: reminder, deny: false };
-      if (!answer || answer.deny || event.agent !== "gemini") return answer || null;
-      // Gemini drops context that comes before a tool.
-      await visit.session.tell((told) => told.waiting = answer.text);
-      return null;
+    ? await inEachShadow(event, event.reads, answerRead)
+    : await inEachShadow(event, event.edits, (visit, edits) => {
+      if (event.kind === "edited") return takeWaiting(visit.session);
+      return answerEdit(visit, edits, { takesContext: event.agent !== "gemini" });
     });
   if (answers.length === 0) return null;
   return { text: answers.map(({ text }) => text).join("\n"), deny: answers.some(({ deny }) => deny) };
+}
+
+/** Those of an event's files that are under a shadow. */
+export function placed<T extends { path: string }>(items: T[], cwd: string): Placed<T>[] {
+  return items.flatMap((item) => {
+    const path = realPathOf(item.path, cwd), shadow = Shadow.around(path, path), file = shadow.relative(path);
+    return shadow.exists() && file && isSafePath(file) ? [{ ...item, shadow, file }] : [];
+  });
 }
 
 /** One patch may reach into packages that have a shadow each. */
@@ -57,26 +59,60 @@ async function inEachShadow<T extends { path: string }>(
   items: T[],
   answer: (visit: Visit, items: Placed<T>[]) => Promise<Answer | null>,
 ): Promise<Answer[]> {
-  const placed = items.flatMap((item) => {
-    const path = realPathOf(item.path, event.cwd), shadow = Shadow.around(path, path), file = shadow.relative(path);
-    return shadow.exists() && file && isSafePath(file) ? [{ ...item, shadow, file }] : [];
-  });
-  const groups = [...Map.groupBy(placed, ({ shadow }) => shadow.root).values()];
-  const answers = groups.map(async (group) => answer(await visit(group[0].shadow, event, groups.length), group));
+  const groups = [...Map.groupBy(placed(items, event.cwd), ({ shadow }) => shadow.root).values()];
+  const answers = groups.map((group) => answer(visitTo(group[0].shadow, event, groups.length), group));
   return (await Promise.all(answers)).filter((answer) => answer !== null);
 }
 
-async function visit(shadow: Shadow, { session, cwd }: HookEvent, shares: number): Promise<Visit> {
-  const project = await openProject(shadow, { interactive: true });
-  const maxChars = Math.floor((project.settings.hook.maxChars + 1) / shares) - 1;
-  return { project, session: new Session(shadow, session), cwd: realPathOf(cwd), maxChars };
+function visitTo(shadow: Shadow, { session, cwd }: HookEvent, shares: number): Visit {
+  return {
+    shadow,
+    links: new Links(shadow, true),
+    session: new Session(shadow, session),
+    cwd: realPathOf(cwd),
+    shares,
+  };
+}
+
+async function answerRead(visit: Visit, reads: Placed<FileRead>[]): Promise<Answer | null> {
+  await visit.links.prepare();
+  const noted = reads.filter(({ file }) => mayHaveNotes(visit, file));
+  return noted.length > 0 ? await (await reading()).afterRead(visit, noted) : null;
+}
+
+async function answerEdit(visit: Visit, edits: Placed<FileEdit>[], agent: { takesContext: boolean }) {
+  await visit.links.prepare();
+  const noted = mayHavePlugins(visit.shadow) ? edits : edits.filter(({ file }) => mayHaveNotes(visit, file));
+  const reminder = await remind(visit), plain = reminder ? { text: reminder, deny: false } : null;
+  const answer = (noted.length > 0 && await (await editing()).beforeEdit(visit, noted, reminder)) || plain;
+  if (!answer || answer.deny || agent.takesContext) return answer;
+  await visit.session.tell((told) => told.waiting = answer.text);
+  return null;
+}
+
+function mayHaveNotes({ shadow, links }: Visit, file: string): boolean {
+  if (links.into(file).length > 0) return true;
+  try {
+    const { sections, backPointers } = parseShadowFile(shadow.read(shadowPathOf(file)) ?? "");
+    return backPointers.length > 0 || sections.some(({ entries }) => entries.length > 0);
+  } catch (error) {
+    // One unreadable shadow file must not hide the notes on the rest of a patch.
+    if (error instanceof UserError) return false;
+    throw error;
+  }
+}
+
+/** A plugin may guard a file that has no notes. */
+function mayHavePlugins(shadow: Shadow): boolean {
+  const files = [`${userFolder("config")}/config.json`, `${shadow.folder}/${CONFIG_PATH}`];
+  return files.some((file) => readIfThere(file)?.includes('"plugins"'));
 }
 
 /** How far the shadow is behind, if HEAD has moved since the session last heard. */
-async function remind({ project, session }: Visit): Promise<string> {
-  const { git } = project.shadow, heard = session.peek().head, head = git && await headOf(git);
+async function remind({ shadow, session }: Visit): Promise<string> {
+  const heard = session.peek().head, head = shadow.git && await headOf(shadow.git);
   if (head === heard) return "";
-  const reminder = heard === undefined ? "" : await (await start()).describeLag(project);
+  const reminder = heard === undefined ? "" : await (await starting()).describeLag(shadow);
   return await session.tell((told) => {
     const isNews = told.head !== head;
     told.head = head;

@@ -2,11 +2,12 @@
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { tryGit } from "../git/run.ts";
 import { preferences } from "../knowledge/notes.ts";
-import type { Project } from "../knowledge/project.ts";
 import { byTrust } from "../knowledge/rank.ts";
+import type { Shadow } from "../store/shadow.ts";
 import { lastCommit } from "../store/state.ts";
 import type { Answer } from "./agents.ts";
 import { compose } from "./message.ts";
+import { open } from "./open.ts";
 import type { Visit } from "./respond.ts";
 
 const HOW_TO_RECORD = "shadow-ls keeps notes on this code. When you learn something that the code does not say, use " +
@@ -14,8 +15,10 @@ const HOW_TO_RECORD = "shadow-ls keeps notes on this code. When you learn someth
 /** Two starts this close together are one, heard through two hook configurations. */
 const ECHO_MS = 5000;
 
-export async function greet({ project, session, maxChars }: Visit, forgot: boolean): Promise<Answer | null> {
-  const [wishes, head, lag] = await Promise.all([preferences(project), project.past.head(), describeLag(project)]);
+export async function greet(visit: Visit, forgot: boolean): Promise<Answer | null> {
+  await using opened = await open(visit);
+  const { project, session, maxChars } = opened;
+  const [wishes, head, lag] = await Promise.all([preferences(project), project.past.head(), describeLag(visit.shadow)]);
   const items = wishes.sort(byTrust).map(({ id, text, history }) => {
     return { id, place: "", text, standing: history.via ? "via agent" : "" };
   });
@@ -31,7 +34,7 @@ export async function greet({ project, session, maxChars }: Visit, forgot: boole
 }
 
 /** Empty where the shadow is up to date, or does not say which commit it describes. */
-export async function describeLag({ shadow }: Project): Promise<string> {
+export async function describeLag(shadow: Shadow): Promise<string> {
   const since = lastCommit(shadow);
   const names = since && await tryGit(shadow.root, ["diff", "--name-only", "-z", "--relative", since, "HEAD", "--"]);
   const count = (names ?? "").split("\0").filter((name) => name && !name.split("/").includes(SHADOW_FOLDER)).length;

@@ -38,7 +38,12 @@ export async function notesAt(project: Project, { file, symbol }: Anchor): Promi
 }
 
 /** The symbols of a file that a note is on. `involved` adds those that it only names under "Also involves". */
-export function symbolsOf(note: Note, file: string, outline: Outline, { involved = false } = {}): CodeSymbol[] {
+export function symbolsOf(
+  note: Pick<Note, "kind" | "anchor" | "refs" | "orphaned">,
+  file: string,
+  outline: Outline,
+  { involved = false } = {},
+): CodeSymbol[] {
   const own = note.anchor && !note.orphaned ? [note.anchor] : [];
   const places = [...own, ...involved || note.kind === "cross" ? note.refs : []];
   const found = places.flatMap((place) =>

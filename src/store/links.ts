@@ -32,6 +32,12 @@ export class Links {
     return (this.#table ??= this.#kept() ?? this.#build()).match(/(?<=\n)[^\t\n]+/g) ?? [];
   }
 
+  /** Does the work that the first question would, but gently, so that a deadline can be kept. */
+  async prepare(): Promise<void> {
+    this.#table ??= this.#kept();
+    if (this.#table === null) await this.refreshGently();
+  }
+
   /** Looks at every shadow file again, and reads those that have changed. */
   refresh(): void {
     this.#table = this.#build();

@@ -1,0 +1,24 @@
+import { shadowPathOf } from "../format/paths.ts";
+import { isWarning } from "../knowledge/guard.ts";
+import { storedAbout } from "../knowledge/notes.ts";
+import type { Project } from "../knowledge/project.ts";
+import type { StoredNote } from "../knowledge/stored.ts";
+
+/** What an edit needs to know of the notes about a file. */
+export interface Digest {
+  warnings: StoredNote[];
+  /** The ids of all its notes that are not refuted. */
+  all: string[];
+}
+
+const VERSION = 1;
+
+/** Cached, since a much-used file is named in dozens of other shadow files. */
+export function digestOf(project: Project, file: string): Digest {
+  const { shadow, links } = project, paths = [shadowPathOf(file), ...links.into(file)];
+  const stamp = [VERSION, ...paths.map((path) => shadow.stamp(path))].join(" ");
+  const kept = shadow.cache.get<Digest>("hook", file, stamp);
+  if (kept) return kept;
+  const notes = storedAbout(project, file).filter(({ status }) => status !== "refuted");
+  return shadow.cache.set("hook", file, stamp, { warnings: notes.filter(isWarning), all: notes.map(({ id }) => id) });
+}
