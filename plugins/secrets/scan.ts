@@ -21,7 +21,8 @@ const GLUE = /\\[nrt]|\x1b\[[\d;]*m|%(?:20|3[ad])/gi;
 export async function redact(given: string): Promise<string> {
   const text = withoutPrivateKeys(given), content = text.replace(GLUE, (glue) => "\\".repeat(glue.length));
   const { messages } = await lintSource({
-    source: { content, filePath: "text.txt", contentType: "text" },
+    // The rule for `_authToken` looks only at a file of this name, and no rule passes over one.
+    source: { content, filePath: ".npmrc", contentType: "text" },
     options: { config, noPhysicFilePath: true },
   });
   const spans = messages.filter(({ messageId }) => messageId !== "AWSAccountID")
