@@ -1,6 +1,7 @@
 /** What the user has allowed a repository to run. It is recorded outside the repository, against content. */
 import { userFolder } from "../environment.ts";
 import { readIfThere, statOf, writeAtomically } from "../files.ts";
+import { CONFIG_PATH } from "../format/paths.ts";
 import { hash } from "../hash.ts";
 import { LIMITS } from "../limits.ts";
 import { isTrustedByEnvironment, type SettingsLayer } from "../store/settings.ts";
@@ -37,13 +38,24 @@ export function readGrant(shadow: Shadow): Grant | null {
 
 export function writeGrant(shadow: Shadow, grant: Grant): void {
   writeAtomically(grantPath(shadow), `${JSON.stringify({ version: VERSION, root: shadow.root, ...grant }, null, 2)}\n`);
+  tellServers(shadow);
 }
 
 /** Says whether there was one. */
 export function revokeGrant(shadow: Shadow): boolean {
   const isThere = statOf(grantPath(shadow)) !== null;
   if (isThere) Deno.removeSync(grantPath(shadow));
+  tellServers(shadow);
   return isThere;
+}
+
+/** A running server opens its project anew when the settings file is touched. */
+function tellServers(shadow: Shadow): void {
+  try {
+    if (shadow.info(CONFIG_PATH)) Deno.utimeSync(`${shadow.folder}/${CONFIG_PATH}`, new Date(), new Date());
+  } catch {
+    // In a read-only checkout, it finds out when it is restarted.
+  }
 }
 
 /** Whether `shadow-ls trust` has shown and allowed the content with this SHA-256 digest. `verify` asks it of a dream. */
