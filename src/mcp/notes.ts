@@ -10,12 +10,15 @@ import { locate } from "../knowledge/locate.ts";
 import { findNote, notesAt } from "../knowledge/notes.ts";
 import { record } from "../knowledge/record.ts";
 import { brief, search } from "../knowledge/search/mod.ts";
+import { update } from "../knowledge/update/mod.ts";
 import { type Tool, tool } from "./tool.ts";
 
 const anchor = z.string().describe("path::Symbol, or a path alone for the whole file");
 const words = z.string().trim().min(1);
 const limit = z.int().min(1).max(500).default(20);
 const whichNote = { id: z.string(), file: z.string().optional().describe("Its file, if in a package's own shadow") };
+
+const MOST_CHANGES = 50;
 
 function listOf(notes: Note[], total: number): Record<string, unknown> {
   return { discoveries: notes.map(toDiscovery), total };
@@ -104,6 +107,18 @@ export const NOTE_TOOLS: Record<string, Tool> = {
       workspace.use(file, async (project) => {
         const note = await findNote(project, id);
         return { ...toDiscovery(await (fixed ? resolve : refute)(project, note, { by: "agent", reason })) };
+      }),
+  }),
+
+  update: tool({
+    description: "Brings the notes up to the code, after renames, moves or merges.",
+    input: z.object({ dryRun: z.boolean().optional() }),
+    run: (workspace, { dryRun }) =>
+      workspace.use(undefined, async (project) => {
+        const { changes } = await update(project, { dryRun });
+        // Changes to notes come before those to headings and indexes.
+        const sorted = changes.toSorted((a, b) => Number(a.id === undefined) - Number(b.id === undefined));
+        return { changes: sorted.slice(0, MOST_CHANGES), total: changes.length };
       }),
   }),
 };

@@ -2,6 +2,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import manifest from "../../package.json" with { type: "json" };
 import { messageOf } from "../errors.ts";
+import { DREAM_TOOLS } from "./dreams.ts";
 import { NOTE_TOOLS } from "./notes.ts";
 import { PatientTransport } from "./transport.ts";
 import { Workspace } from "./workspace.ts";
@@ -14,7 +15,9 @@ export async function serveMcp(cwd: string, warn: (message: string) => void): Pr
   const reply = (text: string, isError: boolean) => ({ content: [{ type: "text" as const, text }], isError });
   const create = () => {
     const server = new McpServer({ name: "shadow-ls", version: manifest.version }, { instructions: INSTRUCTIONS });
-    for (const [name, { description, input, readOnly = false, run }] of Object.entries(NOTE_TOOLS)) {
+    for (
+      const [name, { description, input, readOnly = false, run }] of Object.entries({ ...NOTE_TOOLS, ...DREAM_TOOLS })
+    ) {
       const config = { description, inputSchema: input, annotations: { readOnlyHint: readOnly } };
       server.registerTool(name, config, (args, { mcpReq }) => {
         const call = run(workspace, args, mcpReq.signal)

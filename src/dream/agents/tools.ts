@@ -27,9 +27,9 @@ export const TRY_PROBE = {
 };
 
 /** What an agent needs to hear of a trial. */
-export function describeTrial({ holds, receipt }: { holds: boolean; receipt: Receipt }): string {
+export function trialFor({ holds, receipt }: { holds: boolean; receipt: Receipt }): Record<string, unknown> {
   const { problem, exitCode, tripwire, output } = receipt;
-  return JSON.stringify({ holds, problem, exitCode, tripwire, output });
+  return { holds, problem, exitCode, tripwire, output };
 }
 
 export function describeProblems(problems: string[]): string {
@@ -75,7 +75,10 @@ function register(server: McpServer, { finishTool, schema, finish, tryProbe }: T
       "try_probe",
       TRY_PROBE,
       ({ anchor, probe }) =>
-        tryProbe(anchor, probe).then((trial) => reply(describeTrial(trial)), (error) => reply(messageOf(error), true)),
+        tryProbe(anchor, probe).then(
+          (trial) => reply(JSON.stringify(trialFor(trial))),
+          (error) => reply(messageOf(error), true),
+        ),
     );
   }
   return server;
