@@ -99,15 +99,18 @@ Deno.test("once trusted, a plugin acts the same on the command line, in a runnin
   assert.equal((await repo.json("record", "kiln.py::cool", "Slow.")).text, "Slow. (house)");
   await client.run("shadow.record", { ...at, text: "Wet, maybe." }).catch(() => {});
   await client.message(/Plugin house refused the note: Be sure\./);
+  await client.run("shadow.record", at);
+  const draft = new URL(client.shown.at(-1).uri);
+  Deno.writeTextFileSync(draft, `Dry, maybe.\n${Deno.readTextFileSync(draft)}`);
+  await client.message(/Be sure\./);
+  assert.match(Deno.readTextFileSync(draft), /Dry, maybe\./);
 
   assert.match(await toldToAgent(repo), /Ask about Kiln\.fire/);
   await client.edit("kiln.py", "return 1", "return 3");
   await client.diagnostics("kiln.py", (all) => all.some(({ message }) => message === "Ask about Kiln.fire"));
 
-  // A command starts a new process, which must not load what the user has not seen.
   repo.edit("tools/house.ts", "Hello", "Goodbye");
-  await client.run("house.greet", {}).catch(() => {});
-  await client.message(/house\.ts has changed since it was trusted/);
+  await client.diagnostics("kiln.py", (all) => !all.some(isRule));
 });
 
 Deno.test("with no plugin configured, no process is started for one, and no library is loaded unasked", async () => {

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { listModules } from "../../src/plugin/deno.ts";
+import { IsolatedPlugin } from "../../src/plugin/isolated.ts";
 import { Repo } from "../support/repo.ts";
 import { config, KILN, userConfig } from "./support.ts";
 
@@ -88,6 +90,15 @@ Deno.test("a module that trust could not show is not loaded", async () => {
   assert.equal(code, 2);
   assert.match(stderr, /house\.go failed: .*rule\.ts is not among its modules/);
   assert.match((await repo.run(["run", "go", "name=x"])).stderr, /"name=x" is no JSON object/);
+});
+
+Deno.test("a module that changes between the check of trust and the plugin's start is not loaded", async () => {
+  using repo = Repo.create(PLUGIN);
+  const { modules } = await listModules(repo.path("tools/house.ts"));
+  const setting = { path: "tools/house.ts", options: {}, permissions: {} };
+  const plugin = new IsolatedPlugin(setting, { root: repo.root, modules, warn: assert.fail });
+  repo.write({ "tools/lib/mark.ts": `export const mark = "other";` });
+  await assert.rejects(plugin.load(), /mark\.ts has changed since it was trusted/);
 });
 
 Deno.test("receipts from another machine are shown, and trusted against their content", async () => {
