@@ -23,8 +23,12 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
   // A note or a query may well start with a dash, as `- x`, `-1` and `->` do. Such words are hidden from the parser.
   const isText = (word: string) => /^-./s.test(word) && !/^(?:--|--[a-z][\w-]*(?:=.*)?|-[a-zA-Z])$/s.test(word);
   const reveal = (word: string) => word.replace(/^\0/, "");
+  const spelledOut = (word: string, at: number) => {
+    const bare = word.startsWith("--") && (argv[at + 1] ?? "--").startsWith("--") && options[word.slice(2)]?.bare;
+    return bare ? `${word}=${bare}` : word;
+  };
   const { tokens } = parseArgs({
-    args: argv.map((word) => isText(word) ? `\0${word}` : word),
+    args: argv.map(spelledOut).map((word) => isText(word) ? `\0${word}` : word),
     options: Object.fromEntries(config),
     strict: false,
     tokens: true,

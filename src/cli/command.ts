@@ -7,6 +7,8 @@ export interface Option {
   choices?: readonly string[];
   /** It may be given many times; with `choices`, also with commas between them. */
   multiple?: boolean;
+  /** Its value where it is given with none. */
+  bare?: string;
   short?: string;
   help: string;
 }

@@ -1,4 +1,4 @@
-import { tryGit } from "./run.ts";
+import { isObjectId, tryGit } from "./run.ts";
 
 export interface Commit {
   id: string;
@@ -45,4 +45,20 @@ export async function commitAt(cwd: string, head: string, time?: number): Promis
 
 export async function isAncestor(cwd: string, older: string, newer: string): Promise<boolean> {
   return await tryGit(cwd, ["merge-base", "--is-ancestor", "--end-of-options", older, newer]) !== null;
+}
+
+/** The commits and files that lie between a commit and HEAD, leaving out folders of one name. Null for an unknown commit. */
+export async function distanceToHead(
+  cwd: string,
+  commit: string,
+  folder: string,
+): Promise<{ commits: number; files: number } | null> {
+  if (!isObjectId(commit)) return null;
+  const ask = (...args: string[]) =>
+    tryGit(cwd, ["--no-literal-pathspecs", ...args, "--", ".", `:(exclude,glob)**/${folder}/**`]);
+  const [count, names] = await Promise.all([
+    ask("rev-list", "--count", `${commit}..HEAD`),
+    ask("diff-tree", "-r", "-z", "--name-only", commit, "HEAD"),
+  ]);
+  return count === null || names === null ? null : { commits: Number(count), files: names.split("\0").length - 1 };
 }

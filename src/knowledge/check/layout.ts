@@ -1,6 +1,7 @@
 /** What is wrong with the shadow as a whole: its own files, its slugs, and source files that have no shadow. */
 import { conflictsIn, linesOf, type Problem } from "../../format/lines.ts";
-import { DREAMS_FOLDER, INDEX_PATH, shadowPathOf, slugOfPath, STATE_PATH } from "../../format/paths.ts";
+import { DREAM_INDEX_PATH } from "../../format/dream_index.ts";
+import { INDEX_PATH, shadowPathOf, slugOfPath, STATE_PATH } from "../../format/paths.ts";
 import type { Finding } from "../../plugin/api.ts";
 import { readState } from "../../store/state.ts";
 import { formatFindings, lineRange, severityOf } from "../findings.ts";
@@ -9,7 +10,7 @@ import { readOr } from "../update/derived.ts";
 import { sourceFiles } from "../update/files.ts";
 import { FIX } from "./invariants.ts";
 
-export const DERIVED_PATHS = [INDEX_PATH, STATE_PATH, `${DREAMS_FOLDER}/${INDEX_PATH}`];
+export const DERIVED_PATHS = [INDEX_PATH, STATE_PATH, DREAM_INDEX_PATH];
 
 export function derivedProblems(path: string, text: string | null): Problem[] {
   const conflicts = conflictsIn(linesOf(text ?? ""));

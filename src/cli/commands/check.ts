@@ -1,0 +1,72 @@
+import { UserError } from "../../errors.ts";
+import { FINDING_CODES } from "../../format/vocabulary.ts";
+import { check } from "../../knowledge/check/mod.ts";
+import { lazy } from "../../lazy.ts";
+import type { Finding } from "../../plugin/api.ts";
+import type { Shadow } from "../../store/shadow.ts";
+import { asAnnotations, asMarkdown, asText, summaryOf } from "../check/formats.ts";
+import { asSarif } from "../check/sarif.ts";
+import { command } from "../command.ts";
+import { plural, progress, tell } from "../terminal.ts";
+
+const FORMATS = { text: asText, sarif: asSarif, github: asAnnotations, markdown: asMarkdown };
+
+export default command({
+  usage: ["[options]"],
+  about: `It exits 1 when a finding has one of the codes of --fail-on, or its note has one as a label.\nCodes: ${
+    FINDING_CODES.join(", ")
+  }.`,
+  arity: [0, 0],
+  options: {
+    "since": { value: "REV", help: "Report only what the work since REV touches or leaves stale" },
+    "fail-on": {
+      value: "CODE,...",
+      multiple: true,
+      help: "The codes that fail the check (format by default), or none",
+    },
+    "format": { value: "FORMAT", choices: ["text", "sarif", "github", "markdown"], help: "How to print findings" },
+    "fix": { help: "First repair what is mechanical" },
+  },
+  json: true,
+  examples: ["check", "check --since origin/main --fail-on format,changed --format github", "check --fix"],
+  async run(context, _args, flags) {
+    const { since, format = "text" } = flags, gate = gateOf(flags["fail-on"]), project = await context.project();
+    if (context.json && format !== "text") {
+      throw new UserError(`--json and --format ${format} clash; give one of them.`);
+    }
+    const fixer = () =>
+      lazy<typeof import("../../knowledge/check/fix.ts")>("../../knowledge/check/fix.ts", import.meta);
+    const fixed = flags.fix ? await (await fixer()).fix(project) : undefined;
+    for (const { file, message } of fixed ?? []) tell(`${file}: ${message}`);
+
+    const findings = await check(project, { since, onProgress: progress.bind(null, "Reading code") });
+    const isForForge = format === "sarif" || format === "github";
+    context.report(
+      { findings, fixed },
+      () => FORMATS[format](isForForge ? fromGitTop(project.shadow, findings) : findings),
+    );
+    const failing = findings.filter(({ code, labels = [] }) => [code, ...labels].some((word) => gate.includes(word)));
+    if (format === "text" && !context.json) tell(summaryOf(findings));
+    if (failing.length > 0) tell(`The check fails on ${plural(failing.length, "finding")} (--fail-on ${gate}).`);
+    return failing.length > 0 ? 1 : 0;
+  },
+});
+
+function gateOf(given: string[]): string[] {
+  const codes = given.flatMap((list) => list.split(",")).map((code) => code.trim()).filter(Boolean);
+  // A plugin's own codes are spelled `plugin/code`.
+  const unknown = codes.find((code) =>
+    code !== "none" && !code.includes("/") && !FINDING_CODES.some((known) => known === code)
+  );
+  if (unknown) {
+    throw new UserError(`--fail-on cannot be ${JSON.stringify(unknown)}; use ${FINDING_CODES.join(", ")} or none.`);
+  }
+  return given.length > 0 ? codes : ["format"];
+}
+
+/** A forge finds a file by its path in the repository, which differs where a package has its own shadow. */
+function fromGitTop({ root, git }: Shadow, findings: Finding[]): Finding[] {
+  const prefix = git ? `${root}/`.slice(git.top.length + 1) : "";
+  const moved = <T extends { file: string }>(place: T): T => ({ ...place, file: prefix + place.file });
+  return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
+}

@@ -1,0 +1,137 @@
+import { messageOf } from "../errors.ts";
+import { readIfThere, statOf } from "../files.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
+import { PROGRAMS } from "../dream/agents/programs.ts";
+import { openSandbox } from "../dream/machine/sandbox.ts";
+import { readConfig } from "../git/config.ts";
+import { shallowCommits } from "../git/folders.ts";
+import { tryGit } from "../git/run.ts";
+import { packagingWarnings } from "../knowledge/packaging.ts";
+import { openProject } from "../knowledge/project.ts";
+import { NoteFiles } from "../knowledge/stored.ts";
+import type { Shadow } from "../store/shadow.ts";
+import { outline } from "../symbols/mod.ts";
+import { LAYOUTS } from "./setup/agents/layouts.ts";
+import { configPath, LAUNCHER } from "./setup/editor_file.ts";
+import { plural } from "./terminal.ts";
+
+/** `missing` is for a part that one can do without; `error` is for what stops the main job. */
+export interface Check {
+  name: string;
+  status: "ok" | "missing" | "warning" | "error";
+  message: string;
+}
+
+type Answer = [Check["status"], string];
+
+const CHECKS: Record<string, (shadow: Shadow) => Answer | Promise<Answer>> = {
+  "git": checkGit,
+  "symbols": checkSymbols,
+  "shadow": checkShadow,
+  "settings": checkSettings,
+  "packaging": checkPackaging,
+  "merges": checkMerges,
+  "path": checkPath,
+  "neovim": () => checkEditor("neovim", ["nvim"], `${Deno.env.get("NVIM_APPNAME") || "nvim"}/plugin/shadow-ls.lua`),
+  "helix": () => checkEditor("helix", ["hx", "helix"], "helix/languages.toml"),
+  "sandbox": checkSandbox,
+  "dreamers": checkDreamers,
+  "hooks": checkHooks,
+};
+
+export function runChecks(shadow: Shadow): Promise<Check[]> {
+  return Promise.all(
+    Object.entries(CHECKS).map(async ([name, check]) => {
+      const [status, message] = await Promise.try(check, shadow).catch((error): Answer => ["error", messageOf(error)]);
+      return { name, status, message };
+    }),
+  );
+}
+
+async function checkGit({ root, git }: Shadow): Promise<Answer> {
+  const version = await tryGit(root, ["--version"]);
+  if (!version) return ["warning", "git is not on PATH; dreams and --since need it, and so does following a rename."];
+  if (!git) return ["warning", `${root} is in no git repository; dreams and --since need one.`];
+  if (shallowCommits(git).length === 0) return ["ok", version];
+  return ["warning", "This clone is shallow, so some notes have unknown freshness; run `git fetch --unshallow`."];
+}
+
+async function checkSymbols(): Promise<Answer> {
+  const { symbols } = await outline("trial.py", "def trial(): pass\n");
+  return symbols.length === 1
+    ? ["ok", `tree-sitter runs on Deno ${Deno.version.deno}`]
+    : ["error", "tree-sitter finds no symbols; install shadow-ls again."];
+}
+
+function checkShadow(shadow: Shadow): Answer {
+  if (!shadow.exists()) {
+    return ["missing", `There is no ${SHADOW_FOLDER}/ in ${shadow.root} yet; the first note makes it.`];
+  }
+  const reader = new NoteFiles(shadow), files = shadow.notePaths().map((path) => reader.read(path));
+  const broken = files.filter(({ problems }) => problems.length > 0).length;
+  if (broken > 0) {
+    return ["warning", `${plural(broken, "shadow file")} cannot be read whole; \`shadow-ls check\` says where.`];
+  }
+  return ["ok", `${plural(files.flatMap(({ notes }) => notes).length, "note")} in ${shadow.folder}`];
+}
+
+async function checkSettings(shadow: Shadow): Promise<Answer> {
+  const warnings: string[] = [], project = await openProject(shadow, { warn: (message) => warnings.push(message) });
+  await project.close();
+  if (project.awaitsTrust) return ["warning", "This repository's plugins or commands wait for `shadow-ls trust`."];
+  return warnings.length > 0 ? ["warning", warnings.join(" ")] : ["ok", "valid"];
+}
+
+async function checkPackaging(shadow: Shadow): Promise<Answer> {
+  const warnings = await packagingWarnings(shadow);
+  return warnings.length > 0
+    ? ["warning", warnings.join(" ")]
+    : ["ok", "neither cargo nor npm would publish the shadow"];
+}
+
+async function checkMerges({ root, git }: Shadow): Promise<Answer> {
+  if (git && await readConfig(root, "merge.shadow.driver")) return ["ok", "git merges notes one by one"];
+  return ["missing", "Two branches' notes on one symbol may conflict; run `shadow-ls setup git`."];
+}
+
+function checkPath(): Answer {
+  const found = onPath("shadow-ls");
+  return found
+    ? ["ok", found]
+    : ["missing", `shadow-ls is not on PATH, where agents' hooks look for it; link ${LAUNCHER} there.`];
+}
+
+function checkEditor(name: string, programs: string[], file: string): Answer {
+  if (!programs.some(onPath)) return ["missing", "not on PATH"];
+  if (readIfThere(configPath(file))?.includes("shadow-ls")) return ["ok", `set up in ${configPath(file)}`];
+  return ["missing", `It is installed; unless you have set it up by hand, run \`shadow-ls setup ${name}\`.`];
+}
+
+async function checkSandbox(): Promise<Answer> {
+  let warning = "";
+  const { name } = await openSandbox("auto", (message) => warning = message);
+  return warning ? ["warning", warning] : ["ok", name];
+}
+
+function checkDreamers(): Answer {
+  const found = Object.entries(PROGRAMS).filter(([, { command }]) => command && onPath(command.split(" ")[0]));
+  return ["ok", ["mutate", ...found.map(([name]) => name)].join(", ")];
+}
+
+function checkHooks({ root }: Shadow): Answer {
+  const hooked = Object.entries(LAYOUTS).filter(([, { hooksFile }]) =>
+    readIfThere(`${root}/${hooksFile}`)?.includes("shadow-ls hook")
+  );
+  if (hooked.length > 0) return ["ok", hooked.map(([agent]) => agent).join(", ")];
+  return ["missing", `No coding agent is warned here; run \`shadow-ls setup ${Object.keys(LAYOUTS).join("|")}\`.`];
+}
+
+function onPath(program: string): string | undefined {
+  return Deno.env.get("PATH")?.split(":").map((folder) => `${folder}/${program}`).find((path) => {
+    try {
+      return statOf(path)?.isFile;
+    } catch {
+      return false;
+    }
+  });
+}

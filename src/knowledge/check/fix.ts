@@ -1,0 +1,75 @@
+/** The repairs of `check --fix`. None of them changes what a note says, or how far it is trusted. */
+import { conflictsIn, linesOf, splice } from "../../format/lines.ts";
+import { printMetadata } from "../../format/metadata.ts";
+import { shadowPathOf, sourceOf, STATE_PATH } from "../../format/paths.ts";
+import { addSection, newShadowFile } from "../../format/shadow_edit.ts";
+import { readState } from "../../store/state.ts";
+import { transact } from "../../store/transaction.ts";
+import { mergeDuplicates } from "../meditate/duplicates.ts";
+import { joinHeadings } from "../meditate/headings.ts";
+import { repairPointers } from "../meditate/pointers.ts";
+import { type Repair, Tidy } from "../meditate/tidy.ts";
+import { conflictBase, settleConflicts } from "../merge/mod.ts";
+import type { Project } from "../project.ts";
+import { keepsDerived, readOr, refreshDerived } from "../update/derived.ts";
+import { isSparse } from "../update/files.ts";
+import { missingHeadings, surroundingsOf } from "./invariants.ts";
+import { DERIVED_PATHS, filesWithoutShadow } from "./layout.ts";
+
+export async function fix(project: Project): Promise<Repair[]> {
+  if (!project.shadow.exists()) return [];
+  return await transact(project.shadow, async (tx) => {
+    const tidy = new Tidy(project, tx);
+    await settleAll(tidy);
+    addMetadata(tidy);
+    await joinHeadings(tidy);
+    await mergeDuplicates(tidy);
+    if (!isSparse(tx)) await addShadows(tidy);
+    repairPointers(tidy);
+    const isBadState = readOr(tx, STATE_PATH, "") !== null && !readState(tx);
+    if (tidy.repairs.length === 0 && !isBadState) return [];
+    const write = isBadState || await keepsDerived(project.shadow, tx);
+    for (const path of await refreshDerived(tx, { type: "manual", write })) {
+      tidy.did("index", path, "Brought up to date.");
+    }
+    return tidy.repairs;
+  });
+}
+
+async function settleAll(tidy: Tidy): Promise<void> {
+  const { tx } = tidy;
+  for (const path of [...tx.shadow.notePaths(), ...DERIVED_PATHS]) {
+    const text = readOr(tx, path, null);
+    if (!text || !/^[<>]{7}/m.test(text) || conflictsIn(linesOf(text)).length === 0) continue;
+    const settled = settleConflicts(path, text, await conflictBase(tx.shadow, path));
+    if (settled === text) continue;
+    tx.write(path, settled);
+    tidy.did("conflict", path, "Settled a merge conflict.");
+  }
+}
+
+/** Writes out what a note with no metadata counts as. */
+function addMetadata(tidy: Tidy): void {
+  for (const [path, { notes }] of tidy.files()) {
+    for (const { entry } of notes.filter(({ kind, entry }) => kind === "file" && !entry!.reading).toReversed()) {
+      const { end, refLines, dreamLine, start } = entry!, at = Math.min(end, ...refLines, dreamLine ?? end);
+      tidy.tx.write(path, splice(tidy.tx.read(path)!, { start: at, end: at }, [`  ${printMetadata(entry!)}`]));
+      tidy.did("metadata", path, `Marked the note on line ${start + 1}, which had no metadata, as uncertain.`);
+    }
+  }
+}
+
+async function addShadows(tidy: Tidy): Promise<void> {
+  const { tx, project } = tidy, around = surroundingsOf(project, (path) => tidy.read(path)!, true);
+  for (const [path] of tidy.files()) {
+    const missing = await missingHeadings(around, path);
+    if (missing.length === 0) continue;
+    const order = (await around.symbolsOf(sourceOf(path)!))!.map(({ name }) => name);
+    tx.write(path, missing.reduce((text, symbol) => addSection(text, symbol, order), tx.read(path)!));
+    tidy.did("heading", path, `Added a heading for ${missing.map(({ name }) => name).join(", ")}.`);
+  }
+  for (const file of await filesWithoutShadow(project)) {
+    tx.write(shadowPathOf(file), newShadowFile(file, await around.symbolsOf(file) ?? []));
+    tidy.did("heading", shadowPathOf(file), `Added a shadow for ${file}.`);
+  }
+}
