@@ -24,7 +24,11 @@ export async function filesChangedBetween(cwd: string, from: string, to: string)
   return listing?.split("\0").filter(Boolean) ?? null;
 }
 
-/** Tracked files that are not as they are in HEAD. */
-export function uncommittedFiles(cwd: string): Promise<string[]> {
-  return gitFields(cwd, ["diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--relative", "HEAD", "--"]);
+/** Tracked files that are not as they are in HEAD. `git diff` would rewrite the user's index to find out. */
+export async function uncommittedFiles(cwd: string): Promise<string[]> {
+  const lists = await Promise.all([
+    gitFields(cwd, ["ls-files", "-z", "--modified"]),
+    gitFields(cwd, ["diff-index", "-z", "--cached", "--name-only", "--relative", "HEAD", "--"]),
+  ]);
+  return [...new Set(lists.flat())];
 }

@@ -30,6 +30,7 @@ const FORMS: Record<string, Form> = {
   status: { file: "watch", flags: [], takesId: true },
   log: { file: "watch", flags: ["follow"], takesId: true },
   cancel: { file: "watch", flags: [], takesId: true },
+  prune: { file: "archive", flags: ["dry-run", "push", "namespace"] },
   start: { file: "driven", flags: AIM },
   finish: { file: "driven", flags: ["result"], takesId: true },
 };

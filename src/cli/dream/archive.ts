@@ -1,9 +1,12 @@
 /** `dream list` and `dream prune`. */
 import { listDreams } from "../../dream/archive/list.ts";
 import { listCampaigns, startedDreams } from "../../dream/campaign/mod.ts";
+import { tidy } from "../../dream/campaign/tidy.ts";
+import { describePruning, prune as pruneBranches } from "../../dream/prune.ts";
 import { oneLine, shorten } from "../../format/claim.ts";
 import type { Context } from "../context.ts";
 import { columns, plain } from "../terminal.ts";
+import type { DreamFlags } from "./options.ts";
 
 /** Finished dreams are on branches or in the archive; only this checkout's journals know of the others. */
 export async function list(context: Context): Promise<void> {
@@ -24,4 +27,12 @@ export async function list(context: Context): Promise<void> {
     });
     return rows.length > 0 ? columns(rows) : "No dreams yet; `shadow-ls dream` starts a campaign.";
   });
+}
+
+export async function prune(context: Context, _: string[], flags: DreamFlags): Promise<void> {
+  const project = await context.project();
+  const options = { dryRun: flags["dry-run"], push: flags.push, namespace: flags.namespace };
+  if (!options.dryRun) await tidy(project);
+  const pruning = await pruneBranches(project, options);
+  context.report(pruning, () => plain(describePruning(pruning, options)));
 }

@@ -1,7 +1,7 @@
 /** `dream` and `dream plan`. */
 import { UserError } from "../../errors.ts";
 import { openCampaign, startCampaign } from "../../dream/campaign/detach.ts";
-import { followCampaign, Journal, readCampaign } from "../../dream/campaign/journal.ts";
+import { followCampaign, Journal, readCampaign, removeJournal } from "../../dream/campaign/journal.ts";
 import { runCampaign } from "../../dream/campaign/local.ts";
 import { type CampaignRequest, DEFAULT_COUNT, limitsFor, MUTATE } from "../../dream/campaign/request.ts";
 import type { CampaignEvent, CampaignState } from "../../dream/campaign/state.ts";
@@ -37,6 +37,10 @@ async function inForeground(project: Project, id: string, work: (journal: Journa
   for (const signal of SIGNALS) Deno.addSignalListener(signal, interrupt);
   try {
     await work(journal);
+  } catch (error) {
+    // A mistyped flag must not take the last campaign's place in `dream status`.
+    if (journal.state.total === null) removeJournal(project.shadow, id);
+    throw error;
   } finally {
     for (const signal of SIGNALS) Deno.removeSignalListener(signal, interrupt);
     clearInterval(redraw);

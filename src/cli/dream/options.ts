@@ -26,10 +26,11 @@ export const OPTIONS = {
   "from": { value: "ID", help: "Build on this dream's branch" },
   "detach": { help: "Run in the background" },
   "no-reconcile": { help: "Leave the results on their branches" },
-  "push": { help: "Push each finished dream's branch" },
+  "push": { help: "Push each finished dream's branch; prune: delete branches on the remote too" },
   "publish-security": { help: "Push dreams with a security note too" },
   "result": { value: "FILE", help: "finish: the dream's result as JSON, or - for stdin" },
   "follow": { short: "f", help: "log: go on until the campaign ends" },
+  "namespace": { value: "NAME", help: "prune: the branches under dream/NAME/" },
   "dry-run": { help: "prune: only say what would be deleted" },
 } as const satisfies Record<string, Option>;
 

@@ -6,7 +6,7 @@ import { promptFor } from "../agents/prompt.ts";
 import { reopenWorktree, type Worktree } from "../machine/worktree.ts";
 import { backgroundOf, planDreams } from "../plan/mod.ts";
 import { probeSchema } from "../result.ts";
-import { dropBranch, makeBed, runningDream } from "../run/bed.ts";
+import { makeBed, runningDream } from "../run/bed.ts";
 import { conclude } from "../run/conclude.ts";
 import { type Hearing, runProbe } from "../run/evidence.ts";
 import { userAnchor, validateResult } from "../run/validate.ts";
@@ -14,10 +14,12 @@ import { Workshop } from "../run/workshop.ts";
 import type { DreamTask, Receipt } from "../types.ts";
 import { createJournal, Journal } from "./journal.ts";
 import type { CampaignRequest } from "./request.ts";
-import { holdStarted, removeStarted, type Started, startedDreams, writeStarted } from "./started.ts";
+import { holdStarted, removeStarted, type Started, writeStarted } from "./started.ts";
 import type { DreamSummary } from "./state.ts";
-import { nothingToDream, notifyPlugins, warnOfAwaitedTrust } from "./steps.ts";
+import { dreamsUnderWay, nothingToDream, notifyPlugins, warnOfAwaitedTrust } from "./steps.ts";
 import { tidy } from "./tidy.ts";
+
+export { abandonDream } from "./tidy.ts";
 
 export interface DrivenOptions {
   /** Refuses where the machine has no sandbox, whatever the settings say: for commands that nobody has approved. */
@@ -46,7 +48,7 @@ const AGENT = "interactive";
 export async function startDream(project: Project, options: StartOptions = {}): Promise<StartedDream> {
   const { shadow } = project, { scope, category, from, signal, answerBy = "cli" } = options;
   warnOfAwaitedTrust(project);
-  const underWay = startedDreams(shadow).map(({ task }) => task);
+  const underWay = dreamsUnderWay(project);
   const plan = await planDreams(project, { agent: AGENT, count: 1, scope, category, from, underWay });
   const [planned] = plan.tasks, [skipped] = plan.skipped;
   if (!planned && !skipped) throw nothingToDream("an agent", scope);
@@ -101,17 +103,6 @@ export function finishDream(
     await notifyPlugins(home, dream);
     return { dream };
   });
-}
-
-/** Drops a started dream, with its worktree and branch. Null where there is no such one. */
-export async function abandonDream(project: Project, id: string): Promise<DreamSummary | null> {
-  using started = await holdStarted(project.shadow, id);
-  if (!started) return null;
-  const shadow = new Shadow(started.root);
-  await (await reopenWorktree({ root: shadow.root, name: id }))?.remove();
-  await dropBranch({ shadow }, started.dream.branch!);
-  removeStarted(shadow, id);
-  return { ...started.dream, branch: null, outcome: "cancelled" };
 }
 
 function openWorkshop(project: Project, { requireSandbox }: DrivenOptions): Promise<Workshop> {

@@ -19,7 +19,7 @@ export function campaignsFolder(shadow: Shadow): string {
 }
 
 /** Oldest first. */
-export function campaignIds(shadow: Shadow): string[] {
+function campaignIds(shadow: Shadow): string[] {
   const folder = campaignsFolder(shadow);
   if (!statOf(folder)) return [];
   return [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => /^\d{8}-\d{9}Z-\w+$/.test(name)).sort();
@@ -30,7 +30,7 @@ export function createJournal(shadow: Shadow, about: { agent: string; scope: str
   const time = new Date().toISOString().replace(/[-:.]/g, "").replace("T", "-");
   const id = `${time}-${crypto.randomUUID().slice(0, 4)}`, folder = `${campaignsFolder(shadow)}/${id}`;
   for (const old of campaignIds(shadow).slice(0, -KEPT_CAMPAIGNS)) {
-    if (!isAlive(`${campaignsFolder(shadow)}/${old}`)) removeQuietly(`${campaignsFolder(shadow)}/${old}`);
+    if (!isAlive(`${campaignsFolder(shadow)}/${old}`)) removeJournal(shadow, old);
   }
   Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
   append(folder, { type: "opened", ...about }, Date.now());
@@ -94,9 +94,9 @@ function appendLine(path: string, line: string): void {
   }
 }
 
-function removeQuietly(folder: string): void {
+export function removeJournal(shadow: Shadow, id: string): void {
   try {
-    Deno.removeSync(folder, { recursive: true });
+    Deno.removeSync(`${campaignsFolder(shadow)}/${id}`, { recursive: true });
   } catch {
     // Another campaign got there first.
   }

@@ -7,7 +7,7 @@ import { runningDream } from "../run/bed.ts";
 import type { Dreamer } from "../types.ts";
 import type { Journal } from "./journal.ts";
 import { type CampaignRequest, settingsFor } from "./request.ts";
-import { closingEvents, isOverTokens, nextStep, spareTask, type Stop } from "./schedule.ts";
+import { closingEvents, isDueToLand, isOverTokens, nextStep, spareTask, type Stop } from "./schedule.ts";
 import type { CampaignEvent, DreamEnding, DreamSummary } from "./state.ts";
 import {
   landDream,
@@ -23,7 +23,7 @@ import {
 } from "./steps.ts";
 import { tidy } from "./tidy.ts";
 
-const CANCELLED = { status: "cancelled", reason: "It was cancelled." } as const;
+const CANCELLED = { status: "cancelled", reason: "The campaign was cancelled." } as const;
 
 /** Tells the journal all that happens, and closes it. It rejects only where the campaign could not be planned. */
 export async function runCampaign(project: Project, request: CampaignRequest, journal: Journal): Promise<void> {
@@ -114,7 +114,8 @@ class Runner {
   }
 
   #watch(id: string): Watch {
-    const { workshop: { project }, journal, planned: { plan, limits } } = this;
+    const { workshop: { project }, journal, planned: { plan, limits } } = this, began = Date.now();
+    let firstMs: number | undefined;
     return {
       cancelled: journal.cancelled,
       overBudget: this.#overBudget.signal,
@@ -125,7 +126,7 @@ class Runner {
       },
       async nextTarget() {
         const task = spareTask(plan, limits, journal.state, Date.now());
-        if (!task) return null;
+        if (!task || isDueToLand(Date.now() - began, firstMs ??= Date.now() - began)) return null;
         journal.write({ type: "took", dream: id, task: task.id, target: printAnchor(task.target) });
         return { target: task.target, known: await backgroundOf(project, task) };
       },

@@ -24,6 +24,8 @@ export type Step = { start: PlannedTask; deadline: number } | { wait: true } | {
 const WORTH_STARTING = 0.1;
 /** Without a count, nothing else would end a run of failures. */
 const MOST_FAILURES = 3;
+const LANDING_EVERY_MS = 60_000;
+const SET_UP_SHARE = 0.15;
 
 /** `wait` is until a running dream has ended. `stop` comes only when none is running. */
 export function nextStep(plan: Plan, limits: Limits, state: CampaignState, now: number): Step {
@@ -44,6 +46,14 @@ export function spareTask(plan: Plan, limits: Limits, state: CampaignState, now:
   return pendingTasks(plan, limits, state)[0] ?? null;
 }
 
+/**
+ * Whether a dream that takes many targets should hand in its results, so that they land while the campaign goes on and
+ * a cancel loses little. `firstMs` is how long its first target took, with the set-up that a new dream would repeat.
+ */
+export function isDueToLand(runningMs: number, firstMs: number): boolean {
+  return runningMs > Math.max(LANDING_EVERY_MS, firstMs / SET_UP_SHARE);
+}
+
 export function isOverTokens({ maxTokens }: Limits, { spend }: CampaignState): boolean {
   return maxTokens !== null && spend.tokens >= maxTokens;
 }
@@ -55,7 +65,8 @@ export function closingEvents(
   state: CampaignState,
   { status, reason }: Stop | { status: "cancelled"; reason: string },
 ): CampaignEvent[] {
-  const left = pendingTasks(plan, limits, state), why = `Not started. ${reason}`;
+  const left = pendingTasks(plan, limits, state);
+  const why = `Not started. ${status === "failed" ? "It would have failed alike." : reason}`;
   const skipped = limits.count === null && left.length > 1
     ? [{ target: `${left.length} more files`, reason: why }]
     : left.map(({ target }) => ({ target: printAnchor(target), reason: why }));

@@ -38,6 +38,8 @@ export interface DreamEnding {
   dream: DreamSummary;
   skipped?: boolean;
   fatal?: boolean;
+  /** Those targets of a finished dream on which nothing could be tried. */
+  passedOver?: Skipped[];
 }
 
 /** What became of a finished dream's results. */
@@ -161,7 +163,7 @@ function begin(state: CampaignState, dream: DreamSummary): void {
   state.dreams.push({ ...dream, targets: [dream.target], landing: null });
 }
 
-function end(state: CampaignState, { dream, skipped, fatal }: DreamEnding): void {
+function end(state: CampaignState, { dream, skipped, fatal, passedOver = [] }: DreamEnding): void {
   begin(state, { ...dream, spend: NO_SPEND });
   const known = state.dreams.find(({ id }) => id === dream.id);
   if (!known) return;
@@ -170,6 +172,7 @@ function end(state: CampaignState, { dream, skipped, fatal }: DreamEnding): void
   state.spend = addSpend(addSpend(state.spend, dream.spend), { tokens: -tokens, costUsd: costUsd && -costUsd });
   Object.assign(known, dream);
   if (fatal) state.fatal ??= dream.problem;
+  for (const each of passedOver) skip(state, each);
   if (!skipped) return;
   state.dreams.splice(state.dreams.indexOf(known), 1);
   for (const target of known.targets) skip(state, { target, reason: dream.problem ?? "" });

@@ -3,13 +3,16 @@
  * runner calls them in one process. Another coordinator can call `runDream` in a different clone from the rest.
  */
 import { UserError } from "../../errors.ts";
+import { parseAnchor } from "../../format/anchor.ts";
 import { pushRemote } from "../../git/refs.ts";
 import type { Project } from "../../knowledge/project.ts";
-import { backgroundOf, type Plan, planDreams, type PlannedTask } from "../plan/mod.ts";
+import { backgroundOf, type Plan, planDreams, type PlannedTask, type PlanOptions } from "../plan/mod.ts";
 import type { DreamOrder } from "../run/dream.ts";
 import type { Dreamer } from "../types.ts";
+import { runningCampaigns } from "./journal.ts";
 import { type CampaignRequest, describeAwaitedTrust, limitsFor, MUTATE, settingsFor } from "./request.ts";
 import type { Limits } from "./schedule.ts";
+import { startedDreams } from "./started.ts";
 import type { CampaignEvent, DreamSummary } from "./state.ts";
 
 export { type DreamOrder, runDream, type Watch } from "../run/dream.ts";
@@ -33,11 +36,22 @@ export async function planCampaign(
   if (request.push && !await pushRemote(project.shadow.root, "HEAD")) {
     throw new UserError("This repository has no remote to push to; add one, or leave out --push.");
   }
-  const plan = await planDreams(project, { agent, count, scope, category, from, accepts });
+  const underWay = dreamsUnderWay(project);
+  const plan = await planDreams(project, { agent, count, scope, category, from, accepts, underWay });
   if (plan.tasks.length === 0 && plan.skipped.length === 0) throw nothingToDream(agent, scope);
   const total = Math.min(plan.tasks.length, limits.count ?? Infinity);
   const event = { type: "planned" as const, base: plan.base, total, deadline: limits.deadline, skipped: plan.skipped };
   return { plan, limits, event };
+}
+
+/** What other campaigns and agents are dreaming about just now, so that a new plan looks elsewhere first. */
+export function dreamsUnderWay({ shadow }: Project): PlanOptions["underWay"] {
+  const dreams = [
+    ...runningCampaigns(shadow).flatMap(({ dreams }) => dreams),
+    ...startedDreams(shadow).map(({ dream }) => dream),
+  ];
+  return dreams.filter(({ outcome }) => outcome === "running")
+    .map(({ id, category, target }) => ({ id, category, target: parseAnchor(target) }));
 }
 
 export function nothingToDream(agent: string, scope?: string): UserError {

@@ -1,5 +1,5 @@
 /** A campaign in plain words, for a terminal and an editor alike. */
-import { oneLine, shorten } from "../../format/claim.ts";
+import { claimKey, oneLine, shorten } from "../../format/claim.ts";
 import { LABELS } from "../../format/vocabulary.ts";
 import type { Spend } from "../types.ts";
 import { type CampaignState, type DreamState, type Learned, waitingDreams } from "./state.ts";
@@ -48,12 +48,13 @@ export function headline(state: CampaignState, now = Date.now()): string {
     : `${finished} of ${count(state.dreams.length, "dream")} finished, with ${count(notes.length, "note")}` +
       (notes.length > 0 ? ` (${verified} verified)` : "");
   const time = describeDuration(state.updatedAt - state.startedAt);
-  return `${ENDINGS[state.status]} after ${time}: ${results}.${state.reason ? ` ${oneLine(state.reason)}` : ""}`;
+  const reason = state.reason && state.status !== "cancelled" ? ` ${oneLine(state.reason)}` : "";
+  return `${ENDINGS[state.status]} after ${time}: ${results}.${reason}`;
 }
 
 /** What was learned, what was not and why, what it cost, and what waits. */
 export function summarize(state: CampaignState, now = Date.now()): string {
-  const unfinished = state.dreams.filter(({ outcome }) => outcome !== "finished" && outcome !== "running");
+  const unfinished = state.dreams.filter(({ problem }) => problem !== null && problem !== state.fatal);
   const deadEnds = state.dreams.filter(({ verdict }) => verdict === "dead_end");
   return [
     headline(state, now),
@@ -88,8 +89,11 @@ export function describeDuration(ms: number): string {
   return minutes > 0 ? `${minutes}m${seconds % 60}s` : `${seconds}s`;
 }
 
+/** A claim that several dreams made counts once, as the shadow has it. */
 function learnedIn({ dreams }: CampaignState): Learned[] {
-  return dreams.flatMap(({ discoveries }) => discoveries);
+  const notes = dreams.flatMap(({ discoveries }) => discoveries);
+  return [...Map.groupBy(notes, ({ anchor, text }) => `${anchor} ${claimKey(text)}`).values()]
+    .map((same) => same.findLast(({ status }) => status !== "uncertain") ?? same[0]);
 }
 
 /** The proven and the grave come first, since a long list is cut. */

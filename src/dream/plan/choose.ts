@@ -26,13 +26,15 @@ const CHILD_EVERY = 4;
 const LONGEST_CHAIN = 4;
 /** A larger campaign has covered enough ground to build on its own dreams too. */
 const BROAD_COUNT = 12;
+/** A file of shorter functions, such as one of types and abstract methods, waits until the others have a task. */
+const SUBSTANTIAL_LINES = 2;
 
 /** Up to `count` tasks. Every file gets one before any gets a second, but for those that build on a dream. */
 export async function chooseTasks(grounds: Grounds, count: number): Promise<Chosen> {
   const picker = new Picker(grounds), share = Math.floor((count + 1) / CHILD_EVERY);
   const children = picker.childrenOfPastDreams(share);
   const ownChildren = count > BROAD_COUNT ? share - children.length : 0;
-  const firsts = await picker.round(count - children.length - ownChildren);
+  const firsts = await picker.round(count - children.length - ownChildren, SUBSTANTIAL_LINES);
   const followers = picker.childrenOf(firsts, ownChildren);
   const rest = [...await picker.round(count - picker.taken.length), ...await picker.round(count - picker.taken.length)];
   const choices = [...firsts, ...followers, ...rest];
@@ -41,13 +43,16 @@ export async function chooseTasks(grounds: Grounds, count: number): Promise<Chos
   return { choices, skipped: [...picker.skipped.values()] };
 }
 
-/** Every file once, the untried and then the best first, for a dreamer that finds its own way through a file. */
+/**
+ * Every file once, the best first, for `mutate`, which finds its own way through a file. Files that it has tried come
+ * last, and are not left out: other tests, or more time, may give another answer.
+ */
 export async function chooseFiles(grounds: Grounds): Promise<Chosen> {
   const { aim, category = "investigation" } = grounds, picker = new Picker(grounds), choices: Choice[] = [];
   const tries = ({ file }: FileFacts) => picker.attemptsIn(file).length;
   for (const facts of picker.ranked.toSorted((a, b) => tries(a) - tries(b))) {
     const target = aim ?? { file: facts.file, symbol: null };
-    if (await picker.isPassedOver(facts) || (!aim && picker.isDeadEnd(target, category))) continue;
+    if (await picker.isPassedOver(facts)) continue;
     choices.push({ target, category, reason: picker.explain(facts, target.symbol), parent: null });
   }
   return { choices, skipped: [...picker.skipped.values()] };
@@ -75,12 +80,14 @@ class Picker {
     this.ranked = rankFiles(grounds.files, this.#attempts);
   }
 
-  /** One more task in each of the best files that have the fewest. */
-  async round(count: number): Promise<Choice[]> {
+  /** One more task in each of the best files that have the fewest, and a function of `leastLines`. */
+  async round(count: number, leastLines = 0): Promise<Choice[]> {
     const made: Choice[] = [];
     for (const facts of this.ranked.toSorted((a, b) => this.#in(a.file).length - this.#in(b.file).length)) {
       if (made.length >= count) break;
-      const choice = this.#hasRoom(facts.file) && !await this.isPassedOver(facts) && await this.#bestIn(facts);
+      if (!this.#hasRoom(facts.file) || await this.isPassedOver(facts)) continue;
+      const isThin = (await this.grounds.functionsOf(facts.file))?.every(({ lines }) => lines < leastLines);
+      const choice = !(leastLines > 0 && isThin) && await this.#bestIn(facts);
       if (choice) made.push(this.#take(choice));
     }
     return made;
@@ -93,7 +100,7 @@ class Picker {
       const fits = inScope.has(target.file) && (!aim?.symbol || aim.symbol === target.symbol) &&
         (category ?? theirs) === theirs;
       if (made.length >= count || !fertile || depth + 1 >= LONGEST_CHAIN || !fits) continue;
-      if (this.#in(target.file).length > 0 || this.isDeadEnd(target, theirs)) continue;
+      if (this.#in(target.file).length > 0 || this.#isDeadEnd(target, theirs)) continue;
       const reason = `Dream ${id} was useful here, and nothing has built on it yet.`;
       made.push(this.#take({ target, category: theirs, reason, parent: id }));
     }
@@ -117,7 +124,7 @@ class Picker {
     return true;
   }
 
-  isDeadEnd(target: Anchor, category: DreamCategory): boolean {
+  #isDeadEnd(target: Anchor, category: DreamCategory): boolean {
     const name = printAnchor(target);
     const found = this.attemptsIn(target.file).some((attempt) =>
       attempt.verdict === "dead_end" && attempt.category === category && attempt.target.symbol === target.symbol
@@ -158,7 +165,7 @@ class Picker {
       of = (list: { category: DreamCategory }[]) => list.map((each) => each.category);
     const here = of(this.#in(target.file).filter((choice) => choice.target.symbol === target.symbol));
     const ranked = category ? [category] : rankCategories(printAnchor(target), of(this.taken), of(attempts));
-    return ranked.find((each) => !here.includes(each) && !this.isDeadEnd(target, each));
+    return ranked.find((each) => !here.includes(each) && !this.#isDeadEnd(target, each));
   }
 
   #take(choice: Choice): Choice {

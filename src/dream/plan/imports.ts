@@ -3,8 +3,8 @@ import { posix } from "node:path";
 
 const QUOTED =
   /(?:\bfrom|\bimport|\brequire(?:_relative|_once)?|#\s*include|^\s*source)\s*\(?\s*["'<]([^"'>\s]+)["'>]/gm;
-const PYTHON_FROM = /^[ \t]*from[ \t]+([.\w]+)[ \t]+import[ \t]+(\([^)]*\)|.*)/gm;
-const DOTTED = /^[ \t]*(?:pub(?:\(\w+\))? )?(?:import(?: static)?|use|using)[ \t]+([\w.:\\]+)(?:\{([^}]*)\})?/gm;
+const PYTHON_FROM = /^[ \t]*from[ \t]+([.\w\p{L}]+)[ \t]+import[ \t]+(\([^)]*\)|.*)/gmu;
+const DOTTED = /^[ \t]*(?:pub(?:\(\w+\))? )?(?:import(?: static)?|use|using)[ \t]+([\w\p{L}.:\\]+)(?:\{([^}]*)\})?/gmu;
 const GO_IMPORTS = /^import\s*(\([^)]*\)|.*)/gm;
 /** These stand for their folder. */
 const FRONT_FILE = /(?:^|\/)(?:__init__|index|mod|init)$/;
@@ -30,7 +30,7 @@ function importsOf(file: string, text: string, modules: Modules): string[] {
     modules.at(posix.join(folder, path)) ?? (path.startsWith(".") ? [] : modules.endingIn(path.replace(/^[@~#]\//, "")))
   );
   const fromPython = [...text.matchAll(PYTHON_FROM)].flatMap(([, module, list]) => {
-    const [, dots, rest] = /^(\.*)(.*)/.exec(module.replace(/(?<=\w)\./g, "/"))!;
+    const [, dots, rest] = /^(\.*)(.*)/.exec(module.replace(/(?<=[^.])\./g, "/"))!;
     const find = (path: string) =>
       dots ? modules.at(posix.join(folder, "../".repeat(dots.length - 1), path)) ?? [] : modules.endingIn(path);
     // What is imported from a package may be a module of its own.
@@ -45,7 +45,7 @@ function importsOf(file: string, text: string, modules: Modules): string[] {
 }
 
 function namesIn(list: string): string[] {
-  return list.split(",").map((item) => /\w+/.exec(item)?.[0] ?? "");
+  return list.split(",").map((item) => /[\w\p{L}]+/u.exec(item)?.[0] ?? "");
 }
 
 function firstFound(paths: string[], find: (path: string) => string[]): string[] {

@@ -10,7 +10,7 @@ import { listDreams, type ListedDream } from "../archive/list.ts";
 import { namespaceOf } from "../archive/namespace.ts";
 import { chooseChildren, chooseFiles, chooseTasks, type Chosen } from "./choose.ts";
 import { headToDreamOn } from "./head.ts";
-import { agentAttempts, categoryOf, mutateAttempts, parentNamed } from "./past.ts";
+import { attemptsOf, categoryOf, parentNamed } from "./past.ts";
 import { functionsAt, locateAt, survey } from "./survey.ts";
 import type { Attempt, Choice, Plan, PlannedTask, Skipped } from "./types.ts";
 
@@ -60,7 +60,8 @@ async function chooseAfresh(
   const { count, scope, category, accepts, underWay = [] } = options;
   const [{ files, aim }, past] = await Promise.all([
     survey(project, { base, scope, accepts }),
-    (count === "files" ? mutateAttempts : agentAttempts)(project, dreams, base),
+    // What mutate has tried says nothing of what an agent would find, nor the other way round.
+    attemptsOf(project, dreams.filter(({ agent }) => (agent === "mutate") === (count === "files")), base),
   ]);
   if (aim && accepts && !accepts(aim.file)) {
     throw new UserError(`${options.agent} cannot work on ${aim.file}; choose another file, or another --agent.`);

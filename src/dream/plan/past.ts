@@ -4,23 +4,19 @@ import { parseAnchor } from "../../format/anchor.ts";
 import { DREAM_CATEGORIES, isOneOf } from "../../format/vocabulary.ts";
 import { mergeBase } from "../../git/commit.ts";
 import { isObjectId } from "../../git/run.ts";
-import { filesChangedBetween } from "../../git/survey.ts";
 import type { Project } from "../../knowledge/project.ts";
 import { dreamBranches, lineageOf, type ListedDream } from "../archive/list.ts";
 import type { Attempt } from "./types.ts";
 
-/** How many of the latest commits that dreams ran on are compared whole with today's. */
-const MOST_BASES = 10;
-
 export const categoryOf = ({ category }: ListedDream) =>
   isOneOf(DREAM_CATEGORIES, category) ? category : "investigation";
 
-/** Agents' attempts on files that have not changed since, newest first. ShadowFrog's name no commit, and always count. */
-export async function agentAttempts(project: Project, dreams: ListedDream[], head: string): Promise<Attempt[]> {
+/** The dreams' attempts on files that have not changed since, newest first. ShadowFrog's name no commit, and all count. */
+export async function attemptsOf(project: Project, dreams: ListedDream[], head: string): Promise<Attempt[]> {
   const { past, shadow } = project, byId = new Map(dreams.map((dream) => [dream.id, dream]));
   const parents = new Set(dreams.map(({ parent }) => parent));
   const local = new Set((await dreamBranches(shadow)).filter(({ remote }) => !remote).map(({ id }) => id));
-  const attempts = dreams.filter(({ agent }) => agent !== "mutate").reverse().flatMap((dream) => {
+  const attempts = dreams.toReversed().flatMap((dream) => {
     const { id, verdict, base, tip, reconciled } = dream, depth = lineageOf(dream, byId).length - 1;
     // A branch that someone else pushed is not run unasked before the user has taken it in.
     const fertile = verdict === "useful" && !parents.has(id) && Boolean(tip && base) && (reconciled || local.has(id));
@@ -31,23 +27,6 @@ export async function agentAttempts(project: Project, dreams: ListedDream[], hea
     });
   });
   return (await Promise.all(attempts)).flat();
-}
-
-/** What `mutate` finds depends on the tests too, so its dead ends hold only while no file at all has changed. */
-export async function mutateAttempts({ shadow }: Project, dreams: ListedDream[], head: string): Promise<Attempt[]> {
-  const ours = dreams.filter(({ agent }) => agent === "mutate").reverse();
-  const bases = [...new Set(ours.map(({ base }) => base!))].slice(0, MOST_BASES);
-  const changes = new Map(
-    await Promise.all(bases.map(async (base) => {
-      const files = await filesChangedBetween(shadow.root, base, head);
-      return [base, files && new Set(files.filter((file) => !file.startsWith(".shadow/")))] as const;
-    })),
-  );
-  return ours.flatMap((dream) => {
-    const changed = changes.get(dream.base!), verdict = changed?.size === 0 ? dream.verdict : "useful";
-    return dream.targets.map(parseAnchor).filter(({ file }) => changed && !changed.has(file))
-      .map((target) => ({ id: dream.id, target, category: categoryOf(dream), verdict, fertile: false, depth: 0 }));
-  });
 }
 
 /** A dream that another can start from, with the user's commit at the root of its chain. */

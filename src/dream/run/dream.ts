@@ -55,7 +55,7 @@ export async function runDream(
     const signals = { signal: AbortSignal.any(cancelled ? [judging, cancelled] : [judging]), cancelled };
     const dream = summary(await conclude(project, { ...hearing, ...tally, ...signals, task }, result));
     await bed.worktree.remove().catch((error) => project.warn(`A worktree could not be removed: ${messageOf(error)}`));
-    return { dream };
+    return { dream, passedOver: result.skipped };
   } catch (error) {
     await bed?.worktree.remove().catch(() => {});
     if (bed) await dropBranch(project, bed.worktree.branch!).catch(() => {});
