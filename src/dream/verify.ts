@@ -1,20 +1,24 @@
 /** Replays receipts on today's code, from the archive alone, and brings each note up to what was seen. */
-import { messageOf, UserError } from "../errors.ts";
+import { messageOf, unlessRefused, UserError } from "../errors.ts";
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
+import { claimKey } from "../format/claim.ts";
+import type { ReceiptRef } from "../format/ledger.ts";
 import { refute, resolve } from "../knowledge/correct.ts";
 import { assess, type Note } from "../knowledge/freshness.ts";
 import { allStored, assessMany, findNote } from "../knowledge/notes.ts";
 import { takePrints } from "../knowledge/prints.ts";
 import type { Project } from "../knowledge/project.ts";
 import { isClosedByPerson, isProtected } from "../knowledge/rank.ts";
-import { placesOf } from "../knowledge/stored.ts";
+import { placesOf, type StoredNote } from "../knowledge/stored.ts";
 import { copiesOf, rewriteNote } from "../knowledge/write.ts";
+import { Memo } from "../memo.ts";
 import { isDigestTrusted } from "../plugin/trust.ts";
 import { Ledgers } from "../store/ledger.ts";
 import { transact, type Transaction } from "../store/transaction.ts";
 import { inheritedFrom } from "./archive/inherited.ts";
 import { summaryOf } from "./archive/list.ts";
 import type { Manifest } from "./archive/manifest.ts";
+import { refTo } from "./archive/notes.ts";
 import { digestOf, wasMadeHere } from "./archive/origin.ts";
 import { readManifest, readPatch } from "./archive/read.ts";
 import { redactText } from "./archive/redact.ts";
@@ -43,6 +47,7 @@ export interface Verified {
 
 interface Evidence {
   note: Note;
+  ref: ReceiptRef;
   receipt: Receipt;
   patches: Uint8Array[];
   /** The probe showed the claim to be false. */
@@ -54,7 +59,9 @@ const UNTRUSTED = "Its receipt was not made on this machine; `shadow-ls trust` s
 export async function verify(project: Project, options: VerifyOptions = {}): Promise<Verified[]> {
   const { signal, onProgress } = options, { root } = project.shadow;
   const { sandbox: mode, setupCommand, testCommand } = project.settings.dream;
-  const notes = await chosenNotes(project, options), dreams = new Map<string, Promise<ArchivedDream | null>>();
+  const opened = new Memo<Promise<ArchivedDream | null>>(Infinity);
+  const dreams: Dreams = (id) => opened.get(id, "", () => openDream(project, id));
+  const notes = await chosenNotes(project, options, dreams);
   const cases = await Promise.all(notes.map((note) => evidenceFor(project, note, dreams)));
   if (cases.every((each) => "outcome" in each)) return cases;
 
@@ -75,13 +82,23 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   return results;
 }
 
-async function chosenNotes(project: Project, { ids, near }: VerifyOptions): Promise<Note[]> {
+async function chosenNotes(project: Project, { ids, near }: VerifyOptions, dreams: Dreams): Promise<Note[]> {
   if (ids) return await Promise.all([...new Set(ids)].map((id) => findNote(project, id, near)));
-  return await assessMany(
-    project,
-    allStored(project).filter(({ path, id }) => project.files.histories(path)(id).receipt),
-  );
+  const all = allStored(project), refs = await Promise.all(all.map((note) => receiptOf(project, note, dreams)));
+  return await assessMany(project, all.filter((_, at) => refs[at]));
 }
+
+/** Where ShadowFrog reconciled one of our dreams, no ledger points to the receipts, but the manifest has them. */
+async function receiptOf(project: Project, note: StoredNote, dreams: Dreams): Promise<ReceiptRef | null> {
+  const logged = project.files.histories(note.path)(note.id).receipt;
+  if (logged || !note.dream) return logged;
+  const claims = (await dreams(note.dream).catch(unlessRefused(null)))?.manifest.discoveries ?? [];
+  const index = claims.findIndex(({ text, receipt }) => receipt && claimKey(text) === claimKey(note.text));
+  return index < 0 ? null : refTo(note.dream, index, claims[index].receipt!);
+}
+
+/** Opens each dream once. */
+type Dreams = (id: string) => Promise<ArchivedDream | null>;
 
 interface ArchivedDream {
   manifest: Manifest;
@@ -104,17 +121,13 @@ async function openDream(project: Project, id: string): Promise<ArchivedDream | 
   };
 }
 
-async function evidenceFor(
-  project: Project,
-  note: Note,
-  dreams: Map<string, Promise<ArchivedDream | null>>,
-): Promise<Evidence | Verified> {
-  const ref = note.history.receipt, skipped = (reason: string): Verified => ({ note, outcome: "skipped", reason });
+async function evidenceFor(project: Project, note: Note, dreams: Dreams): Promise<Evidence | Verified> {
+  const ref = await receiptOf(project, note, dreams);
+  const skipped = (reason: string): Verified => ({ note, outcome: "skipped", reason });
   if (!ref) return skipped("It has no receipt.");
   if (isClosedByPerson(note)) return skipped("A person has refuted or resolved it.");
-  if (!dreams.has(ref.dream)) dreams.set(ref.dream, openDream(project, ref.dream));
   try {
-    const dream = await dreams.get(ref.dream), { receipt, status } = dream?.manifest.discoveries[ref.index] ?? {};
+    const dream = await dreams(ref.dream), { receipt, status } = dream?.manifest.discoveries[ref.index] ?? {};
     if (!dream || !receipt) return skipped(`The archive has no receipt for it under dream ${ref.dream}.`);
     // Nothing records which way such a probe was meant, so a pass today could show the claim true or false.
     if (receipt.problem || status === "uncertain") {
@@ -123,6 +136,7 @@ async function evidenceFor(
     if (!dream.isTrusted) return { note, outcome: "untrusted", reason: UNTRUSTED };
     return {
       note,
+      ref,
       receipt,
       patches: receipt.on === "dream" ? await dream.patches() : [],
       refutes: status === "refuted",
@@ -141,16 +155,16 @@ function anchorNow({ note, receipt }: Evidence): string {
 }
 
 async function apply(project: Project, evidence: Evidence, replay: Replay, today: string): Promise<Verified> {
-  const { note, receipt, refutes } = evidence, reason = await redactText(project, replay.reason);
+  const { note, ref, receipt, refutes } = evidence, reason = await redactText(project, replay.reason);
   const outcome = replay.outcome === "holds" && note.orphaned ? "uncertain" : replay.outcome;
   const done = (note: Note): Verified => ({
     note,
     outcome,
     reason: outcome === replay.outcome ? reason : "Its code is gone.",
   });
-  const isRefuted = note.status === "refuted", correction = { by: "replay", reason } as const;
+  const isRefuted = note.status === "refuted", correction = { by: "replay", reason, receipt: ref } as const;
   if (outcome === "broken-environment") return done(note);
-  if (outcome === "holds" && !refutes) return done(await renew(project, note, today));
+  if (outcome === "holds" && !refutes) return done(await renew(project, evidence, today));
   if (outcome === (refutes ? "holds" : "refuted")) {
     // A gap in the tests that the tests now close was true, and is fixed.
     return done(isRefuted ? note : await (receipt.mutations ? resolve : refute)(project, note, correction));
@@ -160,8 +174,8 @@ async function apply(project: Project, evidence: Evidence, replay: Replay, today
 }
 
 /** Makes a note fresh for the very code that was probed, whatever has been typed since. */
-async function renew(project: Project, note: Note, today: string): Promise<Note> {
-  if (note.status === "verified" && note.freshness === "fresh") return note;
+async function renew(project: Project, { note, ref }: Evidence, today: string): Promise<Note> {
+  if (note.status === "verified" && note.freshness === "fresh" && note.history.receipt) return note;
   const watched = (note.baseline?.prints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
   const places = [...placesOf(note), ...watched.filter(({ symbol }) => symbol === null)];
   const head = await project.past.head() ?? undefined;
@@ -169,7 +183,7 @@ async function renew(project: Project, note: Note, today: string): Promise<Note>
   const prints = (await takePrints(project, places, today)).map((print) => ({ ...print, commit: head }));
   return await change(project, note, (tx) => {
     rewriteNote(tx, note, { status: "verified" });
-    tx.log(note.path, note.id, { type: "confirmed", by: "replay", prints });
+    tx.log(note.path, note.id, { type: "confirmed", by: "replay", prints, receipt: ref });
   });
 }
 

@@ -46,7 +46,8 @@ function describe(results: Verified[]): string[] {
   return [
     ...results.map(({ note, outcome, reason }) => {
       const [words, colour] = OUTCOMES[outcome];
-      return `${formatNote(note)}\n    ${paint(colour, words)}: ${plain(reason)}\n`;
+      const isShown = note.status === "refuted" && note.history.closed?.reason === reason;
+      return `${formatNote(note)}\n    ${paint(colour, words)}${isShown ? "" : `: ${plain(reason)}`}\n`;
     }),
     `${plural(results.length, "note")}: ${counts.join(", ")}.`,
   ];
