@@ -13,10 +13,11 @@ const HEAVY_BYTES = 150_000;
 /** Answers the event on stdin. It always exits 0, since some agents take any other code as a refusal of the edit. */
 export async function runHook([agent]: string[]): Promise<never> {
   let files: Placed<object>[] = [];
-  setTimeout(() => {
+  // The first `setTimeout` of a process loads Node's timers, which takes a third of Deno's whole start-up.
+  AbortSignal.timeout(Math.max(DEADLINE_MS - Math.round(performance.now()), 0)).addEventListener("abort", () => {
     if (files.length > 0) fillCachesLater(files[0]);
     giveUp("it ran out of time");
-  }, DEADLINE_MS - performance.now());
+  });
   try {
     if (!isAgent(agent)) giveUp(`it needs one of ${AGENTS.join(", ")}`);
     const input = await readInput(), event = readEvent(agent, input);

@@ -25,6 +25,8 @@ export interface Message {
 
 /** A note's text is not cut shorter than this to make room for the words round it. */
 const LEAST_TEXT = 40;
+/** With less room than this, only the best note is worth showing in part. */
+const ROOM_FOR_PART = 300;
 
 export function itemOf(note: Note): Item {
   const labels = note.labels.length > 0 ? ` [${note.labels.join(", ")}]` : "", { receipt } = note.history;
@@ -41,25 +43,32 @@ export function itemOf(note: Note): Item {
 /** The text, and the ids of the items that it had room for. */
 export function compose({ opening, items, others = 0, command }: Message, maxChars: number) {
   const total = items.length + others, lines = [opening], shown: string[] = [];
-  const closing = (left: number) => left > 0 ? [`${left} more left out: ${command}`] : [];
+  const isTight = maxChars - opening.length - command.length < ROOM_FOR_PART;
+  const closing = (left: number) => left > 0 ? [`${left} more left out${isTight ? "" : `: ${command}`}`] : [];
   for (const item of items) {
-    const room = maxChars - [...lines, ...closing(total - shown.length - 1), ""].join("\n").length;
-    const line = lineOf(item, room);
-    // Only the best is shown in part.
-    if (shown.length > 0 && (line.length > room || line !== lineOf(item, Infinity))) break;
-    lines.push(line);
+    const left = maxChars - [...lines, ...closing(total - shown.length - 1), ""].join("\n").length;
+    if (shown.length > 0 && left < Math.min(printItem(item).length, ROOM_FOR_PART)) break;
+    // One long note must not crowd out all that follow.
+    const isLast = item === items.at(-1);
+    lines.push(fitted(item, isLast ? left : Math.min(left, Math.max(maxChars / 2, ROOM_FOR_PART))));
     shown.push(item.id);
   }
   return { text: shorten([...lines, ...closing(total - shown.length)].join("\n"), maxChars), shown };
 }
 
+/** Shortens the text; where too little of it would be left, the place goes, and then the standing. */
+function fitted(item: Item, room: number): string {
+  const forms = [item, { ...item, place: "" }], bare = { ...item, place: "", standing: "" };
+  const form = forms.find((form) => printItem(form, LEAST_TEXT).length <= room) ?? bare;
+  let length = Math.min(item.text.length, room);
+  while (length > 1 && printItem(form, length).length > room) length--;
+  return printItem(form, Math.max(length, 1));
+}
+
 /** Quoted as JSON, and with no closing tag, so that a note can end neither its quotes nor the agent's own wrapper. */
-function lineOf({ place, text, standing }: Item, room: number): string {
-  const print = (length: number) =>
-    oneLine(`- ${place && `${place} `}${JSON.stringify(shorten(text, length))}${standing && ` (${standing})`}`)
-      .replaceAll("</", "<\\/");
-  const whole = print(text.length);
-  return whole.length <= room ? whole : print(Math.max(text.length - (whole.length - room), LEAST_TEXT));
+function printItem({ place, text, standing }: Item, length = text.length): string {
+  const parts = ["-", place, JSON.stringify(shorten(text, length)), standing && `(${standing})`];
+  return oneLine(parts.filter(Boolean).join(" ")).replaceAll("</", "<\\/");
 }
 
 /** The command that shows a file's notes, as it would be typed where the agent is. */

@@ -112,7 +112,7 @@ function mayHavePlugins(shadow: Shadow): boolean {
 async function remind({ shadow, session }: Visit): Promise<string> {
   const heard = session.peek().head, head = shadow.git && await headOf(shadow.git);
   if (head === heard) return "";
-  const reminder = heard === undefined ? "" : await (await starting()).describeLag(shadow);
+  const reminder = heard === undefined ? "" : await (await starting()).describeLag(shadow, head);
   return await session.tell((told) => {
     const isNews = told.head !== head;
     told.head = head;

@@ -35,7 +35,7 @@ export class Links {
   /** Does the work that the first question would, but gently, so that a deadline can be kept. */
   async prepare(): Promise<void> {
     this.#table ??= this.#kept();
-    if (this.#table === null) await this.refreshGently();
+    if (this.#table === null) await this.refreshGently(100);
   }
 
   /** Looks at every shadow file again, and reads those that have changed. */
@@ -44,12 +44,12 @@ export class Links {
   }
 
   /** As `refresh`, in slices, so that a server goes on answering meanwhile. */
-  async refreshGently(): Promise<void> {
+  async refreshGently(sliceMs = SLICE_MS): Promise<void> {
     const steps = this.#steps();
     for (let since = performance.now();;) {
       const step = steps.next();
       if (step.done) return void (this.#table = step.value);
-      if (performance.now() - since < SLICE_MS) continue;
+      if (performance.now() - since < sliceMs) continue;
       await new Promise((resolve) => setTimeout(resolve));
       since = performance.now();
     }
