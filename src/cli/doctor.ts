@@ -3,9 +3,8 @@ import { readIfThere, statOf } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { PROGRAMS } from "../dream/agents/programs.ts";
 import { openSandbox } from "../dream/machine/sandbox.ts";
-import { readConfig } from "../git/config.ts";
+import { gitVersion, readConfig } from "../git/config.ts";
 import { shallowCommits } from "../git/folders.ts";
-import { tryGit } from "../git/run.ts";
 import { packagingWarnings } from "../knowledge/packaging.ts";
 import { openProject } from "../knowledge/project.ts";
 import { NoteFiles } from "../knowledge/stored.ts";
@@ -49,7 +48,7 @@ export function runChecks(shadow: Shadow): Promise<Check[]> {
 }
 
 async function checkGit({ root, git }: Shadow): Promise<Answer> {
-  const version = await tryGit(root, ["--version"]);
+  const version = await gitVersion(root);
   if (!version) return ["warning", "git is not on PATH; dreams and --since need it, and so does following a rename."];
   if (!git) return ["warning", `${root} is in no git repository; dreams and --since need one.`];
   if (shallowCommits(git).length === 0) return ["ok", version];

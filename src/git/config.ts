@@ -12,3 +12,8 @@ export async function writeConfig(cwd: string, key: string, value: string): Prom
 export async function removeConfigSection(cwd: string, section: string): Promise<void> {
   await git(cwd, ["config", "--local", "--remove-section", section]);
 }
+
+/** Null where git cannot be started. */
+export function gitVersion(cwd: string): Promise<string | null> {
+  return tryGit(cwd, ["--version"]);
+}
