@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { CHECKOUT } from "./support/repo.ts";
+
+/** Each may import those before it. The files directly in `src/` come first. */
+const LAYERS = ["", "format", "symbols", "git", "store", "plugin", "knowledge", "dream", "report"];
+const FRONT_DOORS = ["lsp", "hook", "mcp", "cli"];
+
+function sourcesIn(folder) {
+  return readdirSync(join(CHECKOUT, folder), { recursive: true }).filter((file) => file.endsWith(".ts")).map((file) => {
+    const path = join(CHECKOUT, folder, file), text = Deno.readTextFileSync(path);
+    const specifiers = [...text.matchAll(/(?:\bfrom |^import |\bimport\(|\blazy<.*?>\(\s*)["`]([^"`\n]+)["`]/gm)].map((
+      match,
+    ) => match[1]);
+    const local = specifiers.filter((name) => name.startsWith(".")).map((name) =>
+      relative(join(CHECKOUT, "src"), join(dirname(path), name))
+    );
+    return { file, text, local, packages: specifiers.filter((name) => !name.startsWith(".")) };
+  });
+}
+
+const layerOf = (file) => file.includes("/") ? file.split("/")[0] : "";
+
+Deno.test("imports point up the layers, and only the command line starts another front door", () => {
+  const sources = sourcesIn("src").filter(({ file }) => file !== "main.ts");
+  assert.deepEqual(new Set(sources.map(({ file }) => layerOf(file))), new Set([...LAYERS, ...FRONT_DOORS]));
+  const rank = (layer) => FRONT_DOORS.includes(layer) ? LAYERS.length + Number(layer === "cli") : LAYERS.indexOf(layer);
+  const wrong = sources.flatMap(({ file, local }) =>
+    local.filter((target) => layerOf(target) !== layerOf(file) && rank(layerOf(target)) >= rank(layerOf(file)))
+      .map((target) => `${file} imports ${target}`)
+  );
+  assert.deepEqual(wrong, []);
+});
+
+Deno.test("protocols stay in their front door, git runs only in git/, and format/ does no I/O", () => {
+  const sources = sourcesIn("src"),
+    layersWith = (test) => [...new Set(sources.filter(test).map(({ file }) => layerOf(file)))];
+  assert.deepEqual(layersWith(({ packages }) => packages.some((name) => name.startsWith("vscode-"))), ["lsp"]);
+  assert.deepEqual(
+    layersWith(({ text }) => /Command\("git"|\b(?:git|tryGit|runGit|gitFields)\([\w.]+, \[/.test(text)),
+    ["git"],
+  );
+  assert(!layersWith(({ text }) => /\bDeno\.|"node:fs/.test(text)).includes("format"));
+});
+
+Deno.test("bundled plugins import only the public API", () => {
+  const plugins = sourcesIn("plugins");
+  assert(plugins.length > 0);
+  assert.deepEqual(plugins.flatMap(({ local }) => local.filter((target) => !target.startsWith("../plugins/"))), []);
+});
