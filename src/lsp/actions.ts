@@ -28,7 +28,7 @@ interface Offers {
 }
 
 export async function codeActions(document: Document, params: CodeActionParams): Promise<CodeAction[]> {
-  const view = await document.view(), { range, context } = params;
+  const view = await document.fullView(), { range, context } = params;
   const { fixes, others } = view ? await inSource(document, view, params) : await inShadow(document, range.start);
   // VS Code asks at every move of the cursor, and would show its light bulb on every line.
   const isAsked = context.triggerKind !== CodeActionTriggerKind.Automatic;

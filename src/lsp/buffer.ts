@@ -22,15 +22,15 @@ export class BufferSyntax {
     return { file: this.file, text: plain.text, blob: plain.blob, outline: () => outline ??= parse() };
   }
 
-  /** As `source`, but the file on disk where that is the same: its outline is likely cached, and needs no parser. */
-  savedOrSource(text: string): Source {
+  /** The file on disk, if it has this text. Its outline is likely cached, and then needs no parser. */
+  saved(text: string): Source | null {
     try {
       const saved = this.project.sources.saved(this.file);
-      if (saved?.text === text) return saved;
+      return saved?.text === text ? saved : null;
     } catch {
       // A file that is too large is refused when its outline is asked for.
+      return null;
     }
-    return this.source(text);
   }
 
   /** Parses now, so that the first keystroke need not. */

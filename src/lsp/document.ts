@@ -15,6 +15,8 @@ interface Overlay {
   project: Project;
   syntax: BufferSyntax;
   opened: Source;
+  /** The commit that was checked out then. */
+  head: Promise<string | null>;
   source: Source;
 }
 
@@ -32,6 +34,8 @@ export class Document {
   #view: Promise<View | null> | null = null;
   /** The last view, while nothing but typing has happened since. */
   #previous: View | null = null;
+  /** Its text has changed since the last view. */
+  #isEdited = false;
   #era = 0;
   #isClosed = false;
 
@@ -68,6 +72,13 @@ export class Document {
     return this.#view ??= this.#look();
   }
 
+  /** As `view`, with the notes of other files that involve this one, which the very first view goes without. */
+  async fullView(): Promise<View | null> {
+    await this.home.soonLinked();
+    if ((await this.view())?.linked === false && this.home.isLinked) this.outdated();
+    return await this.view();
+  }
+
   /** Whether its notes, as last seen, rest on code in a file. */
   restsOn(file: string): boolean {
     return this.#previous?.notes.some((note) => restsOn(note).some((place) => place.file === file)) ?? true;
@@ -92,6 +103,7 @@ export class Document {
   /** Call when its text has changed. */
   edited(): void {
     this.#view = null;
+    this.#isEdited = true;
     if (!this.#overlay) return;
     const { project, syntax } = this.#overlay, source = this.#overlay.source = syntax.source(this.buffer.getText());
     project.sources.setBuffer(source.file, source);
@@ -110,9 +122,10 @@ export class Document {
     if (this.#overlay?.project !== project) {
       this.#detach();
       const syntax = new BufferSyntax(project, file), text = this.buffer.getText();
-      const opened = syntax.savedOrSource(this.#openedText);
-      this.#overlay = { project, syntax, opened, source: text === this.#openedText ? opened : syntax.source(text) };
-      project.sources.setBuffer(file, this.#overlay.source);
+      const opened = syntax.saved(this.#openedText) ?? syntax.source(this.#openedText);
+      const source = text === this.#openedText ? opened : syntax.source(text);
+      this.#overlay = { project, syntax, opened, source, head: project.past.head() };
+      project.sources.setBuffer(file, source);
     }
     return this.#overlay;
   }
@@ -124,13 +137,26 @@ export class Document {
   }
 
   async #look(): Promise<View | null> {
-    const overlay = await this.attach(), era = this.#era;
+    // The first diagnostics need no other file's notes, but the guard does.
+    if (this.#isEdited) await this.home.soonLinked();
+    const overlay = await this.attach(), era = this.#era, linked = this.home.isLinked;
     if (!overlay) return null;
-    const { project, source, opened } = overlay;
-    const view = await viewOf(project, source, { opened, linked: this.home.isLinked, previous: this.#previous });
+    const { project, source } = overlay, previous = this.#previous?.linked === linked ? this.#previous : null;
+    if (this.#isEdited && await this.#isCheckedOut(overlay)) {
+      overlay.opened = source;
+      this.#openedText = source.text;
+    }
+    const view = await viewOf(project, source, { opened: overlay.opened, linked, previous });
     // The text or the notes changed meanwhile, so this view may hold some of each.
     if (era !== this.#era || source !== overlay.source) return await this.view();
+    this.#isEdited = false;
     return this.#previous = view;
+  }
+
+  /** Whether the editor has reloaded the buffer with another commit's version, which is no edit of the user's. */
+  async #isCheckedOut({ project: { past }, syntax, source, head }: Overlay): Promise<boolean> {
+    const saved = syntax.saved(source.text), now = saved && await past.head();
+    return Boolean(now) && now !== await head && await past.idAt(now!, source.file) === await saved!.blob();
   }
 
   #detach(): null {

@@ -62,7 +62,7 @@ export class Drafts {
         refusal,
         status: { version: 1, pid: Deno.pid, anchor: draft.anchor, filed: null, note: null },
       });
-      this.session.watch();
+      this.session.disk.watch();
     }
     await this.session.editor.open(uriOfPath(path), { aside: true });
     return path;

@@ -115,8 +115,8 @@ export class Editor {
     };
   }
 
-  async withProgress<T>(title: string, work: (progress: Progress) => Promise<T>): Promise<T> {
-    const progress = this.progress(title);
+  async withProgress<T>(title: string, work: (progress: Progress) => Promise<T>, onCancel?: () => void): Promise<T> {
+    const progress = this.progress(title, onCancel);
     try {
       return await work(progress);
     } finally {

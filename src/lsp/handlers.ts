@@ -74,13 +74,13 @@ export function handleDocuments(session: Session): void {
 export function handleWorkspace(session: Session): void {
   const { workspace, editor: { connection } } = session;
   const pathsOf = (items: { uri: string }[]) => items.flatMap(({ uri }) => pathOfUri(uri) ?? []);
-  connection.onInitialized(() => session.start());
+  connection.onInitialized(() => workspace.settings.start());
   connection.onDidChangeConfiguration(({ settings }) => workspace.settings.changed(settings));
   connection.onNotification("workspace/didChangeWorkspaceFolders", ({ event: { added, removed } }) => {
     session.changedFolders(pathsOf(added), pathsOf(removed));
   });
-  connection.onDidChangeWatchedFiles(({ changes }) => session.changedOnDisk(pathsOf(changes)));
-  connection.workspace.onDidDeleteFiles(({ files }) => session.changedOnDisk(pathsOf(files)));
+  connection.onDidChangeWatchedFiles(({ changes }) => session.disk.changed(pathsOf(changes)));
+  connection.workspace.onDidDeleteFiles(({ files }) => session.disk.changed(pathsOf(files)));
   connection.workspace.onDidRenameFiles(({ files }) => {
     const renames = files.map(({ oldUri, newUri }) => pathsOf([{ uri: oldUri }, { uri: newUri }]))
       .flatMap(([from, to]) => to ? [{ from, to }] : []);

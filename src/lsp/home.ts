@@ -9,6 +9,7 @@ import { recover } from "../store/transaction.ts";
 import type { Editor } from "./editor.ts";
 
 const AWAITS_TRUST = "This repository's plugins and commands wait for `shadow-ls trust`.";
+const PATIENCE_MS = 1000;
 
 /** One shadow that the editor works in, which need not exist yet. Its project is opened anew when settings change. */
 export class Home {
@@ -22,6 +23,8 @@ export class Home {
   inputs: string[] = [];
 
   #linking: Promise<void> | null = null;
+  #isLinkQueued = false;
+  #soon: Promise<unknown> | null = null;
   #stamp: string | null = null;
   #said = new Set<string>();
 
@@ -40,18 +43,26 @@ export class Home {
     const old = this.project;
     this.project = this.#open(overrides);
     this.isLinked = false;
-    this.#linking = null;
+    this.#soon = null;
     old.then((project) => project.close(), () => {});
   }
 
-  /** Finds the links between files, unless that is done or under way. With `again`, after a change to the shadow. */
-  link({ again = false } = {}): Promise<void> {
-    if (this.#linking && !again) return this.#linking;
-    const { project } = this;
-    return this.#linking = Promise.all([project, this.#linking?.catch(() => {})]).then(async ([{ links }]) => {
-      await links.refreshGently();
+  /** Finds the links between files. Calls that are made while it is at work are served by one more run. */
+  link(): Promise<void> {
+    if (this.#isLinkQueued) return this.#linking!;
+    this.#isLinkQueued = true;
+    return this.#linking = Promise.allSettled([this.#linking]).then(async () => {
+      this.#isLinkQueued = false;
+      const { project } = this;
+      await (await project).links.refreshGently();
       if (project === this.project) this.isLinked = true;
     });
+  }
+
+  /** Waits for the first links, but not for those of a shadow so large that the user would notice. */
+  soonLinked(): Promise<unknown> {
+    if (this.isLinked) return Promise.resolve();
+    return this.#soon ??= Promise.race([this.link(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
   }
 
   async close(): Promise<void> {

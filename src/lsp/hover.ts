@@ -25,7 +25,7 @@ interface Subject {
 }
 
 export async function hover(document: Document, position: Position): Promise<Hover | null> {
-  const view = await document.view(), subject = view && await subjectAt(document, view, position);
+  const view = await document.fullView(), subject = view && await subjectAt(document, view, position);
   if (!subject) return null;
   const { project: { plugins }, source: { file } } = view, { symbol, range } = subject;
   const notes = subject.isNowhere ? [] : notesBySymbol(view).get(symbol) ?? [];

@@ -9,7 +9,7 @@ import { notesBySymbol } from "./view.ts";
 
 /** A count above each symbol that has live notes, which opens them. */
 export async function codeLenses(document: Document): Promise<CodeLens[]> {
-  const view = await document.view();
+  const view = await document.fullView();
   if (!view) return [];
   const lenses = [...notesBySymbol(view)].flatMap(([symbol, notes]) => {
     const live = notes.filter(isLive),

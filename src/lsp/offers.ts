@@ -52,7 +52,9 @@ function judgementsOf(note: Note, pairs: Pair<Note>[]): Offer[] {
 }
 
 function evidenceOf(note: Note): Offer[] {
-  if (note.history.receipt) return [about(note, "receipt", "Open the receipt")];
+  if (note.history.receipt) {
+    return [about(note, "receipt", "Open the receipt"), about(note, "verify", "Replay the receipt")];
+  }
   return note.dream ? [about(note, "receipt", "Open the dream's report")] : [];
 }
 

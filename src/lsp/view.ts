@@ -18,6 +18,8 @@ export interface View {
   source: Source;
   /** Null where there are no notes to place, or the file is too large. */
   outline: Outline | null;
+  /** Whether it takes in the notes of other files that involve this one. */
+  linked: boolean;
   /** In trust order. */
   notes: Note[];
   findings: Finding[];
@@ -28,7 +30,6 @@ export interface View {
 export interface ViewOptions {
   /** The text when the file was opened. */
   opened: Source;
-  /** Whether to take in the notes of other files that involve this one. */
   linked: boolean;
   /** The view before, if nothing but this file's text has changed since. */
   previous: View | null;
@@ -47,7 +48,7 @@ export async function viewOf(project: Project, source: Source, options: ViewOpti
   const findings = await findingsIn(project, file, notes);
   const guards = await guardFindings(project, notes, { before: opened, after: source, by: "person" })
     .catch(unlessRefused([]));
-  return { project, source, outline, notes, findings, guards };
+  return { project, source, outline, linked, notes, findings, guards };
 }
 
 /** Judges again only the notes whose code an edit has touched. */

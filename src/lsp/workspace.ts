@@ -57,8 +57,15 @@ export class Workspace {
     if (document.file !== null) this.focus = { document, position };
   }
 
+  /** The project that a draft or a page is for. They are kept outside it. */
+  ownerOf(path: string): Home | undefined {
+    return this.homes.values().find(({ shadow }) => isWithin(realPathOf(shadow.stateFolder), realPathOf(path)));
+  }
+
   /** The nearest shadow above a path, or the one that a first note would start. */
   homeOf(path: string): Home {
+    const owner = this.ownerOf(path);
+    if (owner) return owner;
     const folder = this.folders.filter((folder) => isWithin(folder, path)).sort((a, b) => b.length - a.length)[0];
     const shadow = Shadow.around(path, folder ?? parentOf(path)!);
     let home = this.homes.get(shadow.root);
@@ -79,11 +86,20 @@ export class Workspace {
     });
   }
 
-  /** Closes the projects that no open file and no workspace folder belongs to. */
+  /** Call when a `.shadow/` or a folder has come or gone, and some files may belong to another. Gives their new homes. */
+  rehome(): Home[] {
+    return [...this.documents.values()].flatMap((document) => {
+      const home = this.homeOf(document.spelledPath);
+      return home === document.home ? [] : [document.home = home];
+    });
+  }
+
+  /** Closes the projects with no shadow and no open file, such as that of a library which was only looked at. */
   dropUnused(): void {
     const used = new Set([...this.documents.values()].map(({ home }) => home));
-    const isNear = (root: string) => this.folders.some((folder) => isWithin(root, realPathOf(folder)));
-    const unused = [...this.homes.values()].filter((home) => !used.has(home) && !isNear(home.shadow.root));
+    const unused = [...this.homes.values()].filter((home) =>
+      !used.has(home) && !home.shadow.exists() && !statOf(home.shadow.stateFolder)
+    );
     for (const home of unused) {
       this.homes.delete(home.shadow.root);
       home.close();

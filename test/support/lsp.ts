@@ -1,9 +1,30 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-languageserver/node";
+import * as lsp from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { LAUNCHER } from "./repo.ts";
 
+/** A `Repo` will do. */
+interface Folder {
+  root: string;
+  env: Record<string, string>;
+}
+
+interface Options {
+  /** The editor's `shadow` section. */
+  settings?: unknown;
+  /** URIs; by default that of the root. */
+  folders?: string[];
+  capabilities?: lsp.ClientCapabilities;
+  name?: string;
+  env?: Record<string, string>;
+  command?: string[];
+}
+
+/** Some text in the file, whose start is meant, or a position. */
+type Place = string | lsp.Position;
+
+const LAUNCHER = fileURLToPath(new URL("../../bin/shadow-ls", import.meta.url));
 const CAPABILITIES = {
   window: { workDoneProgress: true, showDocument: { support: true } },
   workspace: { applyEdit: true, configuration: true, workspaceFolders: true },
@@ -11,11 +32,10 @@ const CAPABILITIES = {
 
 /**
  * An editor that drives the real server over stdio: `await using client = await Client.start(repo)`.
- * Files are named relative to the repository's root. A place is some text in the file: its start is the position.
+ * Files are named relative to the repository's root. It is typed because the bench uses it too.
  */
 export class Client {
-  /** Options: `settings` (the `shadow` section), `folders` (URIs), `capabilities`, `name`, `env`, `command`. */
-  static async start(repo, options = {}) {
+  static async start(repo: Folder, options: Options = {}) {
     const client = new Client(repo, options), { name = "test", capabilities = CAPABILITIES } = options;
     const folders = options.folders ?? [pathToFileURL(repo.root).href];
     client.server = await client.request("initialize", {
@@ -29,87 +49,92 @@ export class Client {
     return client;
   }
 
-  /** What the server has sent: `{type, message}`, showDocument's parameters, `$/progress` values, and log lines. */
-  messages = [];
-  shown = [];
-  progress = [];
-  logs = [];
+  server!: lsp.InitializeResult;
+  /** What the server has sent. */
+  messages: lsp.ShowMessageParams[] = [];
+  shown: lsp.ShowDocumentParams[] = [];
+  progress: object[] = [];
+  logs: string[] = [];
   /** The last push for each URI. */
-  published = new Map();
-  buffers = new Map();
+  published = new Map<string, lsp.PublishDiagnosticsParams>();
+  buffers = new Map<string, TextDocument>();
   stderr = "";
   /** Answers showMessageRequest. */
-  choose = (_actions) => null;
-  #waiting = new Set();
+  choose = (_actions: lsp.MessageActionItem[]): lsp.MessageActionItem | null => null;
+  settings: unknown;
+  child: ChildProcessWithoutNullStreams;
+  exited: Promise<number | null>;
+  #connection: lsp.MessageConnection;
+  #waiting = new Set<() => void>();
 
-  constructor(repo, { settings = null, env = {}, command = [LAUNCHER, "serve"] }) {
-    this.repo = repo;
+  constructor(readonly repo: Folder, { settings = null, env = {}, command = [LAUNCHER, "serve"] }: Options) {
     this.settings = settings;
     const environment = { ...Deno.env.toObject(), ...repo.env, ...env };
-    this.child = spawn(command[0], command.slice(1), { cwd: repo.root, env: environment });
-    this.child.stderr.on("data", (chunk) => this.stderr += chunk);
-    this.exited = new Promise((resolve) => this.child.on("close", resolve));
-    const connection = this.connection = createMessageConnection(
-      new StreamMessageReader(this.child.stdout),
-      new StreamMessageWriter(this.child.stdin),
+    const child = this.child = spawn(command[0], command.slice(1), { cwd: repo.root, env: environment });
+    child.stderr.on("data", (chunk) => this.stderr += chunk);
+    this.exited = new Promise((resolve) => child.on("close", resolve));
+    const connection = this.#connection = lsp.createMessageConnection(
+      new lsp.StreamMessageReader(child.stdout),
+      new lsp.StreamMessageWriter(child.stdin),
     );
-    const handlers = {
-      "textDocument/publishDiagnostics": (params) => void this.published.set(params.uri, params),
-      "window/showMessage": (params) => void this.messages.push(params),
-      "window/logMessage": ({ message }) => void this.logs.push(message),
-      "window/showDocument": (params) => (this.shown.push(params), { success: true }),
-      "window/showMessageRequest": ({ actions }) => this.choose(actions),
-      "window/workDoneProgress/create": ({ token }) => {
-        connection.onProgress({}, token, (value) => {
+    const handlers: Record<string, (params: never) => unknown> = {
+      "textDocument/publishDiagnostics": (params: lsp.PublishDiagnosticsParams) =>
+        this.published.set(params.uri, params),
+      "window/showMessage": (params: lsp.ShowMessageParams) => this.messages.push(params),
+      "window/logMessage": ({ message }: lsp.LogMessageParams) => this.logs.push(message),
+      "window/showDocument": (params: lsp.ShowDocumentParams) => (this.shown.push(params), { success: true }),
+      "window/showMessageRequest": ({ actions = [] }: lsp.ShowMessageRequestParams) => this.choose(actions),
+      "window/workDoneProgress/create": ({ token }: lsp.WorkDoneProgressCreateParams) => {
+        connection.onProgress(lsp.WorkDoneProgress.type, token, (value) => {
           this.progress.push({ token, ...value });
           this.#wake();
         });
       },
       "workspace/configuration": () => [this.settings],
-      "workspace/applyEdit": ({ edit }) => this.#applyEdit(edit),
+      "workspace/applyEdit": ({ edit }: lsp.ApplyWorkspaceEditParams) => this.#applyEdit(edit),
     };
-    const handle = (method, params) => {
-      const result = handlers[method]?.(params) ?? null;
+    const handle = (method: string, params: unknown) => {
+      const result = handlers[method]?.(params as never) ?? null;
       this.#wake();
       return result;
     };
     connection.onRequest(handle);
-    connection.onNotification(handle);
+    connection.onNotification((method, params) => void handle(method, params));
     connection.onClose(() => connection.dispose());
     connection.listen();
   }
 
-  request(method, params) {
-    return this.connection.sendRequest(method, params);
+  request<T>(method: string, params: object) {
+    return this.#connection.sendRequest<T>(method, params);
   }
 
-  notify(method, params) {
-    return this.connection.sendNotification(method, params);
+  notify(method: string, params: object) {
+    return this.#connection.sendNotification(method, params);
   }
 
   /** A URI stays as it is. */
-  uri(file) {
-    return /^\w+:/.test(file) ? file : pathToFileURL(this.repo.path(file)).href;
+  uri(file: string) {
+    return /^\w+:/.test(file) ? file : pathToFileURL(join(this.repo.root, file)).href;
   }
 
-  text(file) {
-    return this.buffers.get(this.uri(file)).getText();
+  text(file: string) {
+    return this.#buffer(file).getText();
   }
 
-  position(file, place) {
+  position(file: string, place: Place) {
     if (typeof place !== "string") return place;
     const offset = this.text(file).indexOf(place);
     if (offset < 0) throw new Error(`${file} does not hold ${JSON.stringify(place)}`);
-    return this.buffers.get(this.uri(file)).positionAt(offset);
+    return this.#buffer(file).positionAt(offset);
   }
 
   /** The text that a range covers. */
-  covered(file, range) {
-    return this.buffers.get(this.uri(file)).getText(range);
+  covered(file: string, range: lsp.Range) {
+    return this.#buffer(file).getText(range);
   }
 
   /** Opens a file, and gives its first diagnostics. */
-  async open(file, text = new TextDecoder().decode(Deno.readFileSync(fileURLToPath(this.uri(file))))) {
+  async open(file: string, text = new TextDecoder().decode(Deno.readFileSync(fileURLToPath(this.uri(file))))) {
     const uri = this.uri(file);
     this.published.delete(uri);
     this.buffers.set(uri, TextDocument.create(uri, "", 1, text));
@@ -118,33 +143,33 @@ export class Client {
   }
 
   /** Sends one change, and does not wait. */
-  change(file, range, text) {
-    const buffer = this.buffers.get(this.uri(file)), contentChanges = [{ range, text }];
+  change(file: string, range: lsp.Range, text: string) {
+    const buffer = this.#buffer(file), contentChanges = [{ range, text }];
     TextDocument.update(buffer, contentChanges, buffer.version + 1);
     const textDocument = { uri: buffer.uri, version: buffer.version };
     return this.notify("textDocument/didChange", { textDocument, contentChanges });
   }
 
   /** Replaces some text in the buffer, and gives the diagnostics after that. */
-  async edit(file, from, to) {
-    const buffer = this.buffers.get(this.uri(file)), start = this.position(file, from);
+  async edit(file: string, from: string, to: string) {
+    const buffer = this.#buffer(file), start = this.position(file, from);
     await this.change(file, { start, end: buffer.positionAt(buffer.offsetAt(start) + from.length) }, to);
     return await this.diagnostics(file);
   }
 
-  save(file) {
+  save(file: string) {
     Deno.writeTextFileSync(fileURLToPath(this.uri(file)), this.text(file));
     return this.notify("textDocument/didSave", { textDocument: { uri: this.uri(file) } });
   }
 
-  async close(file) {
+  async close(file: string) {
     this.buffers.delete(this.uri(file));
     await this.notify("textDocument/didClose", { textDocument: { uri: this.uri(file) } });
     return await this.diagnostics(file);
   }
 
   /** Waits for diagnostics of the buffer's present version, that also pass `check` if it is given. */
-  diagnostics(file, check = (_diagnostics) => true) {
+  diagnostics(file: string, check = (_diagnostics: lsp.Diagnostic[]) => true) {
     const uri = this.uri(file);
     return this.until(() => `diagnostics of ${file}; the last: ${JSON.stringify(this.published.get(uri))}`, () => {
       const last = this.published.get(uri);
@@ -153,46 +178,47 @@ export class Client {
   }
 
   /** Waits for a message that matches, and takes it off the list. */
-  async message(pattern) {
+  async message(pattern: RegExp) {
     const find = () => this.messages.find(({ message }) => pattern.test(message));
     const found = await this.until(() => `${pattern} among ${JSON.stringify(this.messages)}`, find);
     this.messages.splice(this.messages.indexOf(found), 1);
     return found;
   }
 
-  at(method, file, place) {
-    return this.request(method, { textDocument: { uri: this.uri(file) }, position: this.position(file, place) });
+  at<T>(method: string, file: string, place: Place) {
+    return this.request<T>(method, { textDocument: { uri: this.uri(file) }, position: this.position(file, place) });
   }
 
-  async hover(file, place) {
-    return (await this.at("textDocument/hover", file, place))?.contents.value ?? null;
+  async hover(file: string, place: Place) {
+    return (await this.at<{ contents: lsp.MarkupContent } | null>("textDocument/hover", file, place))?.contents.value ??
+      null;
   }
 
-  actions(file, place, context = {}) {
+  actions(file: string, place: Place, context = {}) {
     const start = this.position(file, place), textDocument = { uri: this.uri(file) };
     const params = { textDocument, range: { start, end: start }, context: { diagnostics: [], ...context } };
-    return this.request("textDocument/codeAction", params);
+    return this.request<lsp.CodeAction[]>("textDocument/codeAction", params);
   }
 
   /** Runs the code action whose title matches. */
-  async act(file, place, pattern) {
+  async act(file: string, place: Place, pattern: RegExp) {
     const actions = await this.actions(file, place), action = actions.find(({ title }) => pattern.test(title));
     if (!action) throw new Error(`No ${pattern} among ${JSON.stringify(actions.map(({ title }) => title))}`);
-    return await this.run(action.command.command, ...action.command.arguments);
+    return await this.run(action.command!.command, ...action.command!.arguments!);
   }
 
-  run(command, ...args) {
+  run(command: string, ...args: unknown[]) {
     return this.request("workspace/executeCommand", { command, arguments: args });
   }
 
-  configure(settings) {
+  configure(settings: unknown) {
     this.settings = settings;
     return this.notify("workspace/didChangeConfiguration", { settings: { shadow: settings } });
   }
 
   /** Waits until `check` gives a truthy value, looking again whenever the server sends something. The limit ends a hang. */
-  until(what, check) {
-    return new Promise((resolve, reject) => {
+  until<T>(what: () => string, check: () => T | false | undefined) {
+    return new Promise<T>((resolve, reject) => {
       const timer = setTimeout(() => {
         this.#waiting.delete(look);
         reject(new Error(`Gave up waiting for ${what()}\n${this.logs.join("\n")}\n${this.stderr}`));
@@ -222,11 +248,15 @@ export class Client {
     if (errors) throw new Error(`The server logged:\n${errors}`);
   }
 
+  #buffer(file: string) {
+    return this.buffers.get(this.uri(file))!;
+  }
+
   #wake() {
     for (const look of this.#waiting) look();
   }
 
-  #applyEdit({ changes }) {
+  #applyEdit({ changes = {} }: lsp.WorkspaceEdit) {
     for (const [uri, edits] of Object.entries(changes)) {
       for (const { range, newText } of edits) this.change(uri, range, newText);
     }

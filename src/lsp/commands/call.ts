@@ -27,8 +27,11 @@ export interface Call {
   document?: Document;
 }
 
-export async function callOf(session: Session, argument: Argument): Promise<Call> {
-  const { workspace, editor } = session, { focus } = workspace, uri = argument.uri ?? focus?.document.uri;
+export async function callOf(session: Session, given: Argument): Promise<Call> {
+  const { workspace, editor } = session, { focus } = workspace, named = given.uri && pathOfUri(given.uri);
+  // From a draft or a page, the code that the user came from is meant.
+  const argument = named && workspace.ownerOf(named) ? { ...given, uri: undefined, position: undefined } : given;
+  const uri = argument.uri ?? focus?.document.uri;
   const document = uri === undefined ? undefined : workspace.find(uri),
     path = uri === undefined ? null : pathOfUri(uri);
   if (uri !== undefined && path === null) throw new UserError("This buffer is no file; save it in a project first.");

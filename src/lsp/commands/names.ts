@@ -17,6 +17,8 @@ export const COMMANDS = {
   dreamCancel: "dream.ts",
   reconcile: "reconcile.ts",
   receipt: "receipt.ts",
+  verify: "verify.ts",
+  report: "report.ts",
   run: "plugins.ts",
 } as const;
 

@@ -1,0 +1,84 @@
+import { campaignsFolder } from "../dream/campaign/journal.ts";
+import { messageOf } from "../errors.ts";
+import { parentOf, statOf } from "../files.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
+import { lazy } from "../lazy.ts";
+import type { Document } from "./document.ts";
+import { draftsFolderOf } from "./drafts.ts";
+import type { Home } from "./home.ts";
+import type { Session } from "./session.ts";
+import { isWithin } from "./uris.ts";
+import { Watcher } from "./watcher.ts";
+
+const campaigns = () => lazy<typeof import("./campaigns.ts")>("./campaigns.ts", import.meta);
+
+/** What happens outside the editor: which folders are watched, and what follows from a change in each. */
+export class Disk {
+  #watcher = new Watcher((paths) => this.changed(paths), (folder, error) => this.#cannotWatch(folder, error));
+  #unwatchable = new Set<string>();
+  #greeted = new WeakSet<Home>();
+
+  constructor(private session: Session) {}
+
+  /** Takes up the drafts and campaigns that an earlier editor left in a project. */
+  async greet(home: Home): Promise<void> {
+    if (this.#greeted.has(home)) return;
+    this.#greeted.add(home);
+    this.session.drafts.adopt(home);
+    if (!statOf(campaignsFolder(home.shadow))) return;
+    const { followCampaigns, tellOfMissedCampaign } = await campaigns();
+    followCampaigns(this.session, home);
+    tellOfMissedCampaign(this.session, home);
+  }
+
+  /** Says whether any folder was not watched before. Of the working tree, only the way to each open file is. */
+  watch(): boolean {
+    const { documents, homes } = this.session.workspace, flat = new Set<string>();
+    for (const { path, home } of documents.values()) {
+      for (let folder = parentOf(path); folder && isWithin(home.shadow.root, folder); folder = parentOf(folder)) {
+        flat.add(folder);
+      }
+    }
+    for (const home of homes.values()) {
+      const { root, git } = home.shadow, settings = home.inputs.map((file) => parentOf(file)!);
+      for (
+        const folder of [root, git?.gitDir ?? root, draftsFolderOf(home), campaignsFolder(home.shadow), ...settings]
+      ) {
+        flat.add(folder);
+      }
+    }
+    const deep = [...homes.values()].map(({ shadow }) => shadow.folder);
+    const folders = [...deep, ...[...flat].filter((folder) => !deep.some((shadow) => isWithin(shadow, folder)))];
+    const watchable = folders.filter((folder) => !this.#unwatchable.has(folder));
+    return this.#watcher.watch(new Map(watchable.map((folder) => [folder, deep.includes(folder)])));
+  }
+
+  changed(paths: string[]): void {
+    const { session } = this, { workspace } = session;
+    const moved = paths.some((path) => path.endsWith(`/${SHADOW_FOLDER}`)) ? workspace.rehome() : [];
+    // A folder that has just appeared may have been filled before it was watched.
+    const hasMissed = this.watch();
+    const touches = (target: string) =>
+      hasMissed || paths.some((path) => isWithin(path, target) || isWithin(target, path));
+    for (const home of workspace.homes.values()) {
+      const { root, folder, git } = home.shadow, jobs = campaignsFolder(home.shadow);
+      if (touches(draftsFolderOf(home))) session.drafts.fileAll();
+      if (touches(jobs) && statOf(jobs)) campaigns().then(({ followCampaigns }) => followCampaigns(session, home));
+
+      const files = paths.filter((path) => isWithin(root, path)).map((path) => path.slice(root.length + 1));
+      const isAffected = (document: Document) => touches(document.path) || files.some((file) => document.restsOn(file));
+      if (home.isOutdated) session.reload([home]);
+      else if (moved.includes(home) || touches(folder) || (git && touches(`${git.gitDir}/index`))) {
+        session.refresh(home);
+      } else session.show(workspace.documentsIn(home).filter(isAffected));
+    }
+  }
+
+  #cannotWatch(folder: string, error: unknown): void {
+    if (error instanceof Deno.errors.NotFound) return;
+    this.#unwatchable.add(folder);
+    const message = `Changes in ${folder} will show only when a file is opened again (${messageOf(error)}).`;
+    if (folder.endsWith(`/${SHADOW_FOLDER}`)) this.session.editor.warn(message);
+    else this.session.editor.log(message);
+  }
+}
