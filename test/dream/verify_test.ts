@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { CAPPED, CAPPED_FILES, dream, kilnRepo, probeFor, shadowFiles } from "../support/dreams.ts";
+import { until } from "../support/programs.ts";
+import { LAUNCHER } from "../support/repo.ts";
 
 const verify = async (repo, ...ids) =>
   (await repo.json("verify", ...ids)).discoveries.map((
@@ -91,4 +93,17 @@ Deno.test("A gap that mutate found is fixed once a test closes it", async () => 
   repo.write({ "heat.test.mjs": test(" && !isHot(1000)") });
   const [{ status, fixed }] = (await repo.json("verify")).discoveries;
   assert.deepEqual([status, fixed], ["refuted", true]);
+});
+
+Deno.test("Ctrl-C ends verify with no worktree left and no note changed", async () => {
+  using repo = kilnRepo();
+  await dream(repo);
+  repo.edit("kiln.mjs", "return Math.min", "while (true);\n    return Math.min");
+  const before = shadowFiles(repo), worktrees = () => repo.git("worktree", "list").split("\n").length;
+  const child = new Deno.Command(LAUNCHER, { args: ["verify"], cwd: repo.root, env: repo.env, stderr: "piped" })
+    .spawn();
+  await until(() => worktrees() > 1);
+  child.kill("SIGINT");
+  assert.match(new TextDecoder().decode((await child.output()).stderr), /Interrupted/);
+  assert.deepEqual([worktrees(), shadowFiles(repo)], [1, before]);
 });

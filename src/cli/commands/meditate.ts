@@ -7,6 +7,7 @@ import { findNote } from "../../knowledge/notes.ts";
 import { UserError } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import { command } from "../command.ts";
+import { interruptible } from "../interrupt.ts";
 import { formatNote, reportNote } from "../notes.ts";
 import { paint, plain, plural } from "../terminal.ts";
 
@@ -43,7 +44,8 @@ export default command({
       return reportNote(context, "Merged into", await mergeNotes(project, keep, drop));
     }
     const tidy = () => meditate(project, { dryRun, also: repairDreamIndex }), first = await tidy();
-    const settled = agent && await (await settling()).settle(project, first.pairs, { agent, dryRun });
+    const settled = agent &&
+      await interruptible(async (signal) => (await settling()).settle(project, first.pairs, { agent, dryRun, signal }));
     const last = settled && !dryRun ? await tidy() : { ...first, changes: [] };
     const meditation = { ...last, changes: [...first.changes, ...last.changes] },
       { changes, pairs, disputed } = meditation;

@@ -2,6 +2,7 @@ import { type Verified, verify } from "../../dream/verify.ts";
 import { UserError } from "../../errors.ts";
 import { toDiscovery } from "../../knowledge/describe.ts";
 import { command } from "../command.ts";
+import { interruptible } from "../interrupt.ts";
 import { formatNote } from "../notes.ts";
 import { type Colour, paint, plain, plural, progress, warn } from "../terminal.ts";
 
@@ -23,8 +24,11 @@ export default command({
   json: true,
   examples: ["verify", "verify k3x9qa7t2m4c"],
   async run(context, ids) {
+    const project = await context.project();
     const onProgress = (done: number, total: number) => progress("Replaying", done, total);
-    const results = await verify(await context.project(), { ids: ids.length > 0 ? ids : undefined, onProgress });
+    const results = await interruptible((signal) =>
+      verify(project, { ...ids.length > 0 && { ids }, onProgress, signal })
+    );
     const untrusted = results.filter(({ outcome }) => outcome === "untrusted");
     const cure = "`shadow-ls trust` shows what would run, and asks.";
     const waiting = `${plural(untrusted.length, "receipt")} from another machine did not run; ${cure}`;

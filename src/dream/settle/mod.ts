@@ -36,13 +36,14 @@ export interface SettleOptions {
   agent: string;
   /** The agent is asked and its probes are run, but no note changes. */
   dryRun?: boolean;
+  signal?: AbortSignal;
 }
 
 /** More would not get an agent's full attention. */
 const MOST_PAIRS = 20;
 
 export async function settle(project: Project, all: Pair<Note>[], options: SettleOptions): Promise<Settlement> {
-  const { agent, dryRun } = options,
+  const { agent, dryRun, signal } = options,
     { root } = project.shadow,
     { sandbox: mode, setupCommand } = project.settings.dream;
   if (!AGENT_NAMES.some((name) => name === agent)) {
@@ -59,8 +60,8 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
   const id = `${time}-meditate-${crypto.randomUUID().slice(0, 4)}`, branch = branchOf(namespaceOf(project.shadow), id);
   const notes = new Map(pairs.flatMap((pair) => pair.notes).map((note) => [note.id, note]));
   await using judge = new Judge({ root, sandbox, setupCommand });
-  const worktree = await openWorktree({ root, commit: base, name: id, branch, setupCommand, sandbox });
-  const hearing = { judge, worktree, base, agent };
+  const worktree = await openWorktree({ root, commit: base, name: id, branch, setupCommand, sandbox, signal });
+  const hearing = { judge, worktree, base, agent, signal };
   let answer: Answer;
   try {
     answer = await ask(project, hearing, pairs, spend);
@@ -70,6 +71,7 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
       holds,
       problem: judged[at].problem ?? null,
     }));
+    signal?.throwIfAborted();
     const proven = judged.filter(({ problem }) => !problem);
     if (proven.length > 0 && !dryRun) settlement.dream = await file(project, hearing, id, proven, spend);
   } finally {
@@ -88,6 +90,7 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
 
 async function ask(project: Project, hearing: Hearing, pairs: Pair<Note>[], spend: Spend): Promise<Answer> {
   const { agent, worktree } = hearing, stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, ...hearing.signal ? [hearing.signal] : []]);
   const { agentCommand, sandbox, dreamTime = "10m", maxTokens = Infinity } = settingsFor(project, { agent });
   const overLimit = (key: string) => stop.abort(new UserError(`The agent reached dream.${key}; raise that setting.`));
   const timer = setTimeout(() => overLimit("dreamTime"), parseDuration("dream.dreamTime", dreamTime));
@@ -97,11 +100,11 @@ async function ask(project: Project, hearing: Hearing, pairs: Pair<Note>[], spen
       task: taskFor(pairs),
       schema: answerSchema,
       validate: (raw) => Promise.resolve(checkAnswer(pairs, raw)),
-      tryProbe: (anchor, probe) => runProbe({ ...hearing, signal: stop.signal }, anchor, probe),
+      tryProbe: (anchor, probe) => runProbe({ ...hearing, signal }, anchor, probe),
       worktree: worktree.path,
       scratch: worktree.scratch,
       env: worktree.env,
-      signal: stop.signal,
+      signal,
       spend({ tokens, costUsd }) {
         spend.tokens += tokens;
         if (costUsd !== null) spend.costUsd = (spend.costUsd ?? 0) + costUsd;
