@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { isMutable } from "../../../src/dream/mutate/dialects.ts";
+import { findSuite } from "../../../src/dream/mutate/suite.ts";
+import { Repo } from "../../support/repo.ts";
+
+function suiteIn(files, file, given = undefined) {
+  using repo = Repo.create(files, { git: false });
+  const suite = findSuite(repo.root, Object.keys(files), file, given);
+  const narrowed = (...tests) => suite.narrowings.map((narrow) => narrow(tests).replace(/PATH=\S+ && /, ""));
+  return suite && { ...suite, narrowed };
+}
+
+const npm = (scripts) => ({ "package.json": JSON.stringify({ scripts }) });
+
+Deno.test("each kind of project has its test command found", () => {
+  const cases = [
+    [npm({ test: "jest" }), "a.js", "npm test"],
+    [{ "package.json": `\uFEFF${npm({ test: "jest" })["package.json"]}` }, "a.js", "npm test"],
+    [npm({ test: `echo "Error: no test specified" && exit 1` }), "a.js", undefined],
+    [{ "package.json": "{", "a.test.js": "" }, "a.js", "node --test"],
+    [{ "deno.json": "{}" }, "a.ts", "deno test -A"],
+    [{ "deno.jsonc": `{ // ours\n"tasks": { "test": "deno test --allow-read" } }` }, "a.ts", "deno test --allow-read"],
+    [{ "my web/package.json": npm({ test: "jest" })["package.json"] }, "my web/src/a.js", "cd 'my web' && npm test"],
+    [{ "tests/test_a.py": "def test_a(): pass" }, "a.py", "python3 -m pytest -q"],
+    [{ "tests/test_a.py": "import unittest" }, "a.py", "python3 -m unittest discover -s tests"],
+    [{ "tests/test_a.py": "import unittest", "tests/__init__.py": "" }, "a.py", "python3 -m unittest"],
+    [{ "go.mod": "", "tool/go.mod": "" }, "tool/x/a.go", "cd tool && go test ./..."],
+    [{ "Cargo.toml": "[workspace]", "a/Cargo.toml": "" }, "a/src/lib.rs", "cargo test -q --workspace"],
+    [npm({ test: "jest" }), "a.py", undefined],
+  ];
+  for (const [files, file, command] of cases) assert.equal(suiteIn(files, file)?.command, command);
+});
+
+Deno.test("linters and coverage are left out of a test script, and a type check is run apart", () => {
+  const scripts = { pretest: "eslint .", test: "tsc -p spec.json && npm run unit", unit: "vitest --run" };
+  const suite = suiteIn({ ...npm(scripts), "spec.json": `{ "noEmit": true }` }, "a.ts");
+  assert.equal(suite.command, "npm exec -c 'vitest --run --coverage.enabled=false'");
+  assert.equal(suite.typeCheck, "npm exec -c 'tsc -p spec.json'");
+  assert.deepEqual(suite.narrowed("a.test.ts"), ["vitest --run --bail=1 --coverage.enabled=false a.test.ts"]);
+});
+
+Deno.test("a few tests are run with the suite's options, without its paths, and with names that stay text", () => {
+  const files = { ...npm({ test: "tsc && c8 --100 mocha -r test/setup.js 'test/**/*.js'" }), "test/setup.js": "" };
+  const mocha = `mocha -r test/setup.js --bail 'test/$(x) '\\''a.js'`;
+  assert.deepEqual(suiteIn(files, "a.ts").narrowed("test/$(x) 'a.js"), [mocha, `tsc && ${mocha}`]);
+  assert.deepEqual(suiteIn({ "tests/a.py": "" }, "a.py", "uv run pytest -q tests").narrowed("tests/a.py::b"), [
+    "uv run pytest -q -x --tb=line tests/a.py::b",
+  ]);
+  assert.deepEqual(suiteIn({}, "a.go", "go test -race ./...").narrowed("kiln"), ["go test -race -failfast ./kiln"]);
+  assert.deepEqual(suiteIn({}, "a.py", "make check").narrowed("a"), []);
+  assert.equal(suiteIn({}, "a.js", "pytest"), null);
+});
+
+Deno.test("only the project's own code is mutated", () => {
+  const others = "a_test.go test_a.py src/a.spec.ts tests/util.py a.d.ts vite.config.ts examples/a.js conftest.py a.rb";
+  assert.deepEqual(`${others} src/latest.py contest/a.ts`.split(" ").filter(isMutable), [
+    "src/latest.py",
+    "contest/a.ts",
+  ]);
+});
