@@ -1,0 +1,54 @@
+/** What dreams left to read, and what they passed over. */
+import { describeReceipt, type ListedDream, readManifest, readPatch, readReport } from "../dream/archive/mod.ts";
+import { redactValue } from "../dream/archive/redact.ts";
+import { listCampaigns } from "../dream/campaign/mod.ts";
+import { UserError } from "../errors.ts";
+import type { Project } from "../knowledge/project.ts";
+import type { DreamPapers, Markup, Skip } from "./data.ts";
+import { timeOf } from "./lineage.ts";
+import { markupOf } from "./markdown.ts";
+
+/** One generated file in a patch must not make the whole page slow. */
+const MOST_CHARACTERS = 100_000;
+
+export async function papersOf(project: Project, dream: ListedDream): Promise<DreamPapers> {
+  const problems: string[] = [];
+  const unlessBroken = (error: unknown) => {
+    if (!(error instanceof UserError)) throw error;
+    problems.push(error.message);
+    return null;
+  };
+  const cut = (name: string, text: string) => {
+    if (text.length > MOST_CHARACTERS) {
+      problems.push(`Only the first ${MOST_CHARACTERS.toLocaleString("en")} characters of ${name} are shown.`);
+    }
+    return text.slice(0, MOST_CHARACTERS);
+  };
+  const manifest = await readManifest(project, dream).catch(unlessBroken);
+  const report = await readReport(project, dream).catch(unlessBroken);
+  const patch = await readPatch(project, dream).catch(unlessBroken);
+  const receipts: Record<number, Markup[]> = {};
+  for (const [index, { receipt }] of manifest?.discoveries.entries() ?? []) {
+    if (receipt) receipts[index] = markupOf(cut(`the receipt for ${receipt.anchor}`, describeReceipt(receipt)));
+  }
+  return {
+    report: report === null ? null : markupOf(cut("report.md", report)),
+    patch: patch && cut("patch.diff", new TextDecoder().decode(patch)),
+    receipts,
+    problems,
+  };
+}
+
+/** The last reason for which each target was passed over or given up, newest first. */
+export async function skippedTargets(project: Project, dreams: ListedDream[]): Promise<Skip[]> {
+  const archived = dreams.flatMap(({ id, skipped }) => skipped.map((skip) => ({ ...skip, at: timeOf(id), dream: id })));
+  const journalled = listCampaigns(project.shadow).flatMap(({ skipped, dreams, startedAt }) => {
+    const unfinished = dreams.filter(({ outcome }) => outcome !== "finished" && outcome !== "running")
+      .map(({ target, problem, outcome }) => ({ target, reason: problem ?? `Its dream ended as ${outcome}.` }));
+    return [...skipped, ...unfinished].map((skip) => ({ ...skip, at: startedAt }));
+  });
+  // A journal quotes programs' output, and unlike the archive was not written to be shared.
+  const all: Skip[] = [...archived, ...journalled.length > 0 ? await redactValue(project, journalled) : []];
+  const newestFirst = all.sort((a, b) => (b.at ?? 0) - (a.at ?? 0));
+  return [...Map.groupBy(newestFirst, ({ target }) => target).values()].map(([last]) => last);
+}

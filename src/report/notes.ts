@@ -1,0 +1,56 @@
+import { printAnchor } from "../format/anchor.ts";
+import { describeTrust, isDisputed, placeOf, toDiscovery } from "../knowledge/describe.ts";
+import type { Note } from "../knowledge/freshness.ts";
+import { learnedAt } from "../knowledge/list.ts";
+import { pairsAmong } from "../knowledge/meditate/pairs.ts";
+import type { Project } from "../knowledge/project.ts";
+import { byTrust, isLive, isProtected } from "../knowledge/rank.ts";
+import { placesOf } from "../knowledge/stored.ts";
+import type { Basis, PageNote } from "./data.ts";
+
+/** The notes as the page shows them, in trust order. */
+export function pageNotes(project: Project, notes: Note[]): PageNote[] {
+  const opposed = contradictions(notes);
+  return notes.toSorted(byTrust).map((note) => {
+    const { id, text, labels, status, source, freshness, history } = note;
+    const { dream, receipt, conflict } = toDiscovery(note), against = opposed.get(note);
+    return {
+      id,
+      text,
+      place: placeOf(note),
+      files: [...new Set(placesOf(note).map(({ file }) => file))],
+      labels,
+      status,
+      source,
+      freshness,
+      basis: basisOf(note),
+      trust: describeTrust(note),
+      at: learnedAt(project, note),
+      live: isLive(note),
+      involves: note.anchor && note.refs.length > 0 ? note.refs.map(printAnchor) : undefined,
+      dream: dream ?? undefined,
+      receipt: receipt ? { dream: receipt.dream, index: receipt.index, command: receipt.command } : undefined,
+      conflict: isDisputed(note, history) ? conflict! : against && "Another note seems to say the opposite.",
+      against,
+      reason: history.closed?.reason ?? undefined,
+    };
+  });
+}
+
+function basisOf(note: Note): Basis {
+  if (note.status === "refuted") return "closed";
+  if (note.status === "uncertain") return "uncertain";
+  return isProtected(note) ? "person" : note.history.receipt ? "receipt" : "word";
+}
+
+/** For each note that is not refuted, the ids of those that contradict it. */
+function contradictions(notes: Note[]): Map<Note, string[]> {
+  const opposed = new Map<Note, string[]>();
+  for (const { kind, notes: [a, b] } of pairsAmong(notes)) {
+    if (kind !== "contradiction") continue;
+    for (const [note, other] of [[a, b], [b, a]]) {
+      if (note.status !== "refuted") opposed.set(note, [...opposed.get(note) ?? [], other.id]);
+    }
+  }
+  return opposed;
+}

@@ -1,0 +1,108 @@
+/** Every note, with search and filters. Their state is the address: `#notes?q=cache&label=bug`. */
+import { BASES, data } from "./data.js";
+import { empty, fill, fillSection, h, number, paged, plural } from "./dom.js";
+import { noteRow } from "./rows.js";
+
+/** For each menu, the values that a note has. */
+const MENUS = {
+  label: (note) => note.labels,
+  status: (note) => [note.status],
+  source: (note) => [note.source],
+  freshness: (note) => [note.freshness],
+};
+const FILTERS = { ...MENUS, basis: (note) => [note.basis], file: (note) => note.files };
+
+let query = new URLSearchParams();
+/** @type {string[] | undefined} Made at the first search, so that the page opens without it. */
+let searchTexts;
+
+const searchBox = h("input", {
+  type: "search",
+  placeholder: "Search text, paths and symbols",
+  "aria-label": "Search notes",
+  input: () => narrow("q", searchBox.value),
+});
+const menus = Object.entries(MENUS).map(([name, valuesOf]) =>
+  h(
+    "select",
+    { name, "aria-label": name, change: ({ target }) => narrow(name, target.value) },
+    h("option", { value: "" }, `Any ${name}`),
+    [...new Set(data.notes.flatMap(valuesOf))].sort().map((value) => h("option", { value }, value)),
+  )
+);
+const bases = [...Map.groupBy(data.notes, ({ basis }) => basis)]
+  .sort(([a], [b]) => Object.keys(BASES).indexOf(a) - Object.keys(BASES).indexOf(b));
+const basisButtons = bases.map(([basis, notes]) =>
+  h(
+    "button.key",
+    { value: basis, title: BASES[basis][1], click: () => narrow("basis", query.get("basis") === basis ? "" : basis) },
+    h(`i.swatch.${basis}`),
+    BASES[basis][0],
+    h("span.count", number(notes.length)),
+  )
+);
+const tally = h("span", { role: "status" }), results = h("div.results");
+const clearButton = h("button.link", { click: clearFilters }, "Clear filters");
+
+export function showSearch() {
+  if (data.notes.length === 0) return fillSection("notes", empty("Each note will be here, with what it rests on."));
+  fillSection(
+    "notes",
+    h("p.quiet", "Open a note for its receipt, its dream's report and its patch."),
+    h("div.shares", bases.map(([basis, notes]) => h(`i.${basis}`, { style: { flexGrow: notes.length } }))),
+    h("div.legend", basisButtons),
+    h("div.controls", { role: "search" }, searchBox, menus),
+    h("p.tally", tally, clearButton),
+    results,
+  );
+  applyQuery("");
+}
+
+export function focusSearch() {
+  document.getElementById("notes").scrollIntoView();
+  searchBox.focus({ preventScroll: true });
+  searchBox.select();
+}
+
+/** @param {string} text What follows the `?` of an address. */
+export function applyQuery(text) {
+  query = new URLSearchParams(text);
+  if (searchBox.value !== (query.get("q") ?? "")) searchBox.value = query.get("q") ?? "";
+  for (const menu of menus) menu.value = query.get(menu.name) ?? "";
+  for (const button of basisButtons) button.setAttribute("aria-pressed", button.value === query.get("basis"));
+  const found = matchingNotes(), all = plural(data.notes.length, "note"), file = query.get("file");
+  tally.textContent = query.size === 0
+    ? `${all}, the most trusted first`
+    : `${number(found.length)} of ${all}${file ? `, about ${file}` : ""}`;
+  clearButton.hidden = query.size === 0;
+  fill(results, found.length > 0 ? paged(found, noteRow, query.size > 0 ? 20 : 6) : empty("No note matches."));
+}
+
+function narrow(name, value) {
+  if (value) query.set(name, value);
+  else query.delete(name);
+  applyQuery(`${query}`);
+  history.replaceState(null, "", query.size > 0 ? `#notes?${query}` : "#notes");
+}
+
+function clearFilters() {
+  query = new URLSearchParams();
+  narrow("q", "");
+  searchBox.focus();
+}
+
+function matchingNotes() {
+  const folded = (text) => text.normalize().toLowerCase();
+  const words = folded(query.get("q") ?? "").match(/\S+/g) ?? [];
+  const filters = Object.entries(FILTERS).filter(([name]) => query.get(name))
+    .map(([name, valuesOf]) => ({ valuesOf, wanted: query.get(name) }));
+  if (words.length > 0) {
+    searchTexts ??= data.notes.map(({ id, text, place, labels, involves = [] }) =>
+      folded([id, text, place, labels, involves].join(" "))
+    );
+  }
+  return data.notes.filter((note, index) =>
+    words.every((word) => searchTexts[index].includes(word)) &&
+    filters.every(({ valuesOf, wanted }) => valuesOf(note).includes(wanted))
+  );
+}
