@@ -18,6 +18,16 @@ export async function checkOutFolder(tree: Linked, folder: string): Promise<void
   if (stdin) await git(tree.top, ["checkout-index", "--force", "--index", "-z", "--stdin"], { env, stdin });
 }
 
+/** Puts every tracked file back as the index has it. */
+export async function checkOutAll(tree: Linked): Promise<void> {
+  await git(tree.top, ["checkout-index", "--all", "--force"], { env: pinnedTo(tree) });
+}
+
+/** The files in the index below a folder, relative to it. */
+export function trackedFiles(folder: string): Promise<string[]> {
+  return gitFields(folder, ["ls-files", "-z"]);
+}
+
 /** The files that differ from the index or are new, from the top, but for those ignored or matching `leftOut`. */
 export function touchedFiles(tree: Linked, leftOut: string[]): Promise<string[]> {
   const excluded = ["--exclude-standard", ...leftOut.map((pattern) => `--exclude=${pattern}`)];

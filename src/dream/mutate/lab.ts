@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { gitFields } from "../../git/run.ts";
+import { trackedFiles } from "../../git/experiment.ts";
 import { LIMITS } from "../../limits.ts";
 import { plainPath } from "../evidence/files.ts";
 import { receiptOutput } from "../evidence/output.ts";
@@ -37,7 +37,7 @@ export class Lab {
   ) {}
 
   static async open(site: Site, sandbox: Sandbox, signal?: AbortSignal): Promise<Lab> {
-    const lab = new Lab(site, sandbox, await gitFields(site.path, ["ls-files", "-z"]), signal);
+    const lab = new Lab(site, sandbox, await trackedFiles(site.path), signal);
     mkdirSync(lab.logs, { recursive: true });
     return lab;
   }

@@ -1,7 +1,7 @@
 /** The dreamer that needs no model: it changes the code in small ways, and notes what the tests let through. */
 import { join } from "node:path";
-import { git } from "../../git/run.ts";
-import { findRepository, linkedWorktrees, pinnedTo, untrackedPaths } from "../../git/worktree.ts";
+import { checkOutAll } from "../../git/experiment.ts";
+import { findRepository, linkedWorktrees, untrackedPaths } from "../../git/worktree.ts";
 import { Cache } from "../../store/cache.ts";
 import { TargetSkipped } from "../errors.ts";
 import { removeAll } from "../machine/folders.ts";
@@ -48,7 +48,7 @@ export async function openMutateDreamer(options: DreamerOptions): Promise<Dreame
         const place = join(tree.top, dropping);
         if (!installed.has(dropping) && realPath(join(place, "..")) === join(place, "..")) await removeAll(place);
       }
-      await git(tree.top, ["checkout-index", "--all", "--force"], { env: pinnedTo(tree) });
+      await checkOutAll(tree);
       lab.write(lab.changesFor(outcomes.flatMap(({ confirmed }) => confirmed.flatMap(({ mutants }) => mutants))));
       return resultOf(outcomes, experiment.skipped, lab, task.base);
     },
