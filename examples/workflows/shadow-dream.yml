@@ -35,7 +35,10 @@ jobs:
           git config user.name "github-actions[bot]"
           git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
           git switch -c "shadow/night-$GITHUB_RUN_ID"
-          shadow-ls dream --time 30m --no-reconcile > /dev/null
+          log=$(shadow-ls dream --time 30m --no-reconcile 2>&1) && exit
+          # Exit code 1 means that no dream finished, so the log holds no finding. Of any other failure, show the cause alone.
+          if [ $? = 1 ]; then echo "$log"; else echo "$log" | tail -n 1; fi
+          exit 1
       - name: Open a pull request
         env:
           GH_TOKEN: ${{ github.token }}
