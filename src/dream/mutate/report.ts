@@ -41,6 +41,7 @@ export function resultOf(
     verdict: discoveries.length > 0 ? "useful" : "dead_end",
     report: `${report.join("\n\n")}\n`,
     discoveries,
+    skipped,
   };
 }
 
