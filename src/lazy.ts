@@ -3,5 +3,6 @@
  * literal `import()` at start-up, and downloads their packages, whether or not it is ever run.
  */
 export function lazy<Module>(specifier: string, from: ImportMeta): Promise<Module> {
-  return import(from.resolve(specifier));
+  // A package's name resolves to a file in Deno's cache, and importing that file does not download it.
+  return import(specifier.startsWith(".") ? from.resolve(specifier) : specifier);
 }
