@@ -9,15 +9,16 @@ import type { Address } from "./write.ts";
 export function handOver(tx: Transaction, from: Note[], to: Address, standing: Note = from[0]): void {
   const { history, baseline } = standing;
   for (const { id, path } of from) if (id !== to.id) tx.log(to.path, to.id, { type: "moved", from: { id, path } });
-  if (from.every((note) => note === standing)) {
-    // Git finds a baseline by the note's id, which has just changed.
-    if (baseline && !history.baseline) {
-      tx.log(to.path, to.id, { type: "pinned", prints: baseline.prints, since: baseline.at });
-    }
-    return;
-  }
+  if (from.every((note) => note === standing)) return pin(tx, standing, to);
   const receipt = history.receipt ?? from.find((note) => note.history.receipt)?.history.receipt ?? undefined;
   tx.log(to.path, to.id, { type: "recorded", via: history.via ?? undefined, prints: baseline?.prints, receipt });
   const renamed = baseline?.prints.flatMap(({ anchor, now }) => now ? [[anchor, now]] : []) ?? [];
   if (renamed.length > 0) tx.log(to.path, to.id, { type: "moved", renames: Object.fromEntries(renamed) });
+}
+
+/** Keeps a baseline that only git gives, since git loses track of a note whose id changes or whose file is rewritten. */
+export function pin(tx: Transaction, note: Note, at: Address = note): void {
+  if (note.history.baseline || !note.baseline) return;
+  tx.log(at.path, at.id, { type: "pinned", prints: note.baseline.prints, since: note.baseline.at });
+  if (at.id === note.id) note.history = { ...note.history, baseline: note.baseline };
 }

@@ -2,6 +2,7 @@ import { SHADOW_FOLDER } from "../format/paths.ts";
 import { distanceToHead } from "../git/log.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { lastCommit } from "../store/state.ts";
+import { readCursor } from "./update/cursor.ts";
 
 export interface Lag {
   /** The commit that the shadow was last brought up to. */
@@ -11,12 +12,10 @@ export interface Lag {
   files: number;
 }
 
-/** Where `update` keeps its cursor. Off the default branch that is ahead of `last_commit`, which stays as it is there. */
-export const CURSOR = ["update", "cursor", "1"] as const;
-
 /** How far the shadow is behind HEAD. Null where it has never been updated, or this clone lacks that commit. */
 export async function lagOf(shadow: Shadow): Promise<Lag | null> {
-  const seen = shadow.git ? [lastCommit(shadow), shadow.cache.get<{ commit: string | null }>(...CURSOR)?.commit] : [];
+  // Off the default branch, the cursor is ahead of `last_commit`.
+  const seen = shadow.git ? [lastCommit(shadow), readCursor(shadow)?.commit] : [];
   const lags = await Promise.all([...new Set(seen)].map(async (commit) => {
     const distance = commit && await distanceToHead(shadow.root, commit, SHADOW_FOLDER);
     return distance ? [{ commit: commit!, ...distance }] : [];

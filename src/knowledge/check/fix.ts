@@ -1,8 +1,7 @@
 /** The repairs of `check --fix`. None of them changes what a note says, or how far it is trusted. */
 import { conflictsIn, linesOf, splice } from "../../format/lines.ts";
 import { printMetadata } from "../../format/metadata.ts";
-import { shadowPathOf, sourceOf, STATE_PATH } from "../../format/paths.ts";
-import { addSection, newShadowFile } from "../../format/shadow_edit.ts";
+import { languageOf, shadowPathOf, sourceOf, STATE_PATH } from "../../format/paths.ts";
 import { readState } from "../../store/state.ts";
 import { transact } from "../../store/transaction.ts";
 import { mergeDuplicates } from "../meditate/duplicates.ts";
@@ -13,7 +12,8 @@ import { conflictBase, settleConflicts } from "../merge/mod.ts";
 import type { Project } from "../project.ts";
 import { keepsDerived, readOr, refreshDerived } from "../update/derived.ts";
 import { isSparse } from "../update/files.ts";
-import { missingHeadings, surroundingsOf } from "./invariants.ts";
+import { addMissing } from "../update/shape.ts";
+import { current } from "../update/whereabouts.ts";
 import { DERIVED_PATHS, filesWithoutShadow } from "./layout.ts";
 
 export async function fix(project: Project): Promise<Repair[]> {
@@ -24,7 +24,7 @@ export async function fix(project: Project): Promise<Repair[]> {
     addMetadata(tidy);
     await joinHeadings(tidy);
     await mergeDuplicates(tidy);
-    if (!isSparse(tx)) await addShadows(tidy);
+    if (!isSparse(tx)) await fillIn(tidy);
     repairPointers(tidy);
     const isBadState = readOr(tx, STATE_PATH, "") !== null && !readState(tx);
     if (tidy.repairs.length === 0 && !isBadState) return [];
@@ -59,17 +59,13 @@ function addMetadata(tidy: Tidy): void {
   }
 }
 
-async function addShadows(tidy: Tidy): Promise<void> {
-  const { tx, project } = tidy, around = surroundingsOf(project, (path) => tidy.read(path)!, true);
-  for (const [path] of tidy.files()) {
-    const missing = await missingHeadings(around, path);
-    if (missing.length === 0) continue;
-    const order = (await around.symbolsOf(sourceOf(path)!))!.map(({ name }) => name);
-    tx.write(path, missing.reduce((text, symbol) => addSection(text, symbol, order), tx.read(path)!));
-    tidy.did("heading", path, `Added a heading for ${missing.map(({ name }) => name).join(", ")}.`);
-  }
-  for (const file of await filesWithoutShadow(project)) {
-    tx.write(shadowPathOf(file), newShadowFile(file, await around.symbolsOf(file) ?? []));
-    tidy.did("heading", shadowPathOf(file), `Added a shadow for ${file}.`);
+/** Adds what `init` would. */
+async function fillIn(tidy: Tidy): Promise<void> {
+  const { tx, project } = tidy, shadowed = [...tidy.files()].flatMap(([path]) => sourceOf(path) ?? []);
+  for (const file of [...shadowed.filter(languageOf), ...await filesWithoutShadow(project)]) {
+    const source = await current(project, file);
+    const change = source && addMissing(tx, file, source.text, (await source.outline()).symbols);
+    if (!change) continue;
+    tidy.did("heading", shadowPathOf(file), `Added ${change.type === "added" ? "a shadow" : "headings"} for ${file}.`);
   }
 }

@@ -57,7 +57,7 @@ export async function invariantFindings(around: Surroundings, path: string, note
     .sort((a, b) => a.line - b.line);
 }
 
-export async function missingHeadings({ read, symbolsOf, isFull }: Surroundings, path: string): Promise<CodeSymbol[]> {
+async function missingHeadings({ read, symbolsOf, isFull }: Surroundings, path: string): Promise<CodeSymbol[]> {
   const source = sourceOf(path),
     symbols = isFull && source !== null && languageOf(source) && await symbolsOf(source) || [];
   const named = new Set(read(path).headings.map((heading) => resolveSymbol(symbols, heading)[0]?.name));

@@ -4,7 +4,6 @@ import { statOf } from "../../files.ts";
 import { IGNORE_PATH, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf, STATE_PATH } from "../../format/paths.ts";
 import { EMPTY_PREFERENCES } from "../../format/preferences.ts";
 import { NEW_SHADOW_FILES } from "../../format/scaffold.ts";
-import { addHeadings } from "../../format/shadow_upkeep.ts";
 import { shallowCommits } from "../../git/folders.ts";
 import { lastModified } from "../../git/tree.ts";
 import { lazy } from "../../lazy.ts";
@@ -16,7 +15,7 @@ import type { Project } from "../project.ts";
 import type { OnProgress, UpkeepChange } from "./changes.ts";
 import { keepsDerived, LOCAL_IGNORE, refreshDerived } from "./derived.ts";
 import { isSparse, sourceFiles } from "./files.ts";
-import { scaffold } from "./shape.ts";
+import { addMissing } from "./shape.ts";
 import { markCursor, uncommitted } from "./survey.ts";
 import { asSaved, editableTest } from "./update.ts";
 
@@ -62,12 +61,9 @@ export async function init(given: Project, options: InitOptions = {}): Promise<I
     onProgress?.("Writing shadows");
     const isEditable = editableTest(tx, project), changes: UpkeepChange[] = [];
     for (const [index, { path: file, text }] of sources.entries()) {
-      const path = shadowPathOf(file), { symbols } = outlines[index];
-      if (!isEditable(path)) continue;
-      const old = tx.read(path),
-        next = old ? addHeadings(old, symbols) : scaffold(file, text, symbols, dates.get(file));
-      tx.write(path, next);
-      if (next !== old) changes.push({ type: old ? "refreshed" : "added", file });
+      const change = isEditable(shadowPathOf(file)) &&
+        addMissing(tx, file, text, outlines[index].symbols, dates.get(file));
+      if (change) changes.push(change);
     }
     const commit = isNew && tx.read(STATE_PATH) === null && head || undefined;
     await refreshDerived(tx, { type: "init", commit, sparse, write: write ?? await keepsDerived(shadow, tx) });

@@ -15,6 +15,7 @@ import {
 } from "../../format/shadow_upkeep.ts";
 import type { Transaction } from "../../store/transaction.ts";
 import type { Note } from "../freshness.ts";
+import { pin } from "../handover.ts";
 import { idIn } from "../stored.ts";
 import { editable, rewriteNote } from "../write.ts";
 import type { UpkeepChange } from "./changes.ts";
@@ -36,13 +37,6 @@ export function destination({ files, symbols }: Moves, place: Anchor): Anchor {
 /** Where a change to a note is said to be. */
 export function aboutNote({ anchor, path, id, text }: Note): Omit<UpkeepChange, "type"> {
   return { file: anchor?.file ?? `${SHADOW_FOLDER}/${path}`, symbol: anchor?.symbol ?? null, id, text };
-}
-
-/** Keeps a baseline that only git gives, since git loses track of a note that moves or whose file is rewritten. */
-export function pin(tx: Transaction, note: Note): void {
-  if (note.history.baseline || !note.baseline) return;
-  tx.log(note.path, note.id, { type: "pinned", prints: note.baseline.prints, since: note.baseline.at });
-  note.history = { ...note.history, baseline: note.baseline };
 }
 
 /** `notes` are all those that the moves may concern. Each is brought up to date in place. */

@@ -30,9 +30,23 @@ export interface Shaping extends Pick<Whereabouts, "lost"> {
 }
 
 /** The shadow that a file starts with in a full shadow. */
-export function scaffold(file: string, text: string, symbols: Heading[], modified = "unknown"): string {
+function scaffold(file: string, text: string, symbols: Heading[], modified = "unknown"): string {
   const named = symbols.filter(({ name }) => !/[`\p{Cc}]/u.test(name));
   return newShadowFile(file, named, { lines: linesOf(text).length, modified });
+}
+
+/** Gives a file a shadow, or its shadow the headings that it lacks. Null where nothing was missing. */
+export function addMissing(
+  tx: Transaction,
+  file: string,
+  text: string,
+  symbols: Heading[],
+  modified?: string,
+): UpkeepChange | null {
+  const path = shadowPathOf(file), old = tx.read(path);
+  const next = old ? addHeadings(old, symbols) : scaffold(file, text, symbols, modified);
+  tx.write(path, next);
+  return next === old ? null : { type: old ? "refreshed" : "added", file };
 }
 
 export async function reshape(tx: Transaction, project: Project, file: string, how: Shaping): Promise<UpkeepChange[]> {

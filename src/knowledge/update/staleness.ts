@@ -3,6 +3,7 @@ import { parseAnchor, printAnchor, printRef } from "../../format/anchor.ts";
 import { markRefs } from "../../format/shadow_upkeep.ts";
 import type { Transaction } from "../../store/transaction.ts";
 import { judge, type Note } from "../freshness.ts";
+import { pin } from "../handover.ts";
 import { fingerprintIn } from "../prints.ts";
 import type { Project } from "../project.ts";
 import { ALGORITHM } from "../sources.ts";
@@ -10,7 +11,7 @@ import { placesOf, type StoredNote } from "../stored.ts";
 import { Versions } from "../versions.ts";
 import { rewriteNote } from "../write.ts";
 import type { UpkeepChange } from "./changes.ts";
-import { aboutNote, pin } from "./relocate.ts";
+import { aboutNote } from "./relocate.ts";
 import { current, type Whereabouts } from "./whereabouts.ts";
 
 /** Whether the ledger shows that changes to `files` leave a note as it was, which spares parsing its other files. */

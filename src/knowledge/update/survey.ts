@@ -8,20 +8,9 @@ import { hasGrammar } from "../../symbols/registry.ts";
 import { lastCommit } from "../../store/state.ts";
 import type { Project } from "../project.ts";
 import { placesOf } from "../stored.ts";
+import { type Cursor, readCursor, writeCursor } from "./cursor.ts";
 import { allFiles } from "./files.ts";
 import type { Timeline } from "./follow.ts";
-
-/**
- * What the last update in this checkout saw. A file whose code and shadow are both as they were then needs no work, on
- * any branch. It is a cache: without it, `last_commit` says where to start.
- */
-interface Cursor {
-  commit: string | null;
-  /** The blob of each file that differed from the commit; null for one that was deleted. */
-  uncommitted: [file: string, blob: string | null][];
-  /** By shadow path. */
-  stamps: Record<string, string>;
-}
 
 export interface Survey extends Timeline {
   /** The source files to look at; null for all of them. */
@@ -34,13 +23,12 @@ export interface Survey extends Timeline {
   isBehind: boolean;
 }
 
-const CURSOR_VERSION = "1";
 const isCode = (file: string): boolean => !file.startsWith(`${SHADOW_FOLDER}/`);
 
 /** `withRecorded` takes in all that differs from `last_commit`, for a caller that is about to advance it. */
 export async function survey(project: Project, withRecorded: boolean | Promise<boolean>): Promise<Survey> {
   const { shadow, past } = project, head = await past.head(), written = lastCommit(shadow);
-  const kept = shadow.cache.get<Cursor>("update", "cursor", CURSOR_VERSION);
+  const kept = readCursor(shadow);
   const since = (commit?: string | null) => head && isObjectId(commit) ? diffCommits(shadow.root, commit, head) : null;
   const asked = [since(written), kept?.commit === written ? null : since(kept?.commit)];
   const [sinceHead, sinceRecorded, sinceKept] = await Promise.all([uncommitted(project, head), ...asked]);
@@ -115,6 +103,6 @@ export async function markCursor(project: Project, { head, sinceHead }: Pick<Tim
       }
     }
     const stamps = Object.fromEntries([IGNORE_PATH, ...shadow.notePaths()].map((path) => [path, shadow.stamp(path)]));
-    shadow.cache.set<Cursor>("update", "cursor", CURSOR_VERSION, { commit: head, uncommitted: seen, stamps });
+    writeCursor(shadow, { commit: head, uncommitted: seen, stamps });
   };
 }
