@@ -1,4 +1,6 @@
 import type { Node } from "web-tree-sitter";
+import { OWN_NAME } from "./fingerprint.ts";
+import { Page } from "./layout.ts";
 import { asInEditor, load, type Loaded, withPlainLineEnds } from "./parser.ts";
 import { FILE_SCOPE, Reader } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
@@ -37,15 +39,25 @@ export async function outline(grammar: string, text: string, fingerprints: boole
   }
 }
 
-export function tokensOf(grammar: string, text: string): Promise<Map<string, string[]>> {
-  return parsed(grammar, text, (root, language, source) => {
-    const result = new Map<string, string[]>();
-    new Reader(language, source, {
+export async function tokensOf(grammar: string, text: string): Promise<Map<string, string[]>> {
+  const language = await load(grammar), source = asInEditor(text), result = new Map<string, string[]>();
+  const tree = language.tryParse(source);
+  try {
+    const { symbols, broken } = outlineOf(tree, language, source, {
       fingerprints: true,
       visit: ({ name }, _node, _body, tokens) => result.set(name, result.get(name)?.concat(tokens) ?? tokens),
-    }).block(root, FILE_SCOPE);
+    });
+    if (!broken) return result;
+    // A symbol with a syntax error in it has no tree, so its text is cut into words.
+    const page = new Page(source, language.grammar.layout), lines = source.split("\n");
+    for (const { name, range: { start, end } } of symbols.filter(({ name }) => !result.has(name))) {
+      const words = page.tokens(lines.slice(start.line, end.line + 1).join("\n")), own = name.split(".").pop();
+      result.set(name, words.map(({ text }) => text === own ? OWN_NAME : text));
+    }
     return result;
-  });
+  } finally {
+    tree?.delete();
+  }
 }
 
 export function withTree<T>(grammar: string, text: string, use: (root: Node, definitions: Definition[]) => T) {

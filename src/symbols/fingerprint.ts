@@ -2,7 +2,7 @@ import { hash } from "../hash.ts";
 import { HOLE, type Syntax } from "./syntax.ts";
 
 /** Stands for a symbol's own name. */
-const OWN_NAME = "\u0002";
+export const OWN_NAME = "\u0002";
 const ACCESS = new Set([".", "?.", "->", "?->", "::", "&."]);
 const SELF = new Set(["self", "this", "cls", "Self", "$this", "static", "exports"]);
 

@@ -12,7 +12,7 @@ import type { CodeSymbol, Outline, Position } from "./types.ts";
 const LARGE = 8_000;
 const MAX_DEPTH = 20;
 
-export interface RecoveryOptions extends Pick<ReaderOptions, "fingerprints" | "memo"> {
+export interface RecoveryOptions extends Pick<ReaderOptions, "fingerprints" | "memo" | "visit"> {
   /** Pieces by the text of a run of lines, placed as if it began the file. */
   runs?: PassCache<Piece[]>;
 }
