@@ -39,7 +39,7 @@ export async function papersOf(project: Project, dream: ListedDream): Promise<Dr
   };
 }
 
-/** The last reason for which each target was passed over or given up, newest first. */
+/** The last reason for which each target was passed over or given up, newest first, unless a dream reached it since. */
 export async function skippedTargets(project: Project, dreams: ListedDream[]): Promise<Skip[]> {
   const archived = dreams.flatMap(({ id, skipped }) => skipped.map((skip) => ({ ...skip, at: timeOf(id), dream: id })));
   const journalled = listCampaigns(project.shadow).flatMap(({ skipped, dreams, startedAt }) => {
@@ -50,5 +50,7 @@ export async function skippedTargets(project: Project, dreams: ListedDream[]): P
   // A journal quotes programs' output, and unlike the archive was not written to be shared.
   const all: Skip[] = [...archived, ...journalled.length > 0 ? await redactValue(project, journalled) : []];
   const newestFirst = all.sort((a, b) => (b.at ?? 0) - (a.at ?? 0));
-  return [...Map.groupBy(newestFirst, ({ target }) => target).values()].map(([last]) => last);
+  const reached = new Map(dreams.flatMap(({ id, targets }) => targets.map((target) => [target, timeOf(id)])));
+  return [...Map.groupBy(newestFirst, ({ target }) => target).values()].map(([last]) => last)
+    .filter(({ target, at }) => (reached.get(target) ?? 0) <= (at ?? 0));
 }

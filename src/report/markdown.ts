@@ -5,6 +5,9 @@ import type { Markup } from "./data.ts";
 // Raw HTML stays text, as it does by default.
 const parser = new MarkdownIt();
 
+/** Emphasis can nest without end, and both JSON and the page walk the markup by recursion. */
+const MOST_DEPTH = 40;
+
 type Token = ReturnType<typeof parser.parse>[number];
 type Element = Exclude<Markup, string>;
 
@@ -20,8 +23,8 @@ function nest(tokens: Token[]): Markup[] {
   for (const token of tokens.filter(({ hidden }) => !hidden)) {
     const { element, address } = open.at(-1)!;
     if (token.nesting === 1) {
-      const child: Element = [tagOf(token)];
-      element.push(child);
+      const child: Element = open.length > MOST_DEPTH ? element : [tagOf(token)];
+      if (child !== element) element.push(child);
       open.push({ element: child, address: token.markup === "autolink" ? "" : `${token.attrGet("href") ?? ""}` });
     } else if (token.nesting === -1) {
       if (address) element.push(` (${address})`);

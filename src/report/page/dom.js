@@ -50,6 +50,11 @@ export function paged(items, row, first = 5) {
   return h("div.card", list, more);
 }
 
+/** A list under its title, or nothing where it has no items. */
+export function listPart(title, items, row) {
+  return items.length > 0 && [h("h3", title, h("span.count", number(items.length))), paged(items, row)];
+}
+
 /** Text whose `code spans` are set as code. @param {string} text */
 export function prose(text) {
   return text.split(/`([^`\n]+)`/).map((part, index) => index % 2 === 1 ? h("code", part) : part);
@@ -75,7 +80,7 @@ export function plural(count, noun) {
 
 /** @param {number | null} time */
 export function day(time) {
-  return time ? DAYS.format(time) : "";
+  return time ? DAYS.format(time).replaceAll(" ", "\u00A0") : "";
 }
 
 /** @param {...(string | false | null | undefined)} parts */

@@ -35,6 +35,15 @@ function decoded(text) {
   }
 }
 
+/** Marks the link to the section that is being read. */
+function markSection() {
+  const links = [...document.querySelectorAll(".links a")];
+  const isReached = ({ hash }) => document.querySelector(hash).getBoundingClientRect().top < innerHeight / 3;
+  const isAtEnd = scrollY > 0 && scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
+  const current = isAtEnd ? links.at(-1) : links.findLast(isReached) ?? links[0];
+  for (const link of links) link.ariaCurrent = link === current ? "location" : null;
+}
+
 showHeader();
 showAttention();
 showLately();
@@ -42,8 +51,12 @@ showSearch();
 showCoverage("");
 showLineage();
 followAddress();
+markSection();
 
 addEventListener("hashchange", followAddress);
+// A link to the present address changes nothing, and should still lead there.
+addEventListener("click", ({ target }) => target.closest("a")?.href === location.href && followAddress());
+addEventListener("scroll", markSection);
 addEventListener("keydown", onKey);
 document.getElementById("find").addEventListener("click", focusSearch);
 document.getElementById("theme").addEventListener("click", switchTheme);

@@ -88,6 +88,7 @@ function skipRow({ target, reason, at, dream }) {
     dream ? "a.row" : "div.row",
     { href: dream && `#dream/${dream}` },
     h("span.place", target),
-    h("span.reason", dotted(reason, day(at))),
+    h("span.reason", prose(reason)),
+    h("span.meta", day(at)),
   );
 }

@@ -1,6 +1,6 @@
 /** The side panel: one note or one dream, with its evidence. */
 import { BASES, data, dreamsById, isStale, noteById, papersOf } from "./data.js";
-import { day, dotted, empty, fill, h, number, paged, plural, prose } from "./dom.js";
+import { day, dotted, empty, fill, h, listPart, plural, prose } from "./dom.js";
 import { dreamRow, noteRow, tagsOf } from "./rows.js";
 
 export const panel = document.getElementById("panel");
@@ -10,7 +10,7 @@ export function openNote(id) {
   const note = noteById(id);
   if (!note) return openMissing("Note", id);
   const dream = dreamsById.get(note.dream), papers = dream && papersOf(dream);
-  const [basis, meaning] = BASES[note.basis];
+  const [basis, meaning] = BASES[note.basis], prover = dreamsById.get(note.receipt?.dream);
   openPanel("Note", [
     h("p.head", h("span.place", note.place), tagsOf(note)),
     h("h2.claim", { id: "panel-title" }, prose(note.text)),
@@ -21,7 +21,8 @@ export function openNote(id) {
       "Conflict": note.conflict,
       "Also involves": note.involves?.map((place) => h("div.place", place)),
       "Learned": day(note.at),
-      "Dream": dream ? h("a", { href: `#dream/${dream.id}` }, prose(dream.title)) : note.dream,
+      "Dream": dream ? dreamLink(dream) : note.dream,
+      "Receipt from": prover && prover !== dream && dreamLink(prover),
       "Next": nextSteps(note).map((verb) => h("div", h("code", `shadow-ls ${verb} ${note.id}`))),
     }),
     listPart("Seems to contradict", (note.against ?? []).map(noteById), noteRow),
@@ -50,13 +51,17 @@ export function openDream(id) {
         dream.tokens > 0 && plural(dream.tokens, "token"),
       ),
       "Looked at": dream.targets.map((target) => h("div.place", target)),
-      "Builds on": parent && h("a", { href: `#dream/${parent.id}` }, prose(parent.title)),
+      "Builds on": parent && dreamLink(parent),
     }),
     listPart("Notes", notes, noteRow),
     listPart("Led to", data.dreams.filter((other) => other.parent === id), dreamRow),
     paperParts(papers, true),
     loose.map(([index, receipt]) => fold(`Receipt ${Number(index) + 1}`, false, receipt.map(build))),
   ]);
+}
+
+function dreamLink({ id, title }) {
+  return h("a", { href: `#dream/${id}` }, prose(title));
 }
 
 function openMissing(kind, id) {
@@ -83,10 +88,6 @@ function nextSteps(note) {
 function facts(values) {
   const given = Object.entries(values).filter(([, value]) => value && value.length !== 0);
   return h("dl", given.map(([name, value]) => [h("dt", name), h("dd", value)]));
-}
-
-function listPart(title, items, row) {
-  return items.length > 0 && [h("h3", title, h("span.count", number(items.length))), paged(items, row)];
 }
 
 function fold(title, isOpen, content) {

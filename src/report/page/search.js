@@ -1,7 +1,7 @@
 /** Every note, with search and filters. Their state is the address: `#notes?q=cache&label=bug`. */
-import { BASES, data } from "./data.js";
-import { empty, fill, fillSection, h, number, paged, plural } from "./dom.js";
-import { noteRow } from "./rows.js";
+import { BASES, data, newestFirst } from "./data.js";
+import { empty, fill, fillSection, h, listPart, number, paged, plural } from "./dom.js";
+import { dreamRow, noteRow } from "./rows.js";
 
 /** For each menu, the values that a note has. */
 const MENUS = {
@@ -18,7 +18,7 @@ let searchTexts;
 
 const searchBox = h("input", {
   type: "search",
-  placeholder: "Search text, paths and symbols",
+  placeholder: "Search notes, paths, symbols and dreams",
   "aria-label": "Search notes",
   input: () => narrow("q", searchBox.value),
 });
@@ -75,7 +75,11 @@ export function applyQuery(text) {
     ? `${all}, the most trusted first`
     : `${number(found.length)} of ${all}${file ? `, about ${file}` : ""}`;
   clearButton.hidden = query.size === 0;
-  fill(results, found.length > 0 ? paged(found, noteRow, query.size > 0 ? 20 : 6) : empty("No note matches."));
+  fill(
+    results,
+    found.length > 0 ? paged(found, noteRow, query.size > 0 ? 20 : 6) : empty("No note matches."),
+    listPart("Dreams", matchingDreams(), dreamRow),
+  );
 }
 
 function narrow(name, value) {
@@ -91,9 +95,22 @@ function clearFilters() {
   searchBox.focus();
 }
 
+/** Backticks do not count, since the page shows them as type. */
+const folded = (text) => text.normalize().toLowerCase().replaceAll("`", "");
+const soughtWords = () => folded(query.get("q") ?? "").match(/\S+/g) ?? [];
+
+/** Only words find dreams, since the filters are about notes. */
+function matchingDreams() {
+  const words = soughtWords();
+  if (words.length === 0 || query.size > 1) return [];
+  return data.dreams.filter(({ id, title, targets }) => {
+    const text = folded([id, title, targets].join(" "));
+    return words.every((word) => text.includes(word));
+  }).sort(newestFirst);
+}
+
 function matchingNotes() {
-  const folded = (text) => text.normalize().toLowerCase();
-  const words = folded(query.get("q") ?? "").match(/\S+/g) ?? [];
+  const words = soughtWords();
   const filters = Object.entries(FILTERS).filter(([name]) => query.get(name))
     .map(([name, valuesOf]) => ({ valuesOf, wanted: query.get(name) }));
   if (words.length > 0) {
