@@ -139,11 +139,10 @@ async function endurance(client: Client, files: string[]): Promise<Row> {
 
 /** Lets the work that follows the first diagnostics end, as it does while a person reads. */
 async function settle(client: Client, file: string): Promise<void> {
-  for (let last; last !== client.published.get(client.uri(file));) {
-    last = client.published.get(client.uri(file));
-    await client.hover(file, "import");
-    await new Promise((resolve) => setTimeout(resolve, 2000));
-  }
+  const last = client.published.get(client.uri(file));
+  await client.hover(file, "import");
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  if (last !== client.published.get(client.uri(file))) await settle(client, file);
 }
 
 async function megabytesOf(client: Client): Promise<number> {

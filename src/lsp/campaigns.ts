@@ -9,6 +9,7 @@ import {
 } from "../dream/campaign/mod.ts";
 import { waitingDreams } from "../dream/campaign/state.ts";
 import { describeSpend } from "../dream/campaign/summary.ts";
+import { readIfThere, writeAtomically } from "../files.ts";
 import type { Home } from "./home.ts";
 import type { Session } from "./session.ts";
 
@@ -22,11 +23,13 @@ export function followCampaigns(session: Session, home: Home): void {
 /** Tells how the last campaign ended, if no editor was there to see it. */
 export function tellOfMissedCampaign(session: Session, home: Home): void {
   const [last] = listCampaigns(home.shadow);
-  if (
-    last && last.status !== "running" && !followed.has(last.id) && !home.shadow.cache.get("told", "campaign", last.id)
-  ) {
-    tell(session, home, last);
-  }
+  const isNews = last && last.status !== "running" && !followed.has(last.id);
+  if (isNews && readIfThere(toldFileOf(home)) !== last.id) tell(session, home, last);
+}
+
+/** Holds the id of the last campaign that the user was told of. */
+function toldFileOf({ shadow }: Home): string {
+  return `${shadow.stateFolder}/told`;
 }
 
 export async function follow(session: Session, home: Home, id: string): Promise<void> {
@@ -47,7 +50,7 @@ export async function follow(session: Session, home: Home, id: string): Promise<
 }
 
 /** One line, since a page that opened by itself would take the keys of someone who is typing. */
-function tell({ editor }: Session, { shadow }: Home, state: CampaignState): void {
+function tell({ editor }: Session, home: Home, state: CampaignState): void {
   const problems = state.dreams.flatMap(({ outcome, problem }) => outcome !== "finished" && problem || []);
   const message = [
     `Dreams: ${headline(state)}`,
@@ -59,5 +62,5 @@ function tell({ editor }: Session, { shadow }: Home, state: CampaignState): void
   const hasFailed = state.status !== "cancelled" && !state.dreams.some(({ outcome }) => outcome === "finished");
   if (hasFailed) editor.warn(message);
   else editor.say(editor.brief(message));
-  shadow.cache.set("told", "campaign", state.id, true);
+  writeAtomically(toldFileOf(home), state.id);
 }

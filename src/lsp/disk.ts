@@ -1,7 +1,7 @@
 import { campaignsFolder } from "../dream/campaign/journal.ts";
 import { messageOf } from "../errors.ts";
 import { parentOf, statOf } from "../files.ts";
-import { SHADOW_FOLDER } from "../format/paths.ts";
+import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
 import { lazy } from "../lazy.ts";
 import type { Document } from "./document.ts";
 import { draftsFolderOf } from "./drafts.ts";
@@ -11,6 +11,9 @@ import { isWithin } from "./uris.ts";
 import { Watcher } from "./watcher.ts";
 
 const campaigns = () => lazy<typeof import("./campaigns.ts")>("./campaigns.ts", import.meta);
+
+/** Each watch slows every other, so only this many folders are watched for the code that open files' notes involve. */
+const MOST_INVOLVED = 24;
 
 /** What happens outside the editor: which folders are watched, and what follows from a change in each. */
 export class Disk {
@@ -31,7 +34,7 @@ export class Disk {
     tellOfMissedCampaign(this.session, home);
   }
 
-  /** Says whether any folder was not watched before. Of the working tree, only the way to each open file is. */
+  /** Says whether any folder was not watched before. Of the working tree, only what open files depend on is. */
   watch(): boolean {
     const { documents, homes } = this.session.workspace, flat = new Set<string>();
     for (const { path, home } of documents.values()) {
@@ -39,6 +42,11 @@ export class Disk {
         flat.add(folder);
       }
     }
+    const involved = [...documents.values()].reverse()
+      .flatMap(({ home, involved }) =>
+        involved.filter(isSafePath).map((file) => parentOf(`${home.shadow.root}/${file}`)!)
+      );
+    for (const folder of [...new Set(involved)].slice(0, MOST_INVOLVED)) flat.add(folder);
     for (const home of homes.values()) {
       const { root, git } = home.shadow, settings = home.inputs.map((file) => parentOf(file)!);
       for (

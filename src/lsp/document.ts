@@ -84,6 +84,11 @@ export class Document {
     return this.#previous?.notes.some((note) => restsOn(note).some((place) => place.file === file)) ?? true;
   }
 
+  /** The files in which its notes, as last seen, involve code. */
+  get involved(): string[] {
+    return this.#previous?.notes.flatMap(({ refs }) => refs.map(({ file }) => file)) ?? [];
+  }
+
   /** The guard's warnings that have not been dismissed: all, or those on the line or in the symbol at a position. */
   guardsIn({ guards, outline }: View, position?: Position): Finding[] {
     const nameAt = (place: Position) => outline && symbolAt(outline, place)?.name;
@@ -144,6 +149,7 @@ export class Document {
     const { project, source } = overlay, previous = this.#previous?.linked === linked ? this.#previous : null;
     if (this.#isEdited && await this.#isCheckedOut(overlay)) {
       overlay.opened = source;
+      overlay.head = project.past.head();
       this.#openedText = source.text;
     }
     const view = await viewOf(project, source, { opened: overlay.opened, linked, previous });

@@ -86,9 +86,8 @@ export class Drafts {
     const folder = draftsFolderOf(home);
     if (!statOf(folder)) return;
     for (const { name } of [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith(".md.json"))) {
-      const path = `${folder}/${name.slice(0, -".json".length)}`,
-        status: Status = JSON.parse(readIfThere(`${path}.json`)!);
-      if (status.version !== 1 || isRunning(status.pid)) continue;
+      const path = `${folder}/${name.slice(0, -".json".length)}`, status = statusOf(path);
+      if (status?.version !== 1 || isRunning(status.pid)) continue;
       const draft = parseDraft(readIfThere(path) ?? "", status.anchor);
       const isDone = draft.text === "" || JSON.stringify(draft) === status.filed;
       if (isDone && Date.now() - (statOf(path)?.mtime?.getTime() ?? 0) > KEPT_MS) {
@@ -134,6 +133,15 @@ export class Drafts {
   #keep(path: string, draft: OpenDraft): void {
     writeAtomically(`${path}.json`, JSON.stringify(draft.status));
     this.#open.set(path, draft);
+  }
+}
+
+/** Null where a power cut has damaged it, which must not hold up the other drafts. */
+function statusOf(path: string): Status | null {
+  try {
+    return JSON.parse(Deno.readTextFileSync(`${path}.json`));
+  } catch {
+    return null;
   }
 }
 

@@ -35,10 +35,12 @@ export class Session {
     const document = this.workspace.open(buffer);
     if (!document) return;
     await this.publisher.publish(document);
-    const { home } = document, isNewlyWatched = this.disk.watch();
+    const isNewlyWatched = this.disk.watch();
+    // What changed before the watch began would else go unseen.
+    if (isNewlyWatched) this.#rehome();
+    const { home } = document;
     this.disk.greet(home);
     if (!home.isLinked) await home.link().then(() => this.show(this.workspace.documentsIn(home)));
-    // What changed before the watch began would else go unseen.
     else if (isNewlyWatched) await this.show([document]);
     const view = await document.view();
     if (view?.outline) await document.warm(view).catch(unlessRefused(null));
@@ -73,7 +75,7 @@ export class Session {
   changedFolders(added: string[], removed: string[]): void {
     const { workspace } = this;
     workspace.folders = [...workspace.folders.filter((folder) => !removed.includes(folder)), ...added];
-    for (const home of workspace.rehome()) this.refresh(home);
+    this.#rehome();
   }
 
   /** Shows a shadow anew, after it has changed. */
@@ -123,6 +125,10 @@ export class Session {
   async close(): Promise<void> {
     await this.finishWrites();
     await Promise.allSettled([...this.workspace.homes.values()].map((home) => home.close()));
+  }
+
+  #rehome(): void {
+    for (const home of new Set(this.workspace.rehome())) this.refresh(home);
   }
 
   /** Links take a look at the whole shadow, so they follow later, and only for the files whose links have changed. */

@@ -1,13 +1,31 @@
+import { Buffer } from "node:buffer";
 import process from "node:process";
 import { PassThrough } from "node:stream";
 import {
+  AbstractMessageWriter,
   type Connection,
   createConnection,
+  type Message,
   StreamMessageReader,
-  StreamMessageWriter,
 } from "vscode-languageserver/node";
 
 const EXIT = JSON.stringify({ jsonrpc: "2.0", method: "exit" });
+
+/** The library's writer closes the connection when the editor stops reading, and pending writes would then fail. */
+class StdoutWriter extends AbstractMessageWriter {
+  constructor() {
+    super();
+    process.stdout.on("error", () => {});
+  }
+
+  write(message: Message): Promise<void> {
+    const body = Buffer.from(JSON.stringify(message));
+    process.stdout.write(`Content-Length: ${body.length}\r\n\r\n`);
+    return new Promise((resolve) => process.stdout.write(body, () => resolve()));
+  }
+
+  end(): void {}
+}
 
 /**
  * A connection on stdin and stdout. The library ends the process when its input does, pending writes or not. So the end
@@ -15,7 +33,7 @@ const EXIT = JSON.stringify({ jsonrpc: "2.0", method: "exit" });
  */
 export function connectToStdio(): { connection: Connection; closed: Promise<void> } {
   const input = new PassThrough();
-  const connection = createConnection(new StreamMessageReader(input), new StreamMessageWriter(process.stdout));
+  const connection = createConnection(new StreamMessageReader(input), new StdoutWriter());
   const closed = new Promise<void>((resolve) => {
     process.stdin.on("data", (chunk) => input.write(chunk)).on("end", () => {
       input.write(`Content-Length: ${EXIT.length}\r\n\r\n${EXIT}`);

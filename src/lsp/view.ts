@@ -1,5 +1,6 @@
-import { unlessRefused, UserError } from "../errors.ts";
+import { messageOf, unlessRefused, UserError } from "../errors.ts";
 import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
+import { shadowPathOf } from "../format/paths.ts";
 import { findingsIn } from "../knowledge/findings.ts";
 import { assess, type Note } from "../knowledge/freshness.ts";
 import { guardFindings } from "../knowledge/guard.ts";
@@ -38,6 +39,7 @@ export interface ViewOptions {
 export async function viewOf(project: Project, source: Source, options: ViewOptions): Promise<View> {
   const { opened, linked, previous } = options, { file } = source;
   const known = previous?.notes ?? (project.shadow.exists() ? await notesAbout(project, file, { linked }) : []);
+  if (!previous) warnIfUnreadable(project, shadowPathOf(file));
   const outline = known.length === 0 ? null : await source.outline().catch((error) => {
     if (!(error instanceof UserError)) throw error;
     project.warn(error.message);
@@ -49,6 +51,15 @@ export async function viewOf(project: Project, source: Source, options: ViewOpti
   const guards = await guardFindings(project, notes, { before: opened, after: source, by: "person" })
     .catch(unlessRefused([]));
   return { project, source, outline, linked, notes, findings, guards };
+}
+
+/** A shadow file that cannot be read must not pass for one with no notes. */
+function warnIfUnreadable({ shadow, files, warn }: Project, path: string): void {
+  try {
+    if (files.read(path).notes.length === 0) shadow.read(path);
+  } catch (error) {
+    warn(messageOf(error));
+  }
 }
 
 /** Judges again only the notes whose code an edit has touched. */

@@ -17,7 +17,7 @@ const MOST = 50;
 
 /** The notes that match a query, each at the code that it is about. */
 export async function workspaceSymbols(workspace: Workspace, query: string): Promise<SymbolInformation[]> {
-  const homes = new Set([...workspace.folderHomes(), ...workspace.homes.values()]);
+  const homes = new Set([...workspace.folderHomes(), ...[...workspace.documents.values()].map(({ home }) => home)]);
   const found = [...homes].filter(({ shadow }) => shadow.exists()).map(async (home) => {
     const project = await home.project;
     const notes = query.trim() === ""

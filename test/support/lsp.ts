@@ -104,11 +104,11 @@ export class Client {
     connection.listen();
   }
 
-  request<T>(method: string, params: object) {
+  request<T>(method: string, params: object = {}) {
     return this.#connection.sendRequest<T>(method, params);
   }
 
-  notify(method: string, params: object) {
+  notify(method: string, params: object = {}) {
     return this.#connection.sendNotification(method, params);
   }
 

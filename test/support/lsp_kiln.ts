@@ -56,5 +56,7 @@ export function kiln(files = {}, options = {}) {
 }
 
 export const withCode = (diagnostics, code) => diagnostics.filter((diagnostic) => diagnostic.code === code);
+/** The lines of the diagnostics with a code. Any edit changes the file-level note, on line 0. */
+export const linesWith = (diagnostics, code) => withCode(diagnostics, code).map(({ range }) => range.start.line);
 export const has = (pattern) => (diagnostics) => diagnostics.some(({ message }) => pattern.test(message));
 export const lacks = (pattern) => (diagnostics) => !has(pattern)(diagnostics);

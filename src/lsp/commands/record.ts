@@ -13,9 +13,11 @@ import { anchorOf, type Call } from "./call.ts";
 export async function record(call: Call): Promise<Discovery | { draft: string }> {
   const { session, home, project, argument: { text = "", labels, alsoInvolves, comment } } = call;
   if (comment) return await recordComment(call);
-  const anchor = printAnchor(await locate(project, call.argument.anchor ?? await anchorOf(call)));
-  const draft = { anchor, text, labels, alsoInvolves };
-  if (text.trim() === "") return { draft: uriOfPath(await session.drafts.start(home, { ...draft, text: "" })) };
+  const draft = { anchor: call.argument.anchor ?? printAnchor(await anchorOf(call)), text, labels, alsoInvolves };
+  if (text.trim() === "") {
+    const anchor = printAnchor(await locate(project, draft.anchor));
+    return { draft: uriOfPath(await session.drafts.start(home, { ...draft, anchor, text: "" })) };
+  }
   try {
     return await store(call, draft);
   } catch (error) {

@@ -10,7 +10,7 @@ import type { Discovery } from "../../plugin/api.ts";
 import type { Progress } from "../editor.ts";
 import type { Session } from "../session.ts";
 import { anchorOf, type Call, plural, showResult } from "./call.ts";
-import { chooseNote } from "./choose.ts";
+import { chooseNote, notesHere } from "./choose.ts";
 import { done } from "./correct.ts";
 
 export async function init({ session, editor, home, project, argument }: Call): Promise<unknown> {
@@ -49,7 +49,7 @@ export async function update(call: Call): Promise<upkeep.UpdateResult> {
 export async function move(call: Call): Promise<Discovery | null> {
   const { project, file, argument: { id, anchor, from, position } } = call;
   const note = anchor === undefined && id === undefined
-    ? await chooseNote({ ...call, position: undefined }, "move", ({ orphaned }) => orphaned)
+    ? await chooseOrphan(call)
     : id === undefined
     ? await chooseNote(call, "move")
     : await findNote(project, id, file ?? undefined);
@@ -57,6 +57,12 @@ export async function move(call: Call): Promise<Discovery | null> {
   const target = anchor ?? (position ? await anchorOf(call) : await bestHome(call, note));
   const moved = await upkeep.move(project, note, target, from === undefined ? undefined : parseAnchor(from));
   return await done(call, `Moved to ${moved.symbol ?? placeOf(moved)}`, moved);
+}
+
+async function chooseOrphan(call: Call): Promise<Note | null> {
+  const inFile = { ...call, position: undefined }, isOrphan = ({ orphaned }: Note) => orphaned;
+  const { notes } = await notesHere(inFile, isOrphan);
+  return call.argument.position && notes.length === 1 ? notes[0] : await chooseNote(inFile, "move", isOrphan);
 }
 
 async function bestHome({ project, editor }: Call, note: Note): Promise<Anchor> {
