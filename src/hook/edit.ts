@@ -1,11 +1,13 @@
 /** Before an edit: the notes that the edit guard says it runs into. */
 import { unlessRefused } from "../errors.ts";
-import { assess } from "../knowledge/freshness.ts";
+import { noteMessage } from "../knowledge/findings.ts";
+import { assess, type Note } from "../knowledge/freshness.ts";
 import { Edit, guardFindings, mayGuard } from "../knowledge/guard.ts";
 import { symbolsOf } from "../knowledge/notes.ts";
 import type { Project } from "../knowledge/project.ts";
 import { byTrust, isLive } from "../knowledge/rank.ts";
 import type { StoredNote } from "../knowledge/stored.ts";
+import type { Finding } from "../plugin/api.ts";
 import type { Answer } from "./agents.ts";
 import { outlineAfterBodyEdit } from "./body_edit.ts";
 import { digestOf } from "./digest.ts";
@@ -82,11 +84,15 @@ async function warningsFor(project: Project, { file, apply }: Placed<FileEdit>, 
   const assessed = await assess(project, unseen.filter((note) => isGeneral(note) || isTouched(note)));
   const notes = isNotebook(file) ? assessed.map(withoutFreshness) : assessed;
 
-  const guarding = (await guardFindings(project, notes, { before, after, by: "agent" })).map(({ id, message }) => {
-    const note = notes.find((note) => note.id === id);
-    // A plugin's finding may have no note behind it.
-    return note ? itemOf(note) : { id: id ?? message, place: file, text: message, standing: "from a plugin" };
-  });
+  const findings = await guardFindings(project, notes, { before, after, by: "agent" });
+  const guarding = findings.map((finding) => itemFor(finding, notes.find(({ id }) => id === finding.id)));
   const general = notes.filter((note) => isGeneral(note) && isLive(note)).sort(byTrust).map(itemOf);
   return guarding.length + general.length > 0 ? { file, guarding, general, all } : null;
+}
+
+/** A plugin's finding may have no note behind it, or other words than the guard gave it. */
+function itemFor({ file, id, message }: Finding, note: Note | undefined): Item {
+  if (!note) return { id: id ?? `${file} ${message}`, place: file, text: message, standing: "from a plugin" };
+  const item = itemOf(note), isGuards = message.startsWith("You are changing ") && message.endsWith(noteMessage(note));
+  return isGuards ? item : { ...item, text: message, standing: `in a plugin's words; ${item.standing}` };
 }

@@ -9,6 +9,8 @@ interface Common {
   /** One conversation with a model. Empty where the agent does not say. */
   session: string;
   cwd: string;
+  /** The `Date.now()` from which it is answered without plugins. */
+  pluginsUntil?: number;
 }
 
 export type HookEvent =

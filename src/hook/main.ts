@@ -7,8 +7,16 @@ import { type Placed, placed, respond } from "./respond.ts";
 
 /** Counted from the start of the process. It leaves room to end within three seconds on a busy machine. */
 const DEADLINE_MS = 2400;
+/** Early enough that a plugin which hangs costs only its own warnings, and not the notes. */
+const PLUGIN_DEADLINE_MS = 1800;
 /** Parsing more than this in one go could keep the deadline's timer from firing. */
 const HEAVY_BYTES = 150_000;
+
+export interface Job {
+  agent: Agent;
+  input: string;
+  pluginsUntil: number;
+}
 
 /** Answers the event on stdin. It always exits 0, since some agents take any other code as a refusal of the edit. */
 export async function runHook([agent]: string[]): Promise<never> {
@@ -25,7 +33,8 @@ export async function runHook([agent]: string[]): Promise<never> {
       files = placed<{ path: string }>(event.kind === "read" ? event.reads : event.edits, event.cwd);
     }
     const isHeavy = files.reduce((sum, file) => sum + bytesOf(file), input.length) > HEAVY_BYTES;
-    const output = event && await (isHeavy ? outputFromWorker(agent, input) : outputFor(event));
+    const job = { agent, input, pluginsUntil: performance.timeOrigin + PLUGIN_DEADLINE_MS };
+    const output = event && await (isHeavy ? outputFromWorker(job) : outputFor(event, job));
     if (output) console.log(output);
   } catch (error) {
     giveUp(messageOf(error));
@@ -33,8 +42,8 @@ export async function runHook([agent]: string[]): Promise<never> {
   Deno.exit(0);
 }
 
-export async function outputFor(event: HookEvent): Promise<string | null> {
-  const answer = await respond(event);
+export async function outputFor(event: HookEvent, { pluginsUntil }: Job): Promise<string | null> {
+  const answer = await respond({ ...event, pluginsUntil });
   return answer && printAnswer(event, answer);
 }
 
@@ -58,9 +67,9 @@ function bytesOf({ shadow, file }: Placed<object>): number {
   return (statOf(`${shadow.root}/${file}`)?.size ?? 0) + (shadow.info(shadowPathOf(file))?.size ?? 0) / 10;
 }
 
-function outputFromWorker(agent: Agent, input: string): Promise<string | null> {
+function outputFromWorker(job: Job): Promise<string | null> {
   const worker = new Worker(import.meta.resolve("./worker.ts"), { type: "module" });
-  worker.postMessage({ agent, input });
+  worker.postMessage(job);
   return new Promise((resolve, reject) => {
     worker.onmessage = ({ data }) => resolve(data);
     worker.onerror = (event) => {

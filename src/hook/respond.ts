@@ -14,11 +14,10 @@ import { Session } from "./session.ts";
 import type { FileEdit, FileRead } from "./tools.ts";
 
 /** One event's business with one shadow. */
-export interface Visit {
+export interface Visit extends Pick<HookEvent, "cwd" | "pluginsUntil"> {
   shadow: Shadow;
   links: Links;
   session: Session;
-  cwd: string;
   /** How many shadows share the answer. */
   shares: number;
 }
@@ -64,12 +63,13 @@ async function inEachShadow<T extends { path: string }>(
   return (await Promise.all(answers)).filter((answer) => answer !== null);
 }
 
-function visitTo(shadow: Shadow, { session, cwd }: HookEvent, shares: number): Visit {
+function visitTo(shadow: Shadow, { session, cwd, pluginsUntil }: HookEvent, shares: number): Visit {
   return {
     shadow,
     links: new Links(shadow, true),
     session: new Session(shadow, session),
     cwd: realPathOf(cwd),
+    pluginsUntil,
     shares,
   };
 }
@@ -112,7 +112,7 @@ function mayHavePlugins(shadow: Shadow): boolean {
 async function remind({ shadow, session }: Visit): Promise<string> {
   const heard = session.peek().head, head = shadow.git && await headOf(shadow.git);
   if (head === heard) return "";
-  const reminder = heard === undefined ? "" : await (await starting()).describeLag(shadow, head);
+  const reminder = heard === undefined ? "" : await (await starting()).lagReminder(shadow);
   return await session.tell((told) => {
     const isNews = told.head !== head;
     told.head = head;

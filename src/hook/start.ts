@@ -1,11 +1,9 @@
 /** What an agent is told when its session starts. */
 import { SHADOW_FOLDER } from "../format/paths.ts";
-import { isObjectId } from "../git/run.ts";
-import { diffCommits } from "../git/tree.ts";
+import { lagOf } from "../knowledge/lag.ts";
 import { preferences } from "../knowledge/notes.ts";
 import { byTrust } from "../knowledge/rank.ts";
 import type { Shadow } from "../store/shadow.ts";
-import { lastCommit } from "../store/state.ts";
 import type { Answer } from "./agents.ts";
 import { compose } from "./message.ts";
 import { open } from "./open.ts";
@@ -19,8 +17,7 @@ const ECHO_MS = 5000;
 export async function greet(visit: Visit, forgot: boolean): Promise<Answer | null> {
   await using opened = await open(visit);
   const { project, session, maxChars } = opened;
-  const head = await project.past.head();
-  const [wishes, lag] = await Promise.all([preferences(project), describeLag(visit.shadow, head)]);
+  const [head, wishes, lag] = await Promise.all([project.past.head(), preferences(project), lagReminder(visit.shadow)]);
   const items = wishes.sort(byTrust).map(({ id, text, history }) => {
     return { id, place: "", text, standing: history.via ? "via agent" : "" };
   });
@@ -36,19 +33,9 @@ export async function greet(visit: Visit, forgot: boolean): Promise<Answer | nul
 }
 
 /** Empty where the shadow is up to date, or does not say which commit it describes. */
-export async function describeLag(shadow: Shadow, head: string | null): Promise<string> {
-  if (!head) return "";
-  // Off the default branch, `update` leaves `last_commit` alone, and keeps its place in the cache.
-  const cursor = shadow.cache.get<{ commit: string | null }>("update", "cursor", "1");
-  const commits = [...new Set([lastCommit(shadow), cursor?.commit])].filter(isObjectId);
-  const diffs = await Promise.all(commits.map((commit) => diffCommits(shadow.root, commit, head)));
-  const counts = diffs.flatMap((diff) => diff ? [...diff.keys()].filter(isCode).length : []);
-  const count = counts.length > 0 ? Math.min(...counts) : 0;
-  if (count === 0) return "";
-  return `The notes are behind the code by ${count} changed ${count === 1 ? "file" : "files"}; ` +
+export async function lagReminder(shadow: Shadow): Promise<string> {
+  const files = (await lagOf(shadow))?.files;
+  if (!files) return "";
+  return `The notes are behind the code by ${files} changed ${files === 1 ? "file" : "files"}; ` +
     "`shadow-ls update` catches up.";
-}
-
-function isCode(file: string): boolean {
-  return !file.split("/").includes(SHADOW_FOLDER);
 }

@@ -31,6 +31,8 @@ export interface ProjectOptions {
   overrides?: unknown;
   /** For editors and hooks: broken settings only warn, and links may come from a recent cache. */
   interactive?: boolean;
+  /** From this `Date.now()` on, plugins from settings are passed over, as if they had failed. */
+  pluginsUntil?: number;
   warn?(message: string): void;
 }
 
@@ -41,7 +43,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
     said.add(message);
   };
   const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
-  const { settings, awaitsTrust, plugins } = await openPlugins(shadow, layers, warn);
+  const { settings, awaitsTrust, plugins } = await openPlugins(shadow, layers, warn, options.pluginsUntil);
   const past = new Past(shadow);
   return {
     shadow,

@@ -26,6 +26,8 @@ export interface IsolationOptions {
   modules?: Modules;
   /** Tells the user something, once however often it is called with the same words. */
   warn(message: string): void;
+  /** For a caller with a deadline of its own: from this `Date.now()` on, it goes on without the plugin. */
+  until?: number;
 }
 
 export class IsolatedPlugin implements Member {
@@ -63,7 +65,7 @@ export class IsolatedPlugin implements Member {
   /** Lets the calls that are under way finish, since one may be a note's. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#queue;
+    await this.#inTime(this.#queue).catch(() => {});
     await this.#process?.stop();
   }
 
@@ -90,7 +92,14 @@ export class IsolatedPlugin implements Member {
       }
     });
     this.#queue = turn.catch(() => {});
-    return turn;
+    return this.#inTime(turn);
+  }
+
+  #inTime<T>(work: Promise<T>): Promise<T> {
+    const { until } = this.options, late = Promise.withResolvers<never>();
+    if (until === undefined) return work;
+    const timer = setTimeout(() => late.reject(new Error("it ran out of time.")), Math.max(until - Date.now(), 0));
+    return Promise.race([work, late.promise]).finally(() => clearTimeout(timer));
   }
 
   #recentFailure(what: string): { error: unknown } | undefined {

@@ -15,13 +15,14 @@ export async function openPlugins(
   shadow: Shadow,
   layers: Layers,
   warn: (message: string) => void,
+  until?: number,
 ): Promise<{ settings: Settings; awaitsTrust: boolean; plugins: PluginHost }> {
   const needsGrant = Object.keys(layers.supplied).length > 0 && !isTrustedByEnvironment();
   const grant = needsGrant ? await validGrant(shadow, layers) : null, awaitsTrust = needsGrant && !grant;
   const settings = mergeLayers(layers, !awaitsTrust), { root } = shadow;
   const isolated = await Promise.all(settings.plugins.map(async (setting) => {
     const modules = layers.supplied.plugins?.includes(setting) ? grant?.modules[setting.path] : undefined;
-    return new (await isolation()).IsolatedPlugin(setting, { root, modules, warn });
+    return new (await isolation()).IsolatedPlugin(setting, { root, modules, warn, until });
   }));
   // They come last: others get to outline a document first, and nothing is added to a note after it is redacted.
   const bundled = [...settings.bundled.documents ? [documents] : [], ...settings.bundled.secrets ? [secrets] : []];

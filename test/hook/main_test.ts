@@ -1,6 +1,9 @@
 /** The hook as a process: whatever goes wrong, it exits 0 and blocks no edit. */
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { Shadow } from "../../src/store/shadow.ts";
+import { until } from "../support/programs.ts";
 import { LAUNCHER } from "../support/repo.ts";
 import { editEvent, hook, KILN, kiln } from "./support.ts";
 
@@ -30,16 +33,27 @@ Deno.test("garbage on stdin and bad usage are met with silence", async () => {
 Deno.test("a hung git, and a stdin that never closes, end at the deadline", async () => {
   using repo = kiln();
   // It hangs for as long as the hook that started it lives.
-  Deno.writeTextFileSync(join(repo.base, "git"), "#!/bin/sh\nwhile kill -0 $PPID; do sleep 0.2; done\n", {
-    mode: 0o755,
-  });
+  Deno.writeTextFileSync(
+    join(repo.base, "git"),
+    '#!/bin/sh\ntouch "$0.ran"\nwhile kill -0 $PPID; do sleep 0.2; done\n',
+    {
+      mode: 0o755,
+    },
+  );
   const env = { PATH: `${repo.base}:${Deno.env.get("PATH")}` };
   const waiting = new Deno.Command(LAUNCHER, { args: ["hook", "claude"], stdin: "piped", stderr: "null" }).spawn();
-  const hung = await repo.run(["hook", "claude"], { stdin: JSON.stringify(editEvent(repo)), env });
+  const hung = await until("the hook to get as far as git", async () => {
+    const ran = await repo.run(["hook", "claude"], { stdin: JSON.stringify(editEvent(repo)), env });
+    return existsSync(join(repo.base, "git.ran")) && ran;
+  });
   assert.deepEqual(outcome(hung), SILENCE);
   assert.match(hung.stderr, /ran out of time/);
   assert.equal((await waiting.status).code, 0);
   await waiting.stdin.close();
+  const lock = `${new Shadow(repo.root).stateFolder}/warming`;
+  await until("the caches to be filled for the next hook", () => existsSync(lock));
+  using warming = Deno.openSync(lock);
+  await warming.lock(true);
 });
 
 Deno.test("broken settings, a broken ledger and a missing git hide no note", async () => {
