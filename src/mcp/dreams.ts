@@ -19,7 +19,7 @@ export const DREAM_TOOLS: Record<string, Tool> = {
       from: z.string().optional().describe("The id of a dream to build on"),
     }),
     run(workspace, { scope: given, category, from }, signal) {
-      const within = given === "." ? undefined : given;
+      const within = given === undefined || workspace.isWhole(given) ? undefined : given;
       return workspace.use(within, async (project) => {
         const scope = within && printAnchor(workspace.anchorIn(project, within));
         const options = { scope, category, from, signal, requireSandbox: true };

@@ -22,6 +22,11 @@ export class Workspace {
     }
   }
 
+  /** Whether a path names the project itself, and no part of it. */
+  isWhole(path: string): boolean {
+    return !path.includes("\0") && realPathOf(path, this.cwd) === Shadow.around(this.cwd, this.cwd).root;
+  }
+
   /** An anchor as a project names it. */
   anchorIn({ shadow }: Project, text: string): Anchor {
     const file = shadow.relative(this.#pathOf(text));

@@ -40,6 +40,10 @@ export class Plan {
     if (!path.startsWith(`${this.root}/`) || path.includes("/.git/") || info?.isFile === false) {
       throw new UserError(`${file} does not lead to a file in this repository; move it away, and run this again.`);
     }
+    for (let folder = parentOf(path)!; folder !== this.root; folder = parentOf(folder)!) {
+      if (statOf(folder, { follow: false })?.isDirectory !== false) continue;
+      throw new UserError(`${folder.slice(this.root.length + 1)} is no folder; move it away, and run this again.`);
+    }
     const bytes = info ? Deno.readFileSync(path) : new Uint8Array();
     try {
       return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
