@@ -34,6 +34,8 @@ const REPORT_EVERY_MS = 100;
 export class Editor {
   readonly capabilities: ClientCapabilities;
   readonly name: string;
+  /** The ends of progress that are not sent yet. Helix clears its message line at each, so a message waits for them. */
+  #endings = new Set<Promise<unknown>>();
 
   constructor(readonly connection: Connection, { capabilities, clientInfo }: InitializeParams) {
     this.capabilities = capabilities ?? {};
@@ -111,7 +113,10 @@ export class Editor {
         last = Date.now();
         report(`${done}/${total}`, 100 * done / total);
       },
-      end: () => void begun.then((reporter) => reporter?.done()),
+      end: () => {
+        const ending = begun.then((reporter) => reporter?.done()).finally(() => this.#endings.delete(ending));
+        this.#endings.add(ending);
+      },
     };
   }
 
@@ -131,6 +136,9 @@ export class Editor {
 
   /** As a notification, since the library's own helpers send a request, which Helix refuses and Neovim blocks on. */
   #show(type: MessageType, message: string): void {
-    this.connection.sendNotification(ShowMessageNotification.type, { type, message: oneLine(message) });
+    const send = () =>
+      this.connection.sendNotification(ShowMessageNotification.type, { type, message: oneLine(message) });
+    if (this.name === "helix" && this.#endings.size > 0) Promise.allSettled(this.#endings).then(send);
+    else send();
   }
 }
