@@ -11,9 +11,7 @@ const SAMPLE = `${INSTALLATION}/editors/helix/languages.toml`;
 export const setUp: SetUp = async (_context, _target, { dryRun, remove }) => {
   const file = configPath("helix/languages.toml"), old = readConfig(file);
   const text = old.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n");
-  const theirs = attempt(`${file} is not valid TOML`, "correct it", () => {
-    return (parseLanguages(text).language ?? []).map(({ name }) => name);
-  });
+  const theirs = attempt(`${file} is not valid`, "correct it", () => languagesIn(text));
   const sample = sampleDefaults(), asked = await askHelix([...new Set([...sample.keys(), ...theirs])]);
   const defaults = asked ?? sample;
   const edited = attempt(`${file} cannot be edited`, `copy from ${SAMPLE} by hand`, () => {
@@ -21,13 +19,22 @@ export const setUp: SetUp = async (_context, _target, { dryRun, remove }) => {
     parseLanguages(edited);
     return edited;
   });
-  const saved = edited === text ? old : old.includes("\r\n") ? edited.replaceAll("\n", "\r\n") : edited;
+  const bom = old.startsWith("\uFEFF") ? "\uFEFF" : "", newline = old.includes("\r\n") ? "\r\n" : "\n";
+  const saved = edited === text ? old : bom + edited.replaceAll("\n", newline);
   const notes = remove ? [] : [
     ...asked ? [] : ["Helix is not on PATH, so its default servers were taken to be those of 25.07."],
     'To see notes beside the code, set `end-of-line-diagnostics = "hint"` under `[editor]` in config.toml.',
   ];
   return { changes: changeConfig(file, saved, dryRun), notes };
 };
+
+function languagesIn(text: string): string[] {
+  const { language = [] } = parseLanguages(text);
+  if (!Array.isArray(language) || language.some(({ name }) => typeof name !== "string")) {
+    throw new Error("each language must be a [[language]] table with a name");
+  }
+  return language.map(({ name }) => name);
+}
 
 function sampleDefaults(): Defaults {
   const { language = [] } = parseLanguages(Deno.readTextFileSync(SAMPLE));

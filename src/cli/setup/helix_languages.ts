@@ -5,17 +5,20 @@ export const SERVER = "shadow";
 /** Ends the lines that we add, so that they can be taken out again. */
 const MARK = "# added by shadow-ls";
 const OUR_SERVER = new RegExp(`\\n?^\\[language-server\\.${SERVER}\\] ${MARK}\\ncommand = .*\\nargs = .*\\n`, "m");
+/** After a table of ours: the user has given it no further key or table. */
+const UNEXTENDED = "(?!\\s*(?:[^\\s[]|\\[+language\\.))";
 const OUR_LANGUAGE = new RegExp(
-  `\\n?^\\[\\[language\\]\\] ${MARK}\\nname = "(.*)"\\nlanguage-servers = (.*)\\n(?!\\s*[^\\s[])`,
+  `\\n?^\\[\\[language\\]\\] ${MARK}\\nname = "(.*)"\\nlanguage-servers = (.*)\\n${UNEXTENDED}`,
   "gm",
 );
 const OUR_LIST = new RegExp(`^[ \\t]*language-servers = (.*) ${MARK}\\n`, "gm");
+const LIST_MARKS = new RegExp(`^(?!\\[language-server\\.)(.*) ${MARK}$`, "gm");
 
 type Server = string | { name: string };
 
 export interface Languages {
   "language"?: { name: string; "language-servers"?: Server[] | string }[];
-  "language-server"?: Record<string, unknown>;
+  "language-server"?: Record<string, { command?: string }>;
 }
 
 /** Helix's own servers for each language. */
@@ -44,7 +47,7 @@ export function withServer(text: string, defaults: Defaults, program: string): s
   edited = edited.replace(OUR_SERVER, (old) => (old.startsWith("\n") ? "\n" : "") + server);
   const added = [...defaults].filter(([name]) => !entries.some((entry) => entry.name === name))
     .map(([name, servers]) => `[[language]] ${MARK}\nname = "${name}"\nlanguage-servers = ${listOf(servers)}\n`);
-  return [edited, ...config["language-server"]?.[SERVER] ? [] : [server], ...added].filter(Boolean).join("\n");
+  return [edited, !config["language-server"]?.[SERVER]?.command && server, ...added].filter(Boolean).join("\n");
 }
 
 /** Of what we added, a list that the user has changed since stays, without us. */
@@ -52,7 +55,9 @@ export function withoutServer(text: string, defaults: Defaults): string {
   const isUntouched = (list: string) => [...defaults.values()].some((servers) => listOf(servers) === list);
   const bare = text.replace(OUR_LANGUAGE, (all, name, list) => listOf(defaults.get(name) ?? []) === list ? "" : all)
     .replace(OUR_LIST, (all, list) => isUntouched(list) ? "" : all);
-  const unmarked = bare.replace(new RegExp(`${OUR_SERVER.source}(?!\\s*[^\\s[])`, "m"), "").replaceAll(` ${MARK}`, "");
+  // Helix refuses the whole file where a server has settings but no command.
+  const hasSettings = Object.keys(parseLanguages(text)["language-server"]?.[SERVER] ?? {}).length > 2;
+  const unmarked = (hasSettings ? bare : bare.replace(OUR_SERVER, "")).replace(LIST_MARKS, "$1");
   const config = parseLanguages(unmarked), before = JSON.stringify(config);
   for (const entry of config.language ?? []) {
     const list = entry["language-servers"];
