@@ -38,6 +38,7 @@ export async function coverageOf(project: Project, notes: PageNote[], dreams: Pa
       area.lines += lines;
       area.notes += count;
       if (count > 0 || visited.has(file)) area.seen++;
+      else area.unseenLines += lines;
     }
   }
   const branches = [withoutLoneFolders(top)];
@@ -49,7 +50,7 @@ export async function coverageOf(project: Project, notes: PageNote[], dreams: Pa
 }
 
 function newBranch(path: string): Branch {
-  return { area: { path, lines: 0, files: 0, seen: 0, notes: 0 }, children: new Map() };
+  return { area: { path, lines: 0, files: 0, seen: 0, unseenLines: 0, notes: 0 }, children: new Map() };
 }
 
 /** The branches from the top down to a file, which are made where they are missing. */

@@ -81,6 +81,8 @@ export interface Area {
   files: number;
   /** The files that have a note, or that a dream was sent to. */
   seen: number;
+  /** The lines of the other files. */
+  unseenLines: number;
   notes: number;
   /** For a folder, the map of the two levels below it. */
   tiles?: Tile[];

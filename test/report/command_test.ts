@@ -76,3 +76,12 @@ Deno.test("Whatever parents dreams name, each is drawn once, within its parent's
     { seed: 1 },
   );
 });
+
+testWith(["chromium"], "A folder's tile is hatched for the share of it that nobody has looked at", async () => {
+  using repo = kilnRepo({ "lib/top.mjs": KILN, "lib/deep/a.mjs": KILN, "lib/deep/b.mjs": KILN.repeat(3) });
+  await repo.json("record", "lib/deep/a.mjs::cool", "It can go below zero.");
+  await using report = await reportOf(repo);
+  await report.visit(async (page) => {
+    assert.equal(await page.locator(".tile .unseen").evaluate(({ style }) => style.height), "75%");
+  });
+});

@@ -4,7 +4,7 @@ import { dotted, empty, fill, fillSection, h, number, paged, plural, prose } fro
 import { dreamRow } from "./rows.js";
 
 /** The radii of the hole and of the whole. Later generations than `MOST_RINGS` are only in the tree. */
-const HOLE = 42, RIM = 100, MOST_RINGS = 12, MOST_INDENTS = 8;
+const HOLE = 38, RIM = 100, MOST_RINGS = 12, MOST_INDENTS = 8;
 
 export function showLineage() {
   const { dreams } = data;
@@ -42,20 +42,22 @@ function chainRow(dream) {
 }
 
 function sunburst(rings) {
-  const hub = h("div.hub"), thickness = (RIM - HOLE) / Math.max(rings, 1.6);
+  const hub = h("div.hub");
+  // Most dreams are in the first generations, so each ring is thinner than the one inside it.
+  const radius = (depth) => HOLE + (RIM - HOLE) * Math.log(depth + 1) / Math.log(Math.max(rings, 2) + 1);
   const rest = () => fill(hub, h("b", number(data.dreams.length)), data.dreams.length === 1 ? "dream" : "dreams");
   const arcs = data.dreams.filter(({ depth }) => depth < rings).map((dream) => {
-    const { id, title, category, verdict, depth, arc: [from, to] } = dream, inner = HOLE + depth * thickness;
+    const { id, title, category, verdict, depth, arc: [from, to] } = dream;
     // An outline would swallow a thin arc.
     const classes = [colourOf(dream), verdict === "dead_end" && "dead-end", to - from > 0.008 && "wide"];
     return h(`path.${classes.filter(Boolean).join(".")}`, {
-      d: arcPath(from, to, inner, inner + thickness - 0.6),
+      d: arcPath(from, to, radius(depth), radius(depth + 1) - 0.5),
       click: () => location.hash = `dream/${id}`,
       pointerenter: () => fill(hub, h("span", title), h("small", dotted(category, verdict.replace("_", " ")))),
       pointerleave: rest,
     });
   });
-  const reach = HOLE + rings * thickness, label = "The dreams by generation. The list of chains has the same dreams.";
+  const reach = radius(rings), label = "The dreams by generation. The list of chains has the same dreams.";
   const viewBox = [-reach, -reach, 2 * reach, 2 * reach].join(" ");
   return h("div.sunburst", h("svg", { viewBox, role: "img", "aria-label": label }, arcs), rest());
 }
@@ -79,6 +81,6 @@ function categoryLegend() {
       const colour = colourOf({ category });
       return key(colour, category, groups.get(colour));
     }),
-    key("other.dead-end", "pale: dead end", data.dreams.filter(({ verdict }) => verdict === "dead_end")),
+    key("other.dead-end", "faded: dead end", data.dreams.filter(({ verdict }) => verdict === "dead_end")),
   );
 }

@@ -14,7 +14,7 @@ export function showCoverage(path) {
   const unseen = data.areas.filter((area) => !area.tiles && area.seen === 0 && isWithin(area, folder))
     .sort((a, b) => b.lines - a.lines);
   const unseenRow = (area) =>
-    h("div.row", h("span.place", nameIn(folder, area)), h("span.meta", plural(area.lines, "line")));
+    h("div.row", h("span.place", breakable(nameIn(folder, area))), h("span.meta", plural(area.lines, "line")));
   fillSection(
     "coverage",
     h(
@@ -27,7 +27,7 @@ export function showCoverage(path) {
       h(
         "div",
         h("h3", "Not looked at", unseen.length > 0 && h("span.count", number(unseen.length))),
-        unseen.length > 0 ? paged(unseen, unseenRow, 7) : empty("Every file here has been looked at."),
+        unseen.length > 0 ? paged(unseen, unseenRow, 6) : empty("Every file here has been looked at."),
       ),
     ),
   );
@@ -35,6 +35,7 @@ export function showCoverage(path) {
 
 const isWithin = (area, folder) => folder.path === "" || area.path.startsWith(`${folder.path}/`);
 const nameIn = (folder, area) => folder.path === "" ? area.path : area.path.slice(folder.path.length + 1);
+const breakable = (path) => path.split(/(?<=\/)/).map((part) => [part, h("wbr")]);
 const folderAddress = ({ path }) => `#coverage/${encodeURIComponent(path).replaceAll("%2F", "/")}`;
 
 /** @param {Area} folder */
@@ -66,6 +67,8 @@ function tilesIn(folder) {
         tabindex: parent === folder || !href ? undefined : -1,
         style: { left: `${left}%`, top: `${top}%`, width: `${width}%`, height: `${height}%` },
       },
+      !isFrame && area.seen > 0 && area.unseenLines > 0 &&
+        h("i.unseen", { style: { height: `${100 * area.unseenLines / area.lines}%` } }),
       h("span", nameIn(parent, area), area.tiles && "/"),
       !isFrame && h("small", area.seen === 0 ? "not looked at" : plural(area.notes, "note")),
     );
