@@ -12,6 +12,8 @@ const NOTES = 35_000, OPEN_MS = 2000, RUNS = 5;
 interface Figures {
   what: string;
   writing: number;
+  /** In seconds. Unlike `writing`, it hardly depends on what else the machine does. */
+  processor: number;
   /** The writer's peak memory, and the page's size, in megabytes. */
   memory: number;
   size: number;
@@ -33,6 +35,7 @@ export async function measure(scale = 1): Promise<Row[]> {
   return [
     ...rowsOf(large, Infinity),
     growth("time", large.writing / small.writing),
+    growth("processor time", large.processor / small.processor),
     growth("memory", large.memory / small.memory),
   ];
 }
@@ -53,15 +56,16 @@ function rowsOf({ what, writing, memory, size, opening, searching }: Figures, mo
 
 async function figuresAt(scale: number): Promise<Figures> {
   using copy = await djangoCopy({ notes: NOTES, scale });
-  const { root } = copy, file = join(root, "../report.html"), peak = join(root, "../peak");
+  const { root } = copy, file = join(root, "../report.html"), usage = join(root, "../usage");
   const notes = NOTES * scale, dreams = Math.max(1000, 500 * scale);
   await addArchivedDreams(root, dreams);
   await commitAll(root, "Add dreams");
-  const command = ["/usr/bin/time", "-f", "%M", "-o", peak, LAUNCHER, "report", "-o", file];
+  const command = ["/usr/bin/time", "-f", "%M %U %S", "-o", usage, LAUNCHER, "report", "-o", file];
   const writing = await timeProcess(command, { cwd: root, runs: 3 });
   const what = `${notes.toLocaleString("en")} notes and ${dreams.toLocaleString("en")} dreams`;
-  const memory = Number(Deno.readTextFileSync(peak)) / 1024, size = Deno.statSync(file).size / 1024 ** 2;
-  return { what, writing, memory, size, ...await timePage(file, what.replace(" and", " ·")) };
+  const [kilobytes, user, system] = Deno.readTextFileSync(usage).split(" ").map(Number);
+  const memory = kilobytes / 1024, size = Deno.statSync(file).size / 1024 ** 2;
+  return { what, writing, processor: user + system, memory, size, ...await timePage(file, what.replace(" and", " ·")) };
 }
 
 /** Each run has a new profile, so nothing is cached. `heading` shows that the page holds everything. */
