@@ -1,0 +1,140 @@
+import assert from "node:assert/strict";
+import { testWith } from "../support/programs.ts";
+import { exampleFor, holdDreams, notesOf, stored } from "./example.ts";
+import { Terminal } from "./terminal.ts";
+
+const test = (name, fn) => testWith(["hx", "tmux"], `Helix ${name}`, fn);
+/** As docs/editors.md suggests. */
+const CONFIG = '[editor]\nend-of-line-diagnostics = "hint"\nlsp.display-progress-messages = true\n';
+
+async function example() {
+  const repo = await exampleFor("helix");
+  repo.write({ "../config/helix/config.toml": CONFIG });
+  return repo;
+}
+
+function helix(repo, place) {
+  return Terminal.open(repo, ["hx", place], { columns: 180 });
+}
+
+/** Picks a code action. Helix shows ten at a time, in the order of the server's list. */
+async function act(terminal, pattern) {
+  await terminal.type(" a");
+  const lines = (await terminal.sees(pattern)).split("\n"), row = lines.findIndex((line) => pattern.test(line));
+  const column = lines[row].search(pattern), verb = /^(Record|Confirm|Refute|Mark|Open|Dismiss|Dream|Replay)\b/;
+  const first = lines.findIndex((line) => verb.test(line.slice(column)));
+  await terminal.press(...Array(row - first).fill("Down"), "Enter");
+}
+
+async function insert(terminal, key, text) {
+  await terminal.type(key + text);
+  await terminal.sees(/ INS /);
+  await terminal.press("Escape");
+  await terminal.loses(/ INS /);
+}
+
+test("shows notes beside the code and in hover, and takes a correction", async () => {
+  await using repo = await example();
+  await using terminal = await helix(repo, "src/rides.js");
+  await terminal.sees(/finish\(rider, station, now, voucher\) \{ +At a full station it throws/);
+  await terminal.type("16ggll k");
+  await terminal.sees(/Rides\.finish[^]*At a full station[^]*verified/);
+  await terminal.press("Escape");
+  await terminal.loses(/Rides\.finish/);
+  await act(terminal, /Mark as fixed: At a full/);
+  await terminal.sees(/^Marked as fixed: At a full/m);
+  assert.equal((await stored(repo, /^At a full/)).status, "refuted");
+  await terminal.type("gg");
+  await terminal.sees(/voucher\) \{ +Money stays/);
+
+  await repo.json("record", "src/rides.js::Rides.start", "It takes no deposit.");
+  await terminal.sees(/start\(rider, station, now\) \{ +It takes no deposit/);
+});
+
+test("warns of an edit to guarded code, until it is undone or dismissed", async () => {
+  await using repo = await example();
+  await using terminal = await helix(repo, "src/station.js:25");
+  await terminal.sees(/shortfall\(\) \{ +Faulty bikes/);
+  const guard = /this\.docks \/ 3\); +\S.*Faulty bikes/;
+  await terminal.type("f2;r3gg");
+  await terminal.sees(guard);
+  await terminal.type("ugg");
+  await terminal.sees(/this\.docks \/ 2\);$/m);
+  await terminal.type("Ugg");
+  await terminal.sees(guard);
+  await terminal.command("write");
+  await terminal.sees(/^You edited Station\.shortfall: Faulty bikes/m);
+  await terminal.type("25gg");
+  await act(terminal, /Dismiss the edit guard/);
+  await terminal.sees(/^Dismissed/m);
+  await terminal.type("gg");
+  await terminal.sees(/this\.docks \/ 3\);$/m);
+});
+
+test("records by draft, by comment and by command", async () => {
+  await using repo = await example();
+  await using terminal = await helix(repo, "src/fares.js:8");
+  await terminal.sees(/Keep the cap|Money stays/);
+  await act(terminal, /Record a bug in minutesBetween/);
+  await terminal.sees(/About: src\/fares\.js::minutesBetween/);
+  await insert(terminal, "i", "It is negative when the clock goes back.");
+  await terminal.command("wq");
+  await terminal.sees(/minutesBetween\(start, end\) \{ +It is negative/);
+  assert.deepEqual((await stored(repo, /^It is negative when the clock goes back\.$/)).labels, ["bug"]);
+
+  await terminal.type("3gg");
+  await insert(terminal, "O", "// shadow: The app has its own copy.");
+  await act(terminal, /Record this comment as a note on RIDE_CAP_CENTS/);
+  await terminal.loses(/\/\/ shadow:/);
+  assert.equal((await stored(repo, /own copy/)).symbol, "RIDE_CAP_CENTS");
+
+  await terminal.type("gg");
+  await terminal.command('lsp-workspace-command shadow.record "%{buffer_name}" %{cursor_line} "Members never pay."');
+  await terminal.sees(/^Recorded a note on .*UNLOCK_CENTS/m);
+  assert.equal((await stored(repo, /^Members never pay\.$/)).symbol, "UNLOCK_CENTS");
+});
+
+test("loses no draft when saving it ends the editor", async () => {
+  await using repo = await example();
+  await using terminal = await helix(repo, "src/fares.js:8");
+  await terminal.sees(/Keep the cap|Money stays/);
+  await act(terminal, /Record a note on minutesBetween/);
+  await terminal.sees(/About: /);
+  await insert(terminal, "i", "Times are in milliseconds.");
+  await terminal.command("write-quit-all");
+  await terminal.ended();
+  assert.equal((await notesOf(repo)).filter(({ text }) => text === "Times are in milliseconds.").length, 1);
+});
+
+test("starts a dream that outlives its terminal; the next one shows its progress, its notes and a receipt", async () => {
+  await using repo = await example();
+  const letGo = holdDreams(repo);
+  {
+    await using first = await helix(repo, "src/station.js:32");
+    await first.sees(/Faulty bikes/);
+    await act(first, /Dream about this symbol, isFit/);
+    await first.sees(/Dreaming/);
+  }
+  await using terminal = await helix(repo, "src/station.js:32");
+  await terminal.sees(/Dreaming/);
+  await terminal.command("lsp-workspace-command shadow.dreamStatus");
+  await terminal.sees(/^Dreaming with mutate for/m);
+  letGo();
+  await terminal.sees(/isFit\(bike\) \{ +.*tests still pass/);
+  await terminal.sees(/^Dreams: /m);
+  await act(terminal, /Open the receipt/);
+  await terminal.sees(/node --test/);
+});
+
+test("cancels a dream with no argument, and keeps the last word of work that shows progress", async () => {
+  await using repo = await example();
+  holdDreams(repo);
+  await using terminal = await helix(repo, "src/station.js");
+  await terminal.sees(/Faulty bikes/);
+  await terminal.command("lsp-workspace-command shadow.dream");
+  await terminal.sees(/Dreaming/);
+  await terminal.command("lsp-workspace-command shadow.dreamCancel");
+  await terminal.sees(/^Dreams: .*ancelled/m);
+  await terminal.command("lsp-workspace-command shadow.reconcile");
+  await terminal.sees(/^(No|Found no|Nothing).*dream/im);
+});
