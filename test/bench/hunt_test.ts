@@ -83,7 +83,9 @@ testWith(["node"], "a blind copy has the bugs that tests catch, and no tests, no
   assert.deepEqual(readdirSync(blind).sort(), [".git", "fire.js", "melt.js", "package.json", "untested.js"]);
   assert.equal(repo.read("../blind/fire.js"), FILES["fire.js"].replace(">=", ">"));
   assert.equal(repo.git("-C", blind, "log", "--all", "--format=%s") + repo.git("-C", blind, "remote"), "Import");
-  assert.equal((await hunt(repo, "seed", "project", "again", ...SEEDING)).stdout, stdout);
+  const installing = ["--setup-command", "touch installed", "--build-command", "test -e installed"];
+  assert.equal((await hunt(repo, "seed", "project", "again", ...SEEDING, ...installing)).stdout, stdout);
+  assert(repo.exists("../again/installed"));
 
   const findings = [{ anchor: "fire.js::fire", text: "Off by one." }, { anchor: "melt.js", text: "Odd." }];
   repo.write({ "../key.json": stdout, "../found.json": JSON.stringify({ findings }) });
