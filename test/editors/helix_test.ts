@@ -123,7 +123,7 @@ test("starts a dream that outlives its terminal; the next one shows its progress
   await terminal.sees(/isFit\(bike\) \{ +.*tests still pass/);
   await terminal.sees(/^Dreams: /m);
   await act(terminal, /Open the receipt/);
-  await terminal.sees(/node --test/);
+  await terminal.sees(/Receipt for `src\/station\.js::isFit`/);
 });
 
 test("cancels a dream with no argument, and keeps the last word of work that shows progress", async () => {
