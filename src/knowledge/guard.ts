@@ -39,9 +39,8 @@ export async function guardFindings(
   const edit = new Edit(before, await before.outline(), after, await after.outline());
   const findings = guarding.sort(byTrust).flatMap((note): Finding[] => {
     // The edit itself may be what orphans the note, so it is placed by the text before.
-    const symbol = symbolsOf({ ...note, orphaned: false }, file, edit.was, { involved: true }).find(({ name }) =>
-      edit.changes(name)
-    );
+    const placed = note.orphaned ? { ...note, orphaned: false } : note;
+    const symbol = symbolsOf(placed, file, edit.was, { involved: true }).find(({ name }) => edit.changes(name));
     if (!symbol) return [];
     const range = edit.rangeIn(symbol.name), { id, labels } = note;
     const about = note.anchor && (note.anchor.file !== file || !resolveSymbol([symbol], note.anchor.symbol!).length)
@@ -69,22 +68,31 @@ export async function guardFindings(
 
 /** Two versions of a file, compared symbol by symbol. */
 export class Edit {
-  #split?: [string[], string[]];
+  #verdicts = new Map<string | null, boolean>();
 
   constructor(private before: Source, readonly was: Outline, private after: Source, readonly is: Outline) {}
 
   /** Whether a symbol's code differs, or the symbol is gone. Null stands for the whole file. */
   changes(name: string | null): boolean {
+    return this.#verdicts.get(name) ?? this.#verdicts.set(name, this.#differs(name)).get(name)!;
+  }
+
+  #differs(name: string | null): boolean {
     if (fingerprintIn(this.was, name) === fingerprintIn(this.is, name)) return false;
     if (!this.is.broken && !this.was.broken) return true;
     // A half-typed line elsewhere can swallow a symbol whose own text is untouched.
-    const span = spanOf(this.was, name), [old, now] = this.#lines();
-    return !span || !`${now.join("\n")}\n`.includes(`${old.slice(...span).join("\n")}\n`);
+    const span = spanOf(this.was, name);
+    if (!span) return true;
+    const own = linesOf(this.before).slice(...span), now = linesOf(this.after);
+    for (let at = now.indexOf(own[0]); at >= 0; at = now.indexOf(own[0], at + 1)) {
+      if (own.every((line, offset) => line === now[at + offset])) return false;
+    }
+    return true;
   }
 
   /** From the first to the last line that differs within a symbol; where it is gone, the line at which the edit starts. */
   rangeIn(name: string | null): Range {
-    const [old, now] = this.#lines(), span = spanOf(this.is, name);
+    const old = linesOf(this.before), now = linesOf(this.after), span = spanOf(this.is, name);
     let [oldStart, oldEnd] = span && spanOf(this.was, name) || [0, old.length], [start, end] = span ?? [0, now.length];
     const last = end - 1;
     while (start < end && oldStart < oldEnd && now[start] === old[oldStart]) {
@@ -96,10 +104,14 @@ export class Edit {
     const indent = Math.max(now[start].search(/\S/), 0);
     return { start: { line: start, character: indent }, end: { line: end, character: now[end].length } };
   }
+}
 
-  #lines(): [string[], string[]] {
-    return this.#split ??= [this.before.text.split(/\r\n?|\n/), this.after.text.split(/\r\n?|\n/)];
-  }
+const lines = new WeakMap<Source, string[]>();
+
+/** An editor holds every keystroke against the same text, which is split once. */
+function linesOf(source: Source): string[] {
+  if (!lines.has(source)) lines.set(source, source.text.split(source.text.includes("\r") ? /\r\n?|\n/ : "\n"));
+  return lines.get(source)!;
 }
 
 /** The lines of a symbol and its overloads, as arguments for `slice`. */

@@ -8,7 +8,8 @@ import type { Finding } from "../plugin/api.ts";
 import type { Position, Reference } from "../symbols/types.ts";
 import { BufferSyntax } from "./buffer.ts";
 import type { Home } from "./home.ts";
-import { restsOn, type View, viewOf } from "./view.ts";
+import { restsOn } from "./revision.ts";
+import { type View, viewOf } from "./view.ts";
 
 /** A source file's buffer, as it is laid over one project. */
 interface Overlay {

@@ -1,14 +1,20 @@
+import { Buffer } from "node:buffer";
 import { setImmediate } from "node:timers";
+import { type Diagnostic, PublishDiagnosticsNotification } from "vscode-languageserver/node";
 import { unlessRefused } from "../errors.ts";
+import type { Finding } from "../plugin/api.ts";
 import { findingsOf, refusalDiagnostic, toDiagnostic } from "./diagnostics.ts";
 import type { Document } from "./document.ts";
 import type { Drafts } from "./drafts.ts";
+import { Encoded } from "./stdio.ts";
 import type { Workspace } from "./workspace.ts";
 
 /** Pushes diagnostics. Keystrokes that arrive while one push is being worked out are answered by the next, together. */
 export class Publisher {
   #due = new Set<Document>();
   #running = new Map<Document, Promise<void>>();
+  /** Each push holds all of a file's diagnostics, and few of them differ from the last. */
+  #items = new WeakMap<Finding, Uint8Array>();
 
   constructor(private workspace: Workspace, private drafts: Drafts) {}
 
@@ -38,9 +44,19 @@ export class Publisher {
     if (workspace.documents.get(uri) !== document || document.buffer.version !== version) return;
     const uris = new Map<string, string>();
     const uriOf = (file: string) => uris.get(file) ?? uris.set(file, workspace.uriOf(document.home, file)).get(file)!;
-    const diagnostics = findings.map((finding) => toDiagnostic(finding, uriOf));
+    const items = findings.map((finding) =>
+      this.#items.get(finding) ?? this.#items.set(finding, itemOf(toDiagnostic(finding, uriOf))).get(finding)!
+    );
     const refusal = this.drafts.refusalOf(document.path);
-    if (refusal) diagnostics.push(refusalDiagnostic(refusal));
-    await workspace.editor.connection.sendDiagnostics({ uri, version, diagnostics });
+    if (refusal) items.push(itemOf(refusalDiagnostic(refusal)));
+    if (items.length > 0) items[0] = items[0].subarray(",".length);
+    const opening = Buffer.from(`{"uri":${JSON.stringify(uri)},"version":${version ?? null},"diagnostics":[`);
+    const params = new Encoded([opening, ...items, Buffer.from("]}")]);
+    await workspace.editor.connection.sendNotification(PublishDiagnosticsNotification.method, params);
   }
+}
+
+/** As it stands in a JSON array, after another. */
+function itemOf(diagnostic: Diagnostic): Uint8Array {
+  return Buffer.from(`,${JSON.stringify(diagnostic)}`);
 }

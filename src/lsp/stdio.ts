@@ -6,10 +6,16 @@ import {
   type Connection,
   createConnection,
   type Message,
+  type NotificationMessage,
   StreamMessageReader,
 } from "vscode-languageserver/node";
 
 const EXIT = JSON.stringify({ jsonrpc: "2.0", method: "exit" });
+
+/** A notification's parameters, as pieces of JSON that their sender has kept from earlier ones. */
+export class Encoded {
+  constructor(readonly parts: Uint8Array[]) {}
+}
 
 /** The library's writer closes the connection when the editor stops reading, and pending writes would then fail. */
 class StdoutWriter extends AbstractMessageWriter {
@@ -19,7 +25,14 @@ class StdoutWriter extends AbstractMessageWriter {
   }
 
   write(message: Message): Promise<void> {
-    const body = Buffer.from(JSON.stringify(message));
+    const { method, params } = message as NotificationMessage;
+    const body = params instanceof Encoded
+      ? Buffer.concat([
+        Buffer.from(`{"jsonrpc":"2.0","method":"${method}","params":`),
+        ...params.parts,
+        Buffer.from("}"),
+      ])
+      : Buffer.from(JSON.stringify(message));
     process.stdout.write(`Content-Length: ${body.length}\r\n\r\n`);
     return new Promise((resolve) => process.stdout.write(body, () => resolve()));
   }

@@ -1,17 +1,16 @@
 import { messageOf, unlessRefused, UserError } from "../errors.ts";
-import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
 import { shadowPathOf } from "../format/paths.ts";
 import { findingsIn } from "../knowledge/findings.ts";
-import { assess, type Note } from "../knowledge/freshness.ts";
+import type { Note } from "../knowledge/freshness.ts";
 import { guardFindings } from "../knowledge/guard.ts";
 import { notesAbout, symbolsOf } from "../knowledge/notes.ts";
-import { fingerprintIn } from "../knowledge/prints.ts";
 import type { Project } from "../knowledge/project.ts";
 import { byTrust } from "../knowledge/rank.ts";
 import type { Source } from "../knowledge/sources.ts";
 import { placesOf } from "../knowledge/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Outline } from "../symbols/types.ts";
+import { revise } from "./revision.ts";
 
 /** One version of an open source file, with its notes. A request reads one view, so it never mixes old with new. */
 export interface View {
@@ -38,16 +37,18 @@ export interface ViewOptions {
 
 export async function viewOf(project: Project, source: Source, options: ViewOptions): Promise<View> {
   const { opened, linked, previous } = options, { file } = source;
-  const known = previous?.notes ?? (project.shadow.exists() ? await notesAbout(project, file, { linked }) : []);
+  const known = previous?.outline || previous?.notes.length === 0
+    ? previous.notes
+    : (project.shadow.exists() ? await notesAbout(project, file, { linked }) : []);
   if (!previous) warnIfUnreadable(project, shadowPathOf(file));
   const outline = known.length === 0 ? null : await source.outline().catch((error) => {
     if (!(error instanceof UserError)) throw error;
     project.warn(error.message);
     return null;
   });
-  const notes = previous?.outline && outline ? await reassess(project, file, known, previous.outline, outline) : known;
-  notes.sort(byTrust);
-  const findings = await findingsIn(project, file, notes);
+  const { notes, findings } = previous?.outline && outline
+    ? await revise(project, { ...previous, outline: previous.outline }, source, outline)
+    : { notes: known.sort(byTrust), findings: await findingsIn(project, file, known) };
   const guards = await guardFindings(project, notes, { before: opened, after: source, by: "person" })
     .catch(unlessRefused([]));
   return { project, source, outline, linked, notes, findings, guards };
@@ -60,31 +61,6 @@ function warnIfUnreadable({ shadow, files, warn }: Project, path: string): void 
   } catch (error) {
     warn(messageOf(error));
   }
-}
-
-/** Judges again only the notes whose code an edit has touched. */
-async function reassess(project: Project, file: string, notes: Note[], was: Outline, is: Outline): Promise<Note[]> {
-  const verdicts = new Map<string | null, boolean>();
-  const differs = (symbol: string | null) =>
-    fingerprintIn(was, symbol) !== fingerprintIn(is, symbol) ||
-    (symbol !== null && resolveSymbol(was.symbols, symbol)[0]?.name !== resolveSymbol(is.symbols, symbol)[0]?.name);
-  const isTouched = (place: Anchor) =>
-    place.file === file &&
-    (verdicts.get(place.symbol) ?? verdicts.set(place.symbol, differs(place.symbol)).get(place.symbol));
-  const touched = notes.filter((note) => restsOn(note).some(isTouched));
-  const judged = await assess(project, touched), renewed = new Map(touched.map((note, at) => [note, judged[at]]));
-  return notes.map((note) => renewed.get(note) ?? note);
-}
-
-const places = new WeakMap<Note, Anchor[]>();
-
-/** Every place whose code has a say in a note's freshness. */
-export function restsOn(note: Note): Anchor[] {
-  if (!places.has(note)) {
-    const printed = (note.baseline?.prints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
-    places.set(note, [...placesOf(note), ...printed]);
-  }
-  return places.get(note)!;
 }
 
 const groups = new WeakMap<View, Map<string | null, Note[]>>();
