@@ -21,6 +21,8 @@ export interface Project {
   sources: Sources;
   past: Past;
   origins: Origins;
+  /** The namespace of its dreams, where that is another clone's to choose. */
+  namespace?: string;
   /** Tells the user something, once however often it is called with the same words. */
   warn(message: string): void;
   close(): Promise<void>;

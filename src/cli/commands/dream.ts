@@ -17,10 +17,11 @@ interface Form {
 const AIM: Flag[] = ["scope", "category", "from"];
 const AGENT: Flag[] = ["agent", "agent-command", "test-command", "parallel"];
 const BUDGET: Flag[] = ["count", "time", "dream-time", "max-tokens"];
+const TEMPORAL: Flag[] = ["temporal", "task-queue"];
 
 const CAMPAIGN: Form = {
   file: "campaign",
-  flags: [...AIM, ...AGENT, ...BUDGET, "detach", "no-reconcile", "push", "publish-security"],
+  flags: [...AIM, ...AGENT, ...BUDGET, ...TEMPORAL, "detach", "no-reconcile", "push", "publish-security"],
 };
 
 const FORMS: Record<string, Form> = {
@@ -33,6 +34,7 @@ const FORMS: Record<string, Form> = {
   prune: { file: "archive", flags: ["dry-run", "push", "namespace"] },
   start: { file: "driven", flags: AIM },
   finish: { file: "driven", flags: ["result"], takesId: true },
+  worker: { file: "temporal", flags: [...AGENT, ...TEMPORAL, "publish-security"] },
 };
 
 export default command({
@@ -46,6 +48,7 @@ export default command({
     "prune [--dry-run]                 delete the branches of dreams that are safely archived",
     "start [--scope PATH] [--from ID]  open one dream, for an agent that is already running",
     "finish ID --result FILE           judge that dream's result",
+    "worker --temporal HOST:PORT       take the dreams of campaigns on Temporal, in this clone",
   ],
   about: "Each dream runs your project's code in a worktree outside the repository, on a branch of its own.\n" +
     "Only .shadow/ changes in your checkout. A campaign in which no dream finished exits 1.",

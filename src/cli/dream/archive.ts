@@ -12,7 +12,9 @@ import type { DreamFlags } from "./options.ts";
 export async function list(context: Context): Promise<void> {
   const project = await context.project(), { shadow } = project;
   const others = [
-    ...listCampaigns(shadow).flatMap(({ dreams }) => dreams).filter(({ outcome }) => outcome !== "finished"),
+    ...listCampaigns(shadow).flatMap(({ dreams }) => dreams).filter(({ outcome, heldIn }) =>
+      outcome !== "finished" || heldIn
+    ),
     ...startedDreams(shadow).map(({ dream }) => dream),
   ];
   const finished = (await listDreams(project)).map((dream) => ({ ...dream, outcome: "finished" as const }));
@@ -21,7 +23,7 @@ export async function list(context: Context): Promise<void> {
   context.report({ dreams }, () => {
     const rows = dreams.map((dream) => {
       const state = "reconciled" in dream ? `${dream.verdict}${dream.reconciled ? "" : ", waiting"}` : dream.outcome;
-      const about = "reconciled" in dream ? dream.title : dream.problem ?? dream.target;
+      const about = "reconciled" in dream ? dream.title : dream.problem ?? dream.title ?? dream.target;
       const parent = dream.parent ? ` (from ${dream.parent})` : "";
       return [dream.id, dream.category, state, shorten(oneLine(about), 100) + parent].map(plain);
     });

@@ -13,28 +13,32 @@ import type { Project } from "../../knowledge/project.ts";
 import type { Context } from "../context.ts";
 import { columns, paint, plain, plural, progress, tell, warn } from "../terminal.ts";
 import { type DreamFlags, readRequest } from "./options.ts";
+import { describeEnding, onInterrupt } from "./foreground.ts";
+import { coordinate } from "./temporal.ts";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const REDRAW_MS = 1000;
 
 export async function run(context: Context, _: string[], flags: DreamFlags): Promise<number> {
   const { project, request } = await readRequest(context, flags);
+  if (flags.temporal !== undefined) {
+    const state = await coordinate(project, request, flags);
+    return state.status === "running" ? reportDetached(context, state) : reportCampaign(context, state);
+  }
   if (flags.detach) return await detach(context, project, request);
   const id = await openCampaign(project, request);
   await inForeground(project, id, (journal) => runCampaign(project, request, journal));
   return reportCampaign(context, readCampaign(project.shadow, id)!);
 }
 
-/** Shows a campaign's progress while `work` runs it. A first interrupt cancels it, and a second one ends us. */
+/** Shows a campaign's progress while `work` runs it. */
 async function inForeground(project: Project, id: string, work: (journal: Journal) => Promise<void>): Promise<void> {
   using journal = new Journal(project.shadow, id, showEvent);
-  const interrupt = () => journal.cancelled.aborted ? Deno.exit(130) : journal.cancel();
+  using _ = onInterrupt(() => journal.cancel());
   let shown = "";
   const redraw = setInterval(() => {
     const { message } = describeProgress(journal.state);
     if (message !== shown || Deno.stderr.isTerminal()) progress(shown = message);
   }, REDRAW_MS);
-  for (const signal of SIGNALS) Deno.addSignalListener(signal, interrupt);
   try {
     await work(journal);
   } catch (error) {
@@ -42,16 +46,13 @@ async function inForeground(project: Project, id: string, work: (journal: Journa
     if (journal.state.total === null) removeJournal(project.shadow, id);
     throw error;
   } finally {
-    for (const signal of SIGNALS) Deno.removeSignalListener(signal, interrupt);
     clearInterval(redraw);
   }
 }
 
 function showEvent(event: CampaignEvent): void {
   if (event.type === "warned") warn(event.message);
-  if (event.type !== "ended" || event.skipped) return;
-  const { id, outcome, title, problem, discoveries } = event.dream;
-  tell(`${id} ${outcome}: ${problem ?? `${title} (${plural(discoveries.length, "note")})`}`);
+  if (event.type === "ended" && !event.skipped) tell(describeEnding(event.dream));
 }
 
 /** Its warnings were shown as they came. */
@@ -66,7 +67,10 @@ async function detach(context: Context, project: Project, request: CampaignReque
   for await (state of followCampaign(project.shadow, state.id)) if (state.total !== null) break;
   state.warnings.forEach(warn);
   if (state.total === null) throw new UserError(state.reason ?? "The campaign ended before it was planned.");
-  if (state.total === 0) return reportCampaign(context, state);
+  return state.total === 0 ? reportCampaign(context, state) : reportDetached(context, state);
+}
+
+function reportDetached(context: Context, state: CampaignState): number {
   context.report(state, () => [
     `Dreaming in the background with ${plain(state.agent)}, on ${plural(state.total!, "target")}.`,
     "`shadow-ls dream status` shows how it goes, and `shadow-ls dream cancel` stops it.",

@@ -17,7 +17,7 @@ export const OPTIONS = {
   "agent-command": { value: "CMD", help: "The shell command that starts the agent" },
   "test-command": { value: "CMD", help: "How mutate runs the tests, where it cannot tell" },
   "count": { value: "N", help: "How many dreams (12; mutate goes on until the time is up)" },
-  "parallel": { value: "N", help: "How many at once (3; 1 for mutate)" },
+  "parallel": { value: "N", help: "How many at once (3; 1 for mutate; with --temporal, as many as the workers take)" },
   "time": { value: "TIME", help: "The campaign's limit (30m; 5m for mutate)" },
   "dream-time": { value: "TIME", help: "Each dream's limit (10m)" },
   "max-tokens": { value: "N", help: "The campaign's limit on tokens, as the agent reports them" },
@@ -28,6 +28,8 @@ export const OPTIONS = {
   "no-reconcile": { help: "Leave the results on their branches" },
   "push": { help: "Push each finished dream's branch; prune: delete branches on the remote too" },
   "publish-security": { help: "Push dreams with a security note too" },
+  "temporal": { value: "HOST:PORT", help: "Leave the dreams to workers, through this Temporal server" },
+  "task-queue": { value: "NAME", help: "With --temporal: where workers are met (named after the git remote)" },
   "result": { value: "FILE", help: "finish: the dream's result as JSON, or - for stdin" },
   "follow": { short: "f", help: "log: go on until the campaign ends" },
   "namespace": { value: "NAME", help: "prune: the branches under dream/NAME/" },
@@ -41,6 +43,9 @@ export async function readRequest(
   context: Context,
   flags: DreamFlags,
 ): Promise<{ project: Project; request: CampaignRequest }> {
+  if (flags["task-queue"] !== undefined && flags.temporal === undefined) {
+    throw new UserError("--task-queue is for a campaign on Temporal; add --temporal HOST:PORT, or leave it out.");
+  }
   const scope = flags.scope === undefined ? undefined : parseAnchor(flags.scope), path = scope?.file || ".";
   const here = await context.project();
   const project = await context.project(path, { dream: settingsFrom(flags) }), { shadow } = project;

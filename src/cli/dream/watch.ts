@@ -12,8 +12,11 @@ import {
   readLog,
   startedDreams,
   summarize,
+  takenFolder,
   waitingResults,
 } from "../../dream/campaign/mod.ts";
+import { cancelOrphan, orphanedCampaigns } from "../../dream/campaign/temporal.ts";
+import { statOf } from "../../files.ts";
 import type { Project } from "../../knowledge/project.ts";
 import { lazy } from "../../lazy.ts";
 import type { Context } from "../context.ts";
@@ -34,7 +37,8 @@ function campaignsMeant({ shadow }: Project, id?: string): CampaignState[] {
 }
 
 async function tidyAfterDead(project: Project): Promise<void> {
-  if (!listCampaigns(project.shadow).some(({ status }) => status === "dead")) return;
+  const { shadow } = project;
+  if (!listCampaigns(shadow).some(({ status }) => status === "dead") && !statOf(takenFolder(shadow))) return;
   const path = "../../dream/campaign/tidy.ts";
   await (await lazy<typeof import("../../dream/campaign/tidy.ts")>(path, import.meta)).tidy(project);
 }
@@ -79,10 +83,14 @@ export async function cancel(context: Context, [id]: string[]): Promise<void> {
   if (dropped) {
     return context.report({ campaigns: [], dreams: [dropped] }, () => `Dropped dream ${id} and its worktree.`);
   }
-  const campaigns: CampaignState[] = [];
-  for (const asked of cancelCampaigns(shadow, id && campaignsMeant(project, id)[0].id)) {
-    campaigns.push((await Array.fromAsync(followCampaign(shadow, asked.id))).at(-1) ?? asked);
+  const meant = id && campaignsMeant(project, id)[0].id, ended = new Map<string, CampaignState>();
+  for (const asked of cancelCampaigns(shadow, meant)) {
+    ended.set(asked.id, (await Array.fromAsync(followCampaign(shadow, asked.id))).at(-1) ?? asked);
   }
+  for (const orphan of orphanedCampaigns(shadow).filter(({ id }) => !meant || id === meant)) {
+    ended.set(orphan.id, await cancelOrphan(shadow, orphan));
+  }
+  const campaigns = [...ended.values()];
   await tidyAfterDead(project);
   const hints = startedDreams(shadow).map(({ task }) =>
     `\`shadow-ls dream cancel ${task.id}\` drops that started dream.`

@@ -56,8 +56,8 @@ export async function dreamBranches({ root, git }: Shadow): Promise<DreamBranch[
 }
 
 /** Finished dreams, oldest first. A branch with no readable manifest is not listed: `reconcile` names those. */
-export async function listDreams({ shadow }: Pick<Project, "shadow">): Promise<ListedDream[]> {
-  const all = await dreamBranches(shadow), namespace = namespaceOf(shadow);
+export async function listDreams(project: Pick<Project, "shadow" | "namespace">): Promise<ListedDream[]> {
+  const { shadow } = project, all = await dreamBranches(shadow), namespace = namespaceOf(shadow, project.namespace);
   const rows = parseDreamIndex(shadow.read(DREAM_INDEX_PATH)), dreams = archivedDreams(shadow, rows);
   const tips = new Map(all.toReversed().map(({ id, tip }) => [id, tip]));
   const waiting = all.filter((branch) => branch.namespace === namespace && !dreams.has(branch.id));

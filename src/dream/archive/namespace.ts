@@ -1,10 +1,9 @@
 import { basename, dirname } from "node:path";
 import { UserError } from "../../errors.ts";
 import { readIfThere } from "../../files.ts";
-import { isDreamId } from "../../format/dream_index.ts";
 import type { Shadow } from "../../store/shadow.ts";
 
-export const BRANCH_FOLDER = "dream";
+export { BRANCH_FOLDER, branchOf, parseBranch } from "../../format/dream_branch.ts";
 
 /** The middle of `dream/<namespace>/<id>`, found where ShadowFrog finds it, so that the two see the same branches. */
 export function namespaceOf({ root, git }: Shadow, given?: string): string {
@@ -19,7 +18,7 @@ export function namespaceOf({ root, git }: Shadow, given?: string): string {
   return isNamespace(folder) ? folder : folder.replace(/\W+/g, "-").replace(/^-|-$/g, "") || "project";
 }
 
-function isNamespace(name: string): boolean {
+export function isNamespace(name: string): boolean {
   return /^[\w-][\w.-]*$/.test(name) && !/\.\.|\.lock$/.test(name);
 }
 
@@ -35,14 +34,4 @@ function fromTaskInfo(top: string): string | null {
 function fromDotEnv(top: string): string | undefined {
   const line = /^\s*(?:export\s+)?DREAM_NAMESPACE\s*=[ \t]*(["']?)(.*?)\1(?:[ \t]+#.*)?[ \t]*$/m;
   return line.exec(readIfThere(`${top}/.env`) ?? "")?.[2];
-}
-
-export function branchOf(namespace: string, id: string): string {
-  return `${BRANCH_FOLDER}/${namespace}/${id}`;
-}
-
-/** Null for a branch that is not a dream's. */
-export function parseBranch(branch: string): { namespace: string; id: string } | null {
-  const [folder, namespace, id = "", ...rest] = branch.split("/");
-  return folder === BRANCH_FOLDER && rest.length === 0 && isDreamId(id) ? { namespace, id } : null;
 }

@@ -6,7 +6,7 @@ import { promptFor } from "../agents/prompt.ts";
 import { reopenWorktree, type Worktree } from "../machine/worktree.ts";
 import { backgroundOf, planDreams } from "../plan/mod.ts";
 import { probeSchema } from "../result.ts";
-import { makeBed, runningDream } from "../run/bed.ts";
+import { makeBed } from "../run/bed.ts";
 import { conclude } from "../run/conclude.ts";
 import { type Hearing, runProbe } from "../run/evidence.ts";
 import { userAnchor, validateResult } from "../run/validate.ts";
@@ -15,7 +15,7 @@ import type { DreamTask, Receipt } from "../types.ts";
 import { createJournal, Journal } from "./journal.ts";
 import type { CampaignRequest } from "./request.ts";
 import { holdStarted, removeStarted, type Started, writeStarted } from "./started.ts";
-import type { DreamSummary } from "./state.ts";
+import { type DreamSummary, runningDream } from "./state.ts";
 import { dreamsUnderWay, nothingToDream, notifyPlugins, warnOfAwaitedTrust } from "./steps.ts";
 import { tidy } from "./tidy.ts";
 

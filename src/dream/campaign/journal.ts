@@ -12,10 +12,14 @@ import { applyEvent, type CampaignEvent, type CampaignState, emptyState, JOURNAL
 const STARTING_MS = 30_000;
 const KEPT_CAMPAIGNS = 50;
 const CANCEL_POLL_MS = 200;
-const DIED = "The campaign's process was killed.";
 
 export function campaignsFolder(shadow: Shadow): string {
   return `${shadow.stateFolder}/campaigns`;
+}
+
+/** Where a worker notes the dreams that it is on. */
+export function takenFolder(shadow: Shadow): string {
+  return `${shadow.stateFolder}/taken`;
 }
 
 /** Oldest first. */
@@ -63,6 +67,10 @@ export class Journal {
     applyEvent(this.state, event, at);
     append(this.#folder, event, at);
     this.onEvent?.(event, this.state);
+  }
+
+  warn(message: string): void {
+    if (!this.state.warnings.includes(message)) this.write({ type: "warned", message });
   }
 
   cancel(): void {
@@ -134,7 +142,7 @@ export function readCampaign(shadow: Shadow, id: string): CampaignState | null {
   const state = structuredClone(folded.get(folder, stamp, () => fold(folder, id)));
   if (!state) return null;
   if (state.status === "running" && !alive) {
-    applyEvent(state, { type: "closed", status: "dead", reason: DIED }, state.updatedAt);
+    applyEvent(state, { type: "closed", status: "dead", reason: causeOfDeath(state) }, state.updatedAt);
   }
   for (const dream of state.dreams) {
     // `reconcile` may have been run by hand since.
@@ -143,6 +151,12 @@ export function readCampaign(shadow: Shadow, id: string): CampaignState | null {
     }
   }
   return state;
+}
+
+function causeOfDeath({ temporal }: CampaignState): string {
+  if (!temporal) return "The campaign's process was killed.";
+  return "Its coordinator is gone, but the workers go on; " +
+    `\`shadow-ls dream --temporal ${temporal.address}\` takes it up again.`;
 }
 
 /** Running and past campaigns, newest first. */
@@ -163,8 +177,13 @@ export function readLog(shadow: Shadow, id: string): string[] {
 /** Asks the running campaigns, or one of them, to stop, and gives those that were asked. It does not wait. */
 export function cancelCampaigns(shadow: Shadow, id?: string): CampaignState[] {
   const asked = runningCampaigns(shadow).filter((campaign) => id === undefined || campaign.id === id);
-  for (const campaign of asked) Deno.writeTextFileSync(`${campaignsFolder(shadow)}/${campaign.id}/cancel`, "");
+  for (const campaign of asked) askToCancel(shadow, campaign.id);
   return asked;
+}
+
+/** The request stands until a coordinator sees it. */
+export function askToCancel(shadow: Shadow, id: string): void {
+  Deno.writeTextFileSync(`${campaignsFolder(shadow)}/${id}/cancel`, "");
 }
 
 /** Gives a campaign's state whenever it has changed, until it has ended or the signal is aborted. */

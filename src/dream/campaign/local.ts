@@ -3,12 +3,11 @@ import { messageOf } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
 import type { Project } from "../../knowledge/project.ts";
 import { backgroundOf, type PlannedTask } from "../plan/mod.ts";
-import { runningDream } from "../run/bed.ts";
 import type { Dreamer } from "../types.ts";
 import type { Journal } from "./journal.ts";
 import { type CampaignRequest, settingsFor } from "./request.ts";
-import { closingEvents, isDueToLand, isOverTokens, nextStep, spareTask, type Stop } from "./schedule.ts";
-import type { CampaignEvent, DreamEnding, DreamSummary } from "./state.ts";
+import { CANCELLED, closingEvents, isDueToLand, isOverTokens, nextStep, spareTask, type Stop } from "./schedule.ts";
+import { type CampaignEvent, type DreamEnding, type DreamSummary, runningDream } from "./state.ts";
 import {
   landDream,
   notifyPlugins,
@@ -23,13 +22,9 @@ import {
 } from "./steps.ts";
 import { tidy } from "./tidy.ts";
 
-const CANCELLED = { status: "cancelled", reason: "The campaign was cancelled." } as const;
-
 /** Tells the journal all that happens, and closes it. It rejects only where the campaign could not be planned. */
 export async function runCampaign(project: Project, request: CampaignRequest, journal: Journal): Promise<void> {
-  const warn = (message: string) => {
-    if (!journal.state.warnings.includes(message)) journal.write({ type: "warned", message });
-  };
+  const warn = (message: string) => journal.warn(message);
   try {
     // The last word comes after the clean-up, so that whoever waits for it finds nothing left.
     for (const event of await prepareAndRun({ ...project, warn }, request, journal)) journal.write(event);

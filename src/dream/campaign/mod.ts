@@ -18,6 +18,7 @@ export {
   readCampaign,
   readLog,
   runningCampaigns,
+  takenFolder,
 } from "./journal.ts";
 export { type CampaignRequest, describeAwaitedTrust } from "./request.ts";
 export { startedDreams } from "./started.ts";

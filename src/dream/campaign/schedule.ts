@@ -27,6 +27,8 @@ const MOST_FAILURES = 3;
 const LANDING_EVERY_MS = 60_000;
 const SET_UP_SHARE = 0.15;
 
+export const CANCELLED = { status: "cancelled", reason: "The campaign was cancelled." } as const;
+
 /** `wait` is until a running dream has ended. `stop` comes only when none is running. */
 export function nextStep(plan: Plan, limits: Limits, state: CampaignState, now: number): Step {
   const running = state.dreams.filter(({ outcome }) => outcome === "running").map(({ id }) => id);
@@ -63,7 +65,7 @@ export function closingEvents(
   plan: Plan,
   limits: Limits,
   state: CampaignState,
-  { status, reason }: Stop | { status: "cancelled"; reason: string },
+  { status, reason }: Stop | typeof CANCELLED,
 ): CampaignEvent[] {
   const left = pendingTasks(plan, limits, state);
   const why = `Not started. ${status === "failed" ? "It would have failed alike." : reason}`;
@@ -79,7 +81,7 @@ function pendingTasks({ tasks }: Plan, { count }: Limits, state: CampaignState):
   return count === null ? left : left.slice(0, Math.max(0, count - state.dreams.length));
 }
 
-function reasonToStop(pending: number, limits: Limits, state: CampaignState, now: number): Stop | null {
+export function reasonToStop(pending: number, limits: Limits, state: CampaignState, now: number): Stop | null {
   if (state.fatal) return { status: "failed", reason: state.fatal };
   if (isOverTokens(limits, state)) {
     return { status: "stopped", reason: `The limit of ${limits.maxTokens} tokens was reached.` };
@@ -98,6 +100,10 @@ function reasonToStop(pending: number, limits: Limits, state: CampaignState, now
 function withLiveParent(task: PlannedTask, plan: Plan, state: CampaignState): PlannedTask {
   if (!plan.tasks.some(({ id }) => id === task.parent)) return task;
   const parent = state.dreams.find(({ id }) => id === task.parent);
-  if (parent?.outcome === "finished" && parent.verdict === "useful") return task;
-  return { ...task, parent: null, base: plan.base, reason: "An earlier dream here came to nothing; try another way." };
+  if (parent?.outcome === "finished" && parent.verdict === "useful" && !parent.heldIn) return task;
+  return withoutParent(task, plan, parent?.heldIn ? "is not on the remote" : "came to nothing");
+}
+
+export function withoutParent(task: PlannedTask, { base }: Plan, fate: string): PlannedTask {
+  return { ...task, parent: null, base, reason: `An earlier dream here ${fate}; try another way.` };
 }

@@ -1,6 +1,8 @@
 /** What a campaign's journal says, and the state that it adds up to. Pure, so that any coordinator can use it. */
+import { printAnchor } from "../../format/anchor.ts";
+import { branchOf } from "../../format/dream_branch.ts";
 import type { DreamCategory, Status, Verdict } from "../../format/vocabulary.ts";
-import type { Skipped } from "../plan/types.ts";
+import type { Plan, PlannedTask, Skipped } from "../plan/types.ts";
 import type { Spend } from "../types.ts";
 
 export const JOURNAL_VERSION = 1;
@@ -31,6 +33,17 @@ export interface DreamSummary {
   discoveries: Learned[];
   spend: Spend;
   durationMs: number;
+  /** The worker that took it, in a campaign on Temporal. */
+  worker?: string;
+  /** The clone on that worker in which a security note keeps it. */
+  heldIn?: string;
+}
+
+/** Where a campaign's workflow is. */
+export interface TemporalPlace {
+  address: string;
+  namespace: string;
+  taskQueue: string;
 }
 
 /** How one task went. With `skipped` there was nothing to try; with `fatal`, every later dream would fail alike. */
@@ -56,6 +69,7 @@ export type CampaignStatus = "running" | "finished" | "stopped" | "failed" | "ca
 export type CampaignEvent =
   | { type: "opened"; agent: string; scope: string | null }
   | { type: "planned"; base: string; total: number; deadline: number; skipped: Skipped[] }
+  | { type: "handed"; temporal: TemporalPlace }
   | { type: "began"; dream: DreamSummary }
   /** A dream took the target of another task into its own work. */
   | { type: "took"; dream: string; task: string; target: string }
@@ -94,6 +108,7 @@ export interface CampaignState {
   spend: Spend;
   /** The cause that would fail every later dream. */
   fatal: string | null;
+  temporal?: TemporalPlace;
 }
 
 export const NO_SPEND: Spend = { tokens: 0, costUsd: null };
@@ -101,6 +116,34 @@ export const NO_SPEND: Spend = { tokens: 0, costUsd: null };
 export function addSpend(a: Spend, b: Spend): Spend {
   const costUsd = a.costUsd === null && b.costUsd === null ? null : (a.costUsd ?? 0) + (b.costUsd ?? 0);
   return { tokens: a.tokens + b.tokens, costUsd };
+}
+
+/** What a running dream's total adds to what the state knows of; null where that is nothing. */
+export function spendSince({ dreams }: CampaignState, id: string, total: Spend): Spend | null {
+  const known = dreams.find((dream) => dream.id === id && dream.outcome === "running")?.spend;
+  if (!known || total.tokens <= known.tokens) return null;
+  return { tokens: total.tokens - known.tokens, costUsd: total.costUsd && total.costUsd - (known.costUsd ?? 0) };
+}
+
+/** A task's dream as it is reported while it runs. */
+export function runningDream(
+  { id, parent, category, target }: PlannedTask,
+  { namespace }: Pick<Plan, "namespace">,
+): DreamSummary {
+  return {
+    id,
+    branch: branchOf(namespace, id),
+    parent,
+    category,
+    title: null,
+    verdict: null,
+    outcome: "running",
+    target: printAnchor(target),
+    problem: null,
+    discoveries: [],
+    spend: NO_SPEND,
+    durationMs: 0,
+  };
 }
 
 export function emptyState(id: string, at: number): CampaignState {
@@ -134,6 +177,8 @@ export function applyEvent(state: CampaignState, event: CampaignEvent, at: numbe
     case "planned":
       event.skipped.forEach((each) => skip(state, each));
       return void Object.assign(state, { base: event.base, total: event.total, deadline: event.deadline });
+    case "handed":
+      return void (state.temporal = event.temporal);
     case "began":
       return begin(state, event.dream);
     case "took":
@@ -158,7 +203,12 @@ export function applyEvent(state: CampaignState, event: CampaignEvent, at: numbe
 }
 
 function begin(state: CampaignState, dream: DreamSummary): void {
-  if (state.taken.includes(dream.id)) return;
+  if (state.taken.includes(dream.id)) {
+    const known = state.dreams.find(({ id }) => id === dream.id);
+    // Another worker has taken it over.
+    if (known && dream.worker) known.worker = dream.worker;
+    return;
+  }
   state.taken.push(dream.id);
   state.dreams.push({ ...dream, targets: [dream.target], landing: null });
 }
@@ -180,6 +230,8 @@ function end(state: CampaignState, { dream, skipped, fatal, passedOver = [] }: D
 
 function close(state: CampaignState, status: CampaignStatus, reason: string | null): void {
   Object.assign(state, { status, reason });
+  // Workers dream on without their coordinator.
+  if (status === "dead" && state.temporal) return;
   for (const dream of state.dreams.filter(({ outcome }) => outcome === "running")) {
     Object.assign(dream, { outcome: status === "cancelled" ? "cancelled" : "failed", problem: reason, branch: null });
   }
@@ -195,7 +247,7 @@ function addOnce(list: string[], item: string): void {
 
 /** The finished dreams whose notes are not in the shadow yet. */
 export function waitingDreams({ dreams, status }: CampaignState): DreamState[] {
-  return dreams.filter(({ outcome, landing }) =>
-    outcome === "finished" && (landing ? !landing.merged : status !== "running")
+  return dreams.filter(({ outcome, landing, heldIn }) =>
+    outcome === "finished" && !heldIn && (landing ? !landing.merged : status !== "running")
   );
 }

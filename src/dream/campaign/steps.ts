@@ -23,7 +23,7 @@ export interface Planned {
   plan: Plan;
   limits: Limits;
   /** For the journal. */
-  event: CampaignEvent;
+  event: CampaignEvent & { type: "planned" };
 }
 
 export async function planCampaign(

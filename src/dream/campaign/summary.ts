@@ -43,10 +43,12 @@ export function headline(state: CampaignState, now = Date.now()): string {
   }
   const finished = state.dreams.filter(({ outcome }) => outcome === "finished").length, notes = learnedIn(state);
   const verified = notes.filter(({ status }) => status === "verified").length;
+  const held = state.dreams.filter(({ heldIn }) => heldIn).length;
   const results = state.dreams.length === 0
     ? "no dream ran"
     : `${finished} of ${count(state.dreams.length, "dream")} finished, with ${count(notes.length, "note")}` +
-      (notes.length > 0 ? ` (${verified} verified)` : "");
+      (notes.length > 0 ? ` (${verified} verified)` : "") +
+      (held > 0 ? `; ${held} kept on a worker for a security note` : "");
   const time = describeDuration(state.updatedAt - state.startedAt);
   const reason = state.reason && state.status !== "cancelled" ? ` ${oneLine(state.reason)}` : "";
   return `${ENDINGS[state.status]} after ${time}: ${results}.${reason}`;
@@ -56,15 +58,20 @@ export function headline(state: CampaignState, now = Date.now()): string {
 export function summarize(state: CampaignState, now = Date.now()): string {
   const unfinished = state.dreams.filter(({ problem }) => problem !== null && problem !== state.fatal);
   const deadEnds = state.dreams.filter(({ verdict }) => verdict === "dead_end");
+  const held = state.dreams.flatMap(({ branch, worker, heldIn }) =>
+    heldIn ? `${branch} in ${heldIn}, on ${worker}` : []
+  );
+  const isFree = state.agent === "mutate" && state.spend.tokens === 0;
   return [
     headline(state, now),
     section("Learned", describeNotes(learnedIn(state))),
     section("Dead ends", deadEnds.map(({ target, title }) => `${target}: ${oneLine(title ?? "")}`)),
     section("Did not finish", byReason(unfinished.map(({ target, problem }) => ({ target, reason: problem ?? "" })))),
+    section("Kept on their workers, for a security note (--publish-security pushes such dreams)", held),
     describeSkipped(state.skipped),
     section("Warnings", state.warnings.map(oneLine)),
     describeWaiting(waitingDreams(state)),
-    `Cost: ${state.agent === "mutate" ? "no tokens, since mutate uses no model" : describeSpend(state.spend)}.`,
+    `Cost: ${isFree ? "no tokens, since mutate uses no model" : describeSpend(state.spend)}.`,
   ].filter(Boolean).join("\n\n");
 }
 

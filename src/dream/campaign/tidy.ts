@@ -7,6 +7,7 @@ import { dropBranch } from "../run/bed.ts";
 import { listCampaigns } from "./journal.ts";
 import { holdStarted, removeStarted, startedDreams } from "./started.ts";
 import type { DreamSummary } from "./state.ts";
+import { sweepTaken } from "./taken.ts";
 
 /** A started dream that no agent has finished in a week is taken to be forgotten. */
 const FORGOTTEN_MS = 7 * 24 * 3_600_000;
@@ -16,6 +17,7 @@ export async function tidy(project: Project): Promise<void> {
   const { shadow } = project;
   if (!shadow.git) return;
   await sweepWorktrees(shadow.root);
+  await sweepTaken(shadow);
   for (const { at, task } of startedDreams(shadow)) {
     if (Date.now() - at > FORGOTTEN_MS) await abandonDream(project, task.id);
   }

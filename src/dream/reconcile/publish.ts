@@ -64,10 +64,14 @@ async function commitShadow(project: Project, publishSecurity = false) {
 }
 
 /** Pushes a local branch, unless that would be the first to take a dream with a `security` note to the remote. */
-export async function pushDream(project: Project, branch: string, { publishSecurity = false } = {}): Promise<Push> {
-  const { shadow } = project;
+export async function pushDream(
+  project: Project,
+  branch: string,
+  options: { publishSecurity?: boolean; remote?: string } = {},
+): Promise<Push> {
+  const { shadow } = project, { publishSecurity } = options;
   const [remote, tip] = await Promise.all([
-    remoteFor(shadow, branch),
+    options.remote ?? remoteFor(shadow, branch),
     resolveCommit(shadow.root, `refs/heads/${branch}`),
   ]);
   if (!tip) throw new UserError(`There is no local branch ${branch} to push.`);

@@ -1,11 +1,9 @@
 /** A dream's place, from its worktree to its branch. */
-import { printAnchor } from "../../format/anchor.ts";
 import { deleteBranch } from "../../git/refs.ts";
 import { resolveCommit } from "../../git/run.ts";
 import type { Project } from "../../knowledge/project.ts";
 import { listDreams } from "../archive/list.ts";
 import { branchOf } from "../archive/namespace.ts";
-import { type DreamSummary, NO_SPEND } from "../campaign/state.ts";
 import { openWorktree, type Worktree } from "../machine/worktree.ts";
 import { parentNamed } from "../plan/past.ts";
 import type { Plan, PlannedTask } from "../plan/types.ts";
@@ -45,22 +43,4 @@ export async function makeBed(
 export async function dropBranch({ shadow }: Pick<Project, "shadow">, name: string): Promise<void> {
   const tip = await resolveCommit(shadow.root, `refs/heads/${name}`);
   if (tip) await deleteBranch(shadow.root, { name, tip, remote: null });
-}
-
-/** A task's dream as it is reported while it runs. */
-export function runningDream({ id, parent, category, target }: PlannedTask, { namespace }: Origin): DreamSummary {
-  return {
-    id,
-    branch: branchOf(namespace, id),
-    parent,
-    category,
-    title: null,
-    verdict: null,
-    outcome: "running",
-    target: printAnchor(target),
-    problem: null,
-    discoveries: [],
-    spend: NO_SPEND,
-    durationMs: 0,
-  };
 }

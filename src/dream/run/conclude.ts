@@ -7,6 +7,7 @@ import { filesChangedBetween } from "../../git/survey.ts";
 import { storedAbout } from "../../knowledge/notes.ts";
 import type { Project } from "../../knowledge/project.ts";
 import { lineageOf, listDreams } from "../archive/list.ts";
+import type { Manifest } from "../archive/manifest.ts";
 import { readManifest } from "../archive/read.ts";
 import { writeDream } from "../archive/write.ts";
 import type { DreamSummary, Learned } from "../campaign/state.ts";
@@ -40,8 +41,13 @@ export async function conclude(
   for (const { target, reason } of written.skipped) project.warn(`A note on ${target} was left out. ${reason}`);
 
   // Read back, since plugins may have reworded a note or taken a secret out of it.
-  const stored = (await readManifest(project, written))!.discoveries;
-  const discoveries = stored.map(({ anchor, text, status, labels, receipt }): Learned => {
+  const discoveries = learnedFrom((await readManifest(project, written))!, judged);
+  return { outcome: "finished", title: written.title, verdict: written.verdict, discoveries };
+}
+
+/** A manifest's notes, as a campaign reports them. Only `judged` knows what was wrong with one that has no receipt. */
+export function learnedFrom({ discoveries }: Manifest, judged: Judged[] = []): Learned[] {
+  return discoveries.map(({ anchor, text, status, labels, receipt }) => {
     const problem = receipt ? receipt.problem : judged.find((claim) => claim.text === text)?.problem;
     return {
       anchor: printAnchor(parseAnchor(anchor)),
@@ -51,7 +57,6 @@ export async function conclude(
       ...problem && { problem },
     };
   });
-  return { outcome: "finished", title: written.title, verdict: written.verdict, discoveries };
 }
 
 /** A known claim that evidence settles anew counts as new. */

@@ -1,10 +1,10 @@
 /** The second step of a campaign: one task becomes a branch and a summary. */
 import { messageOf } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
-import { addSpend, type DreamEnding, type DreamSummary, NO_SPEND } from "../campaign/state.ts";
+import { addSpend, type DreamEnding, type DreamSummary, NO_SPEND, runningDream } from "../campaign/state.ts";
 import { DreamerUnavailable, TargetSkipped } from "../errors.ts";
 import type { Dreamer, DreamJob, DreamResult, DreamTask, Spend } from "../types.ts";
-import { type Bed, dropBranch, makeBed, type Origin, runningDream } from "./bed.ts";
+import { type Bed, dropBranch, makeBed, type Origin } from "./bed.ts";
 import { conclude } from "./conclude.ts";
 import { type Hearing, runProbe } from "./evidence.ts";
 import { validateResult } from "./validate.ts";

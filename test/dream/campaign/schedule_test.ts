@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parseDuration } from "../../../src/dream/campaign/request.ts";
 import { closingEvents, nextStep, spareTask } from "../../../src/dream/campaign/schedule.ts";
-import { applyEvent, emptyState } from "../../../src/dream/campaign/state.ts";
-import { runningDream } from "../../../src/dream/run/bed.ts";
+import { applyEvent, emptyState, runningDream } from "../../../src/dream/campaign/state.ts";
 
 const planOf = (parents) => ({
   namespace: "n",

@@ -1,0 +1,195 @@
+/** The activity: fetch, dream as the local runner does, and push. The first push of a dream's branch is the one that counts. */
+import { z } from "zod";
+import { listDreams } from "../../src/dream/archive/list.ts";
+import { branchOf, isNamespace } from "../../src/dream/archive/namespace.ts";
+import { isDueToLand } from "../../src/dream/campaign/schedule.ts";
+import { addSpend, type DreamEnding, NO_SPEND, runningDream } from "../../src/dream/campaign/state.ts";
+import { runDream, type Watch, type Workshop } from "../../src/dream/campaign/steps.ts";
+import { takeBranch } from "../../src/dream/campaign/taken.ts";
+import { backgroundOf } from "../../src/dream/plan/mod.ts";
+import { pushDream } from "../../src/dream/reconcile/mod.ts";
+import { dropBranch } from "../../src/dream/run/bed.ts";
+import type { Dreamer } from "../../src/dream/types.ts";
+import { messageOf } from "../../src/errors.ts";
+import { isDreamId } from "../../src/format/dream_index.ts";
+import { isSafePath } from "../../src/format/paths.ts";
+import { isObjectId } from "../../src/git/run.ts";
+import { discreetEnding } from "./discretion.ts";
+import { keepBeating } from "./heartbeat.ts";
+import { type Assignment, type Claim, type Extra, REMOTE_FAILURE, type Tally } from "./protocol.ts";
+import type { Remote } from "./remote.ts";
+import { ApplicationFailure, type Client, Context } from "./sdk.ts";
+import { PROCESS_NAME, promptly } from "./server.ts";
+
+/** What a worker brings to a dream. */
+export interface Post {
+  workshop: Workshop;
+  dreamer: Dreamer;
+  remote: Remote;
+  client: Client;
+  publishSecurity: boolean;
+  log(dream: string, line: string): void;
+}
+
+/** The values that reach git or the file system. */
+const taskSchema = z.object({
+  id: z.string().refine(isDreamId),
+  parent: z.string().refine(isDreamId).nullable(),
+  base: z.string().refine(isObjectId),
+  target: z.object({ file: z.string().refine(isSafePath) }),
+});
+const assignmentSchema = z.object({
+  namespace: z.string().refine(isNamespace),
+  source: z.string().regex(/^[^\s:*?[\\^~]+$/),
+  task: taskSchema,
+});
+
+export function checkAssignment(assignment: Assignment): void {
+  const [issue] = assignmentSchema.safeParse(assignment).error?.issues ?? [];
+  if (issue) throw ApplicationFailure.nonRetryable(`Worker ${PROCESS_NAME} refuses its ${issue.path.join(".")}.`);
+}
+
+export class Attempt {
+  #context = Context.current();
+  #workflow;
+  #branch: string;
+  /** Earlier attempts have spent from the same budget. */
+  #tally: Tally;
+
+  constructor(private post: Post, private assignment: Assignment) {
+    const { namespace, task: { id } } = assignment, { info } = this.#context;
+    this.#workflow = post.client.workflow.getHandle(info.workflowExecution!.workflowId);
+    this.#branch = branchOf(namespace, id);
+    this.#tally = info.heartbeatDetails ?? { dream: id, spend: NO_SPEND };
+  }
+
+  /** Null where the campaign starts no more dreams. It throws where another attempt should be made. */
+  async run(): Promise<DreamEnding | null> {
+    using _ = keepBeating(() => this.#tally);
+    const { project } = this.post.workshop, { info, cancellationSignal } = this.#context;
+    using taken = await takeBranch(project.shadow, this.#branch, cancellationSignal);
+    let ending = info.attempt > 1 ? await this.#adopt() : null;
+    if (!ending) {
+      ending = taken.isFinished ? await this.#readBack() : await this.#dream();
+      if (ending?.dream.outcome === "finished") ending = await this.#deliver(ending);
+    }
+    if (!ending) return null;
+    const spend = this.#tally.spend.tokens > 0 ? this.#tally.spend : ending.dream.spend;
+    return await discreetEnding(project, { ...ending, dream: { ...ending.dream, spend } }, PROCESS_NAME);
+  }
+
+  async #dream(): Promise<DreamEnding | null> {
+    const { workshop, dreamer, log } = this.post, { task, namespace, branch } = this.assignment;
+    const claim: Claim = { dream: task.id, worker: PROCESS_NAME, agent: workshop.settings.agent };
+    const timeMs = await this.#workflow.executeUpdate<number | null, [Claim]>("claim", { args: [claim] });
+    if (timeMs === null) return null;
+    const running = runningDream(task, this.assignment);
+    log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
+    await this.#fetchCode();
+    const known = this.assignment.known ?? await backgroundOf(workshop.project, task);
+    const ending = await runDream(
+      workshop,
+      dreamer,
+      { namespace, branch, task: { ...task, known }, timeMs },
+      this.#watch(),
+    );
+    const { outcome, problem, title } = ending.dream;
+    log(task.id, `${ending.skipped ? "skipped" : outcome}: ${problem ?? title}`);
+    if (outcome !== "finished" && this.#isInterrupted()) {
+      throw ApplicationFailure.retryable(`Worker ${PROCESS_NAME} was stopped.`);
+    }
+    return ending;
+  }
+
+  /** The worker is leaving, or Temporal has given up on this attempt. */
+  #isInterrupted(): boolean {
+    return this.#context.cancellationSignal.aborted && !this.#context.cancellationDetails?.cancelRequested;
+  }
+
+  /** A commit that is only in this clone will not do: the dream's branch would publish it. */
+  async #fetchCode(): Promise<void> {
+    const { remote } = this.post, { task: { base, parent }, source, namespace } = this.assignment;
+    const isPublished = async () => (await remote.branchesWith(base)).length > 0, isHere = await isPublished();
+    // A child's result names all its ancestors' patches.
+    const wanted = [...isHere ? [] : [source], ...parent ? [branchOf(namespace, "*")] : []];
+    await this.#overRemote("fetch from", () => remote.fetch(wanted, this.#context.cancellationSignal));
+    if (isHere || await isPublished()) return;
+    throw ApplicationFailure.nonRetryable(
+      `The remote of worker ${PROCESS_NAME} has no commit ${base} on ${source}.`,
+      REMOTE_FAILURE,
+    );
+  }
+
+  #watch(): Watch {
+    const { workshop: { project }, log } = this.post, { task: { id }, tokenStep } = this.assignment;
+    const workflow = this.#workflow, stopped = this.#context.cancellationSignal, cancel = new AbortController();
+    // The dreamer stops at once. At a budget, a result that it has given is still judged.
+    const askWhy = async () => {
+      if (this.#isInterrupted() || await promptly(workflow.query("isCancelled")).catch(() => true)) cancel.abort();
+    };
+    stopped.aborted ? cancel.abort() : stopped.addEventListener("abort", askWhy);
+    const began = Date.now();
+    let told = 0, firstMs: number | undefined;
+    return {
+      overBudget: stopped,
+      cancelled: cancel.signal,
+      log: (line) => log(id, line),
+      spend: (more) => {
+        const tally = this.#tally = { dream: id, spend: addSpend(this.#tally.spend, more) };
+        if (tokenStep === null || tally.spend.tokens - told < tokenStep || stopped.aborted) return;
+        told = tally.spend.tokens;
+        // The next one tells the total again.
+        workflow.signal("spent", tally).catch(() => {});
+      },
+      async nextTarget() {
+        if (isDueToLand(Date.now() - began, firstMs ??= Date.now() - began)) return null;
+        const extra = await workflow.executeUpdate<Extra | null, [string]>("more", { args: [id] }).catch(() => null);
+        if (!extra || !taskSchema.safeParse(extra.task).success) return null;
+        return { target: extra.task.target, known: extra.known ?? await backgroundOf(project, extra.task) };
+      },
+    };
+  }
+
+  /** A branch that cannot be pushed stays, and the next attempt in this clone pushes it without dreaming again. */
+  async #deliver(ending: DreamEnding): Promise<DreamEnding> {
+    const { workshop: { project }, log } = this.post, branch = this.#branch;
+    const publishSecurity = this.post.publishSecurity || this.assignment.publishSecurity;
+    const push = await this.#overRemote(
+      "push to",
+      () => pushDream(project, branch, { publishSecurity, remote: this.post.remote.name }),
+    )
+      .catch(async (error) => await this.#adopt() ?? Promise.reject(error));
+    if ("dream" in push) return push;
+    if (push.pushed) return await dropBranch(project, branch), ending;
+    log(ending.dream.id, `Its security note holds a working exploit, so ${branch} stays in this clone.`);
+    return { ...ending, dream: { ...ending.dream, heldIn: project.shadow.root } };
+  }
+
+  /** The result of an attempt that pushed, and did not live to say so. */
+  async #adopt(): Promise<DreamEnding | null> {
+    const { remote, workshop: { project } } = this.post, branch = this.#branch;
+    if (!(await this.#overRemote("reach", () => remote.tips(branch))).has(branch)) return null;
+    await this.#overRemote("fetch from", () => remote.fetch([branch]));
+    await dropBranch(project, branch);
+    return await this.#readBack();
+  }
+
+  async #readBack(): Promise<DreamEnding> {
+    const { task } = this.assignment,
+      found = (await listDreams(this.post.workshop.project)).find(({ id }) => id === task.id);
+    if (!found) throw ApplicationFailure.nonRetryable(`${this.#branch} exists already, and holds no dream.`);
+    const { verdict, spend } = found;
+    return {
+      dream: { ...runningDream(task, this.assignment), outcome: "finished", verdict, spend: spend ?? NO_SPEND },
+    };
+  }
+
+  /** Git's own words stay here, since they can quote an address with a token in it. */
+  #overRemote<T>(verb: string, work: () => Promise<T>): Promise<T> {
+    return work().catch((error) => {
+      this.post.log(this.assignment.task.id, messageOf(error));
+      const message = `Worker ${PROCESS_NAME} cannot ${verb} its git remote; its output says why.`;
+      throw ApplicationFailure.retryable(message, REMOTE_FAILURE);
+    });
+  }
+}

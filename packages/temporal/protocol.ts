@@ -1,0 +1,70 @@
+/** All that passes through Temporal, and so all that its history holds. */
+import type { CampaignRequest } from "../../src/dream/campaign/request.ts";
+import type { Limits } from "../../src/dream/campaign/schedule.ts";
+import type { CampaignEvent, DreamEnding } from "../../src/dream/campaign/state.ts";
+import type { Plan, PlannedTask } from "../../src/dream/plan/types.ts";
+import type { Background, Spend } from "../../src/dream/types.ts";
+
+/** With more, a campaign's history would near the server's limits. */
+export const MOST_DREAMS = 1000;
+
+/** What the coordinator needs to land a dream, whichever process it is by then. */
+export interface Terms extends Pick<Plan, "branch">, Pick<CampaignRequest, "reconcile" | "publishSecurity"> {
+  /** The campaign's id, which is also the workflow's. */
+  id: string;
+  /** How large one dream's background may be. */
+  backgroundBytes: number;
+}
+
+export interface Campaign {
+  terms: Terms;
+  plan: Plan;
+  /** A branch of the remote that holds the plan's commit. */
+  source: string;
+  limits: Omit<Limits, "deadline">;
+  /** What is left of its time. Only the server's clock is ever compared with a deadline. */
+  timeMs: number;
+}
+
+/** No command is in it. */
+export interface Assignment extends Pick<Plan, "namespace" | "branch">, Pick<Campaign, "source"> {
+  task: PlannedTask;
+  /** Null where the coordinator was away; the worker then looks in its own clone. */
+  known: Background | null;
+  publishSecurity: boolean;
+  /** The workflow wants to hear of spend in steps of this many tokens; null where it has no limit. */
+  tokenStep: number | null;
+}
+
+/** A worker asks to start a dream. It is given the time that the dream may take, or null if it is too late. */
+export interface Claim {
+  dream: string;
+  worker: string;
+  agent: string;
+}
+
+/** What a dream has cost in all its attempts: the details of a heartbeat, and of the signal `spent`. */
+export interface Tally {
+  dream: string;
+  spend: Spend;
+}
+
+export type Extra = Pick<Assignment, "task" | "known">;
+
+/** A worker's activity. Its ending has no title and no notes: those travel by git. */
+export interface WorkerActivities {
+  dream(assignment: Assignment): Promise<DreamEnding | null>;
+}
+
+export type Report = CampaignEvent | { type: "said"; dream: string; line: string } | { type: "agent"; agent: string };
+
+/** The coordinator's activities, on a task queue of the campaign's own. */
+export interface DeskActivities {
+  brief(terms: Terms, task: PlannedTask): Promise<Background>;
+  record(terms: Terms, reports: Report[]): Promise<void>;
+}
+
+export const deskQueue = (campaign: string): string => `shadow-ls-campaign-${campaign}`;
+
+/** The type of an activity's failure to fetch or push. */
+export const REMOTE_FAILURE = "RemoteFailure";

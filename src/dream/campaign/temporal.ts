@@ -1,0 +1,88 @@
+/**
+ * Starts `packages/temporal`. It is a process of its own, under its own config and lock, so that nothing here imports
+ * Temporal's SDK. It reads one line of JSON, answers with one, and takes the end of its input for our death.
+ */
+import { UserError } from "../../errors.ts";
+import type { SettingsLayer } from "../../store/settings.ts";
+import type { Shadow } from "../../store/shadow.ts";
+import { askToCancel, listCampaigns, readCampaign } from "./journal.ts";
+import type { CampaignRequest } from "./request.ts";
+import type { CampaignState } from "./state.ts";
+
+export interface Errand {
+  role: "coordinator" | "worker";
+  root: string;
+  /** `HOST:PORT`. */
+  address: string;
+  taskQueue?: string;
+  overrides?: SettingsLayer;
+  request: CampaignRequest;
+  /** The one campaign to take up again. No other is started in its place. */
+  only?: string;
+  /** It outlives us. */
+  detached?: boolean;
+}
+
+/** A coordinator names its campaign. */
+export type Answer = { campaign?: string; resumed?: boolean } | { refusal: string };
+
+export interface Launched {
+  campaign?: string;
+  resumed?: boolean;
+  process: Deno.ChildProcess;
+}
+
+const PACKAGE = `${import.meta.dirname}/../../../packages/temporal`;
+
+export function checkAddress(address: string | undefined): string {
+  const port = Number(/^(?:[\w.-]+|\[[\da-f:.]+\]):(\d+)$/i.exec(address ?? "")?.[1]);
+  if (port > 0 && port < 65536) return address!;
+  const given = address === undefined ? "is missing" : `cannot be ${JSON.stringify(address)}`;
+  throw new UserError(`--temporal ${given}; give the server's HOST:PORT, such as localhost:7233.`);
+}
+
+/** Resolves once the process is connected and at work. The first time, Deno downloads the SDK before that. */
+export async function launch(errand: Errand): Promise<Launched> {
+  const process = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", "-q", "--config", `${PACKAGE}/deno.json`, "--frozen", `${PACKAGE}/main.ts`],
+    cwd: errand.root,
+    env: { DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" },
+    detached: true,
+    stdin: "piped",
+    stdout: "piped",
+    stderr: errand.detached ? "piped" : "inherit",
+  }).spawn();
+  process.stdin.getWriter().write(new TextEncoder().encode(`${JSON.stringify(errand)}\n`)).catch(() => {});
+  const answer: Answer | null = JSON.parse(await firstLine(process.stdout.getReader()) || "null");
+  if (answer && !("refusal" in answer)) {
+    if (errand.detached) await process.stderr.cancel(), process.unref();
+    return { ...answer, process };
+  }
+  const said = errand.detached ? (await new Response(process.stderr).text()).trim().split("\n")[0] : "see above";
+  await process.status;
+  throw new UserError(
+    answer?.refusal ?? `Temporal's SDK could not be loaded (${said}); its first use needs the network.`,
+  );
+}
+
+export async function firstLine(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<string> {
+  const decoder = new TextDecoder();
+  let text = "";
+  for (let read; !text.endsWith("\n") && !(read = await reader.read()).done;) {
+    text += decoder.decode(read.value, { stream: true });
+  }
+  return text;
+}
+
+/** The campaigns that are still on a server, with no coordinator. Newest first. */
+export function orphanedCampaigns(shadow: Shadow): CampaignState[] {
+  return listCampaigns(shadow).filter(({ status, temporal }) => status === "dead" && temporal);
+}
+
+/** Takes a campaign up again, to cancel it and to land what it has finished. */
+export async function cancelOrphan(shadow: Shadow, { id, temporal }: CampaignState): Promise<CampaignState> {
+  askToCancel(shadow, id);
+  const { address } = temporal!;
+  await (await launch({ role: "coordinator", root: shadow.root, address, request: {}, only: id })).process.status;
+  return readCampaign(shadow, id)!;
+}
