@@ -20,7 +20,7 @@ export async function measure(scale = 1): Promise<Row[]> {
       ["Hook, denying an edit in a 2,000-line file", LARGE_FILE, 4.4],
     ] as const
   ) {
-    const events = await Promise.all(roots.map((root) => editEvent(root, file)));
+    const events = await Array.fromAsync(roots, (root) => editEvent(root, file));
     const units: number[] = [], times: number[][] = roots.map(() => []);
     // In turns, so that a change in the machine's load touches all alike.
     for (let round = 0; round < ROUNDS; round++) {
@@ -58,9 +58,9 @@ async function editEvent(root: string, file: string): Promise<() => string> {
       tool_name: "Edit",
       tool_input: { file_path: join(root, file), old_string, new_string },
     });
-  // The first run fills the caches. A hook that gives up is quick too, so the answer is checked.
-  await answerTo(event());
-  const answer = await answerTo(event());
+  // The first runs fill the caches. A hook that gives up is quick too, so the answer is checked.
+  let answer = await answerTo(event());
+  for (let tries = 0; tries < 20 && answer.includes("ran out of time"); tries++) answer = await answerTo(event());
   if (guarded.length > 0 ? !answer.includes('"deny"') : answer !== "") {
     throw new Error(`For ${file}, it said: ${answer}`);
   }

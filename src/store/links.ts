@@ -3,6 +3,7 @@ import { parseCrossFile } from "../format/cross.ts";
 import { slugOfPath } from "../format/paths.ts";
 import { parseShadowFile } from "../format/shadow_file.ts";
 import { checkoutStamp } from "../git/folders.ts";
+import { hash } from "../hash.ts";
 import type { Shadow } from "./shadow.ts";
 
 /** For each shadow file, its stamp and the source files that its notes name. */
@@ -13,29 +14,37 @@ const SMALL = 200;
 /** How long a quick answer may miss an edit that was made by hand in a large shadow. */
 const TRUSTED_MS = 60_000;
 const SLICE_MS = 3;
+/** The table is kept in this many parts, so that a hook reads little of it however large the shadow is. */
+const PARTS = 32;
+
+/** Says which table the kept parts must belong to. */
+interface Kept {
+  at: number;
+  edition: string;
+}
 
 /** Which shadow files name a source file, under "Also involves" or in cross-cutting refs, without reading them all. */
 export class Links {
   /** One line for each source file: a line break, the file, and a tab before each shadow path that names it. */
   #table: string | null = null;
+  #edition: string | null = null;
 
   constructor(private shadow: Shadow, private quick: boolean) {}
 
   into(file: string): string[] {
-    const table = this.#table ??= this.#kept() ?? this.#build();
+    const table = this.#table ?? this.#keptPart(file) ?? (this.#table = this.#build());
     const start = table.indexOf(`\n${file}\t`);
     return start < 0 ? [] : table.slice(start + 1, table.indexOf("\n", start + 1)).split("\t").slice(1);
   }
 
   /** Every source file that some note names. */
   named(): string[] {
-    return (this.#table ??= this.#kept() ?? this.#build()).match(/(?<=\n)[^\t\n]+/g) ?? [];
+    return (this.#table ??= this.#build()).match(/(?<=\n)[^\t\n]+/g) ?? [];
   }
 
   /** Does the work that the first question would, but gently, so that a deadline can be kept. */
   async prepare(): Promise<void> {
-    this.#table ??= this.#kept();
-    if (this.#table === null) await this.refreshGently(100);
+    if (this.#table === null && (this.#edition ??= this.#keptEdition()) === null) await this.refreshGently(100);
   }
 
   /** Looks at every shadow file again, and reads those that have changed. */
@@ -60,9 +69,29 @@ export class Links {
     return `${cache.get("generation", "", "")} ${git && checkoutStamp(git)}`;
   }
 
-  #kept(): string | null {
-    const kept = this.quick && this.shadow.cache.get<{ at: number; table: string }>("links", "table", this.#stamp());
-    return kept && Date.now() - kept.at < TRUSTED_MS ? kept.table : null;
+  #keptEdition(): string | null {
+    const kept = this.quick && this.shadow.cache.get<Kept>("links", "edition", this.#stamp());
+    return kept && Date.now() - kept.at < TRUSTED_MS ? kept.edition : null;
+  }
+
+  #keptPart(file: string): string | null {
+    const read = () => this.#edition && this.shadow.cache.get<string>("links", `${partOf(file)}`, this.#edition);
+    const part = read();
+    if (part) return part;
+    // Another process may have kept a newer table meanwhile.
+    this.#edition = this.#keptEdition();
+    return read() ?? null;
+  }
+
+  *#keep(sources: Map<string, string[]>, edition: string, stamp: string): Generator<void> {
+    const { cache } = this.shadow, parts = Map.groupBy(sources, ([file]) => partOf(file));
+    for (let part = 0; part < PARTS; part++) {
+      if (!cache.get("links", `${part}`, edition)) {
+        cache.set("links", `${part}`, edition, tableOf(parts.get(part) ?? []));
+      }
+      yield;
+    }
+    cache.set<Kept>("links", "edition", stamp, { at: Date.now(), edition });
   }
 
   #build(): string {
@@ -85,9 +114,9 @@ export class Links {
       for (const file of named[path].slice(1)) sources.get(file)?.push(path) ?? sources.set(file, [path]);
       yield;
     }
-    const table = `${[...sources].map(([file, from]) => `\n${file}\t${from.join("\t")}`).join("")}\n`;
+    const table = tableOf([...sources]);
     if (changed) cache.set("links", "named", "1", named);
-    if (paths.length >= SMALL) cache.set("links", "table", stamp, { at: Date.now(), table });
+    if (paths.length >= SMALL) yield* this.#keep(sources, hash(table), stamp);
     return table;
   }
 
@@ -106,4 +135,12 @@ export class Links {
       : [];
     return new Set(notes.flatMap((note) => note.refs.map((ref) => ref.file)));
   }
+}
+
+function tableOf(sources: [file: string, from: string[]][]): string {
+  return `${sources.map(([file, from]) => `\n${file}\t${from.join("\t")}`).join("")}\n`;
+}
+
+function partOf(file: string): number {
+  return parseInt(hash(file).slice(-4), 36) % PARTS;
 }
