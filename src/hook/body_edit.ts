@@ -31,6 +31,8 @@ export async function outlineAfterBodyEdit(before: Source, text: string): Promis
   const tokensOf = (lines: string[]) => page.tokens(lines.join("\n")).map(({ text }) => text);
   if (page.layout.blocks === "end" || !opensBody(tokensOf(old.slice(first, start)), opener)) return undefined;
   const was = tokensOf(old.slice(first, last + 1)), is = tokensOf(now.slice(first, last + 1 + growth));
+  // A block with nothing left in it is a syntax error, which may reach other symbols.
+  if (is.at(-1) === ":") return undefined;
   if (!isBalanced(was) || !isBalanced(is) || !surelyDiffer(was, is)) return undefined;
 
   const symbols = outline.symbols.map((other) => ({

@@ -26,7 +26,10 @@ export function patchedFiles(patch: string): FileEdit[] {
 }
 
 function parsePatch(patch: string): PatchedFile[] {
-  const lines = patch.trimEnd().split("\n"), isUnified = !patch.includes("*** Begin Patch"), files: PatchedFile[] = [];
+  // A last line of one space is context, so only line breaks are trimmed.
+  const lines = patch.replace(/(?<!\n)\n+$/, "").split("\n"),
+    isUnified = !patch.includes("*** Begin Patch"),
+    files: PatchedFile[] = [];
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at], header = isUnified ? unifiedHeader(line, lines[at + 1]) : envelopeHeader(line);
     if (header) {

@@ -8,6 +8,7 @@ import { isCommand, loadCommand } from "../../src/cli/table.ts";
 import { resultSchema } from "../../src/dream/result.ts";
 import { DREAM_TOOLS } from "../../src/mcp/dreams.ts";
 import { NOTE_TOOLS } from "../../src/mcp/notes.ts";
+import { runs } from "../support/fuzz.ts";
 import { CHECKOUT, Repo } from "../support/repo.ts";
 
 const files = ({ changes }) => changes.map(({ file }) => file);
@@ -59,7 +60,7 @@ Deno.test("the user's settings, comments, line endings and BOM are kept, and com
   assert.equal(repo.git("diff") + dirt(repo), "");
 });
 
-Deno.test("any settings keep their values through setup and its removal", () => {
+Deno.test("any settings keep their values through setup and its removal", async () => {
   const others = fc.dictionary(fc.stringMatching(/^[a-g]{1,4}$/), fc.json({ maxDepth: 2 }).map(JSON.parse), {
     minKeys: 1,
   });
@@ -73,7 +74,7 @@ Deno.test("any settings keep their values through setup and its removal", () => 
     assert.equal(edit(installed, false), installed);
     assert.deepEqual(JSON.parse(edit(installed, true)), JSON.parse(text));
   });
-  fc.assert(property, { seed: 6, numRuns: 200 });
+  await fc.assert(property, runs(200));
 });
 
 Deno.test("an older hook or block of ours is replaced, and a user's hook in the same group stays", () => {

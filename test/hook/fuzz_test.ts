@@ -6,9 +6,8 @@ import { outlineAfterBodyEdit } from "../../src/hook/body_edit.ts";
 import { patchedFiles } from "../../src/hook/patch.ts";
 import { fingerprintIn } from "../../src/knowledge/prints.ts";
 import { outline } from "../../src/symbols/mod.ts";
+import { runs } from "../support/fuzz.ts";
 import { answer, KILN, kiln } from "./support.ts";
-
-const SEED = { seed: Number(Deno.env.get("FUZZ_SEED") ?? 6), numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 300) };
 
 const patchLine = fc.oneof(
   fc.constantFrom(
@@ -47,21 +46,21 @@ Deno.test("no event makes the hook fail, pass its cap, deny twice or touch the w
       denials++;
       assert.equal(await answer(event, agent), null);
     }),
-    SEED,
+    runs(300),
   );
   assert(denials > 0);
   assert.equal(repo.git("status", "--porcelain", "--ignored"), "");
 });
 
-Deno.test("a unified diff of any two texts turns the one into the other", () => {
+Deno.test("a unified diff of any two texts turns the one into the other", async () => {
   const text = fc.array(fc.constantFrom("a", "b", " a", "", "+c", "@@", "*** x"), { minLength: 1, maxLength: 25 })
     .map((lines) => `${lines.join("\n")}\n`);
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, fc.nat(3), (before, after, context) => {
       const [{ path, apply }] = patchedFiles(createTwoFilesPatch("a/f", "b/f", before, after, "", "", { context }));
       assert.deepEqual([path, apply(before)], ["f", after]);
     }),
-    SEED,
+    { ...runs(300), examples: [["\n", "a\n\n", 1]] },
   );
 });
 
