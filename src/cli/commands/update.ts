@@ -12,7 +12,7 @@ export default command({
   arity: [0, 0],
   options: {
     "dry-run": { help: "Say what would change, and change nothing" },
-    "all": { help: "Look at every file, not only at those that changed" },
+    "all": { help: "Look at every file, and search the history again for orphans" },
   },
   json: true,
   examples: ["update", "update --dry-run"],

@@ -8,7 +8,7 @@ import { mergeDuplicates } from "../meditate/duplicates.ts";
 import { joinHeadings } from "../meditate/headings.ts";
 import { repairPointers } from "../meditate/pointers.ts";
 import { type Repair, Tidy } from "../meditate/tidy.ts";
-import { conflictBase, settleConflicts } from "../merge/mod.ts";
+import { settleConflicts, versionsInMerge } from "../merge/mod.ts";
 import type { Project } from "../project.ts";
 import { keepsDerived, readOr, refreshDerived } from "../update/derived.ts";
 import { isSparse } from "../update/files.ts";
@@ -41,7 +41,7 @@ async function settleAll(tidy: Tidy): Promise<void> {
   for (const path of [...tx.shadow.notePaths(), ...DERIVED_PATHS]) {
     const text = readOr(tx, path, null);
     if (!text || !/^[<>]{7}/m.test(text) || conflictsIn(linesOf(text)).length === 0) continue;
-    const settled = settleConflicts(path, text, await conflictBase(tx.shadow, path));
+    const settled = settleConflicts(path, text, await versionsInMerge(tx.shadow, path, text));
     if (settled === text) continue;
     tx.write(path, settled);
     tidy.did("conflict", path, "Settled a merge conflict.");

@@ -8,7 +8,7 @@ import type { Shadow } from "../../store/shadow.ts";
 import { mergeState, mergeTable } from "./derived.ts";
 import { mergeContent } from "./notes.ts";
 import { mergeShadowFile } from "./shadow_file.ts";
-import { CLASH, mapSides, marked, pick, pickOr, type Sides } from "./three_way.ts";
+import { CLASH, mapSides, marked, pick, pickOr, same, type Sides } from "./three_way.ts";
 
 export interface Merged {
   text: string;
@@ -16,8 +16,15 @@ export interface Merged {
   clashes: number;
 }
 
-/** `path` is a shadow path, and `base` undefined where the ancestor is not known. Null for a file of no known kind. */
-export function mergeVersions(path: string, sides: { base?: string; ours: string; theirs: string }): Merged | null {
+export interface Versions {
+  /** Undefined where the ancestor is not known. */
+  base?: string;
+  ours: string;
+  theirs: string;
+}
+
+/** `path` is a shadow path. Null for a file of no known kind. */
+export function mergeVersions(path: string, sides: Versions): Merged | null {
   const merge = mergerOf(path), { base, ours, theirs } = sides;
   if (!merge) return null;
   if (ours === theirs || base === theirs || base === ours) return { text: base === ours ? theirs : ours, clashes: 0 };
@@ -27,23 +34,26 @@ export function mergeVersions(path: string, sides: { base?: string; ours: string
 }
 
 /**
- * Settles what is mechanical in a file with conflict markers, and leaves markers round each true clash. Without `base`,
- * which `conflictBase` gives, a note that both sides reworded is kept twice.
+ * Settles what is mechanical in a file with conflict markers, and leaves markers round each true clash. Without `known`
+ * the versions are read from the markers, and unless those show the ancestor, nothing counts as deleted or reworded.
  */
-export function settleConflicts(path: string, text: string, base?: string): string {
-  const sides = sidesOf(text);
-  const merged = sides && mergeVersions(path, { ...sides, base: base ?? sides.base });
+export function settleConflicts(path: string, text: string, known: Versions | null = null): string {
+  const sides = known ?? sidesOf(text), merged = sides && mergeVersions(path, sides);
   const markers = (text: string) => conflictsIn(linesOf(text)).length;
-  // Markers that are all true clashes stay as git wrote them, with its names for the branches.
+  // Markers that are all true clashes stay as they are, with git's names for the branches.
   return merged && (merged.clashes === 0 || merged.clashes !== markers(text)) ? merged.text : text;
 }
 
-/** A shadow file's common ancestor, while git is in the middle of merging it. */
-export async function conflictBase(shadow: Shadow, path: string): Promise<string | undefined> {
-  if (!shadow.git) return undefined;
-  const [base, ours] = [1, 2].map((stage) => `:${stage}:./${SHADOW_FOLDER}/${path}`);
-  const blobs = await readBlobs(shadow.root, [base, ours]);
-  return blobs.get(ours) ? new TextDecoder().decode(blobs.get(base) ?? undefined) : undefined;
+/**
+ * The versions of a shadow file that git is in the middle of merging; null where someone has edited it since. A merge
+ * by lines can tear a note from its metadata, so what stands between the markers is not what the branches had.
+ */
+export async function versionsInMerge(shadow: Shadow, path: string, text: string): Promise<Versions | null> {
+  if (!shadow.git) return null;
+  const names = [":1", ":2", ":3", "AUTO_MERGE"].map((version) => `${version}:./${SHADOW_FOLDER}/${path}`);
+  const blobs = await readBlobs(shadow.root, names), decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  const [base, ours, theirs, written] = names.map((name) => decoder.decode(blobs.get(name) ?? undefined));
+  return ours && theirs && same(linesOf(written), linesOf(text)) ? { base, ours, theirs } : null;
 }
 
 function mergerOf(path: string): ((sides: Sides<string>) => string[]) | null {
@@ -75,7 +85,7 @@ function markedWhereDifferent(ours: string[], theirs: string[]): string[] {
 }
 
 /** The versions that conflict markers stand for. Null where the markers are out of order, as after half a repair. */
-function sidesOf(text: string): { base?: string; ours: string; theirs: string } | null {
+function sidesOf(text: string): Versions | null {
   const NEXT: Record<string, string> = { ">": "<", "<": "|=", "|": "=", "=": ">" };
   const sides = { base: "", ours: "", theirs: "" };
   let last = ">", conflicts = 0, bases = 0;

@@ -20,20 +20,37 @@ interface Item {
 }
 
 type Items = Map<string, Item>;
+type Sections = Map<string, Items>;
 
 /** With no `base`, the ancestor is not known, and nothing counts as deleted. */
 export function mergeShadowFile(sides: Sides<string>): string[] {
-  const sections = align(mapSides(sides, sectionsOf)).map((section) => mergeSection(section, sides.base !== undefined));
+  const { base, ours, theirs } = mapSides(sides, sectionsOf);
+  const paired = base
+    ? { base, ours: pairRenames(base, ours!, theirs!), theirs: pairRenames(base, theirs!, ours!) }
+    : { base, ours, theirs };
+  const sections = align(paired).map((section) => mergeSection(section, base !== undefined));
   // Cross-References stays last, whichever branch added the headings above it.
   const isLast = ([first]: Item[]) => Number(first?.name === "cross-references");
   const items = sections.sort((a, b) => isLast(a) - isLast(b)).flat();
   return items.flatMap(({ gap, lines }) => [...Array<string>(gap).fill(""), ...lines]);
 }
 
-function sectionsOf(text: string): Map<string, Items> {
+function sectionsOf(text: string): Sections {
   const file = parseShadowFile(text);
   const nameOf = ({ kind, symbol, start }: Section) => kind === "prose" ? file.lines[start] : `${kind} ${symbol}`;
   return new Map([...keyed(file.sections, nameOf)].map(([key, section]) => [key, itemsOf(file, section)]));
+}
+
+/** Gives a section that a branch renamed, as its notes show, the key that it has in the ancestor. */
+function pairRenames(base: Sections, side: Sections, other: Sections): Sections {
+  const added = [...side].filter(([key]) => !base.has(key)), keys = new Map<string, string>();
+  for (const [key, items] of [...base].filter(([key]) => !side.has(key))) {
+    const notes = [...items].filter(([, { entry }]) => entry).map(([note]) => note);
+    const heirs = added.filter(([name, items]) => !keys.has(name) && notes.some((note) => items.has(note)));
+    // Where the other branch has both headings, they are two symbols.
+    if (heirs.length === 1 && !(other.has(key) && other.has(heirs[0][0]))) keys.set(heirs[0][0], key);
+  }
+  return new Map([...side].map(([key, items]) => [keys.get(key) ?? key, items]));
 }
 
 function itemsOf({ lines, backPointers }: ShadowFile, section: Section): Items {
@@ -64,7 +81,7 @@ function kindOfLine({ kind, start, placeholder, marker }: Section, at: number, l
 function mergeSection(sides: Sides<Items>, hasBase: boolean): Item[] {
   const { base, ours, theirs } = sides;
   const paired = base
-    ? { base, ours: ours && pairRewordings(base, ours), theirs: theirs && pairRewordings(base, theirs) }
+    ? { base, ours: ours && pairRewordings(base, ours, theirs), theirs: theirs && pairRewordings(base, theirs, ours) }
     : { base, ours, theirs: !hasBase && ours && theirs ? pairSuspects(ours, theirs) : theirs };
   const aligned = align(paired), items = aligned.flatMap((item) => mergeItem(item) ?? []);
   const isBullet = ({ kind }: Item) => kind === "note" || kind === "pointer";
@@ -93,15 +110,17 @@ function gapBetween(previous: Item | undefined, item: Item, aligned: Sides<Item>
 }
 
 /** Gives a note that a branch reworded the key that it has in the ancestor. */
-function pairRewordings(base: Items, side: Items): Items {
+function pairRewordings(base: Items, side: Items, opposite?: Items): Items {
   const lost = [...base].filter(([key, { entry }]) => entry && !side.has(key)), keys = new Map<string, string>();
-  const added = [...side].filter(([key, { entry }]) => entry && !base.has(key));
+  const added = [...side].filter(([key, { entry }]) => entry && !base.has(key) && !opposite?.has(key));
   const previous = (items: Items, key: string) => [...items.keys()][[...items.keys()].indexOf(key) - 1];
   for (const [key, { name }] of lost) {
     const free = added.filter(([other]) => !keys.has(other));
     const alike = free.map(([other, item]) => ({ other, score: nameLikeness(name, item.name) }))
       .filter(({ score }) => score >= 0.5).sort((a, b) => b.score - a.score)[0]?.other;
-    const match = alike ?? free.find(([other]) => previous(side, other) === previous(base, key))?.[0];
+    // New words in the old place may be a rewording too, which matters only if the opposite branch has kept the note.
+    const inPlace = opposite?.has(key) && free.find(([other]) => previous(side, other) === previous(base, key))?.[0];
+    const match = alike ?? inPlace;
     if (match) keys.set(match, key);
   }
   return new Map([...side].map(([key, item]) => [keys.get(key) ?? key, item]));

@@ -7,6 +7,7 @@ import { commitsTouching, type Diff, diffCommits, ON_DISK } from "../../git/tree
 import { sourceOfPrint } from "../prints.ts";
 import type { Project } from "../project.ts";
 import { ownShadowTest } from "./files.ts";
+import { PrintFinder } from "./no_history.ts";
 import { type Edit, type Home, once, Step } from "./step.ts";
 
 /** The states of the tree that are known, each as its differences from the files as they are now. */
@@ -31,15 +32,21 @@ const LIMITS = { commits: 30, hops: 8 };
 export class Follower {
   #steps = new Map<string, Promise<Step>>();
   #commits = new Map<string, Promise<string[]>>();
+  #fromPrints = new Set<Step>();
+  #finder: PrintFinder;
 
-  constructor(private project: Project, private timeline: Timeline) {}
+  constructor(private project: Project, private timeline: Timeline) {
+    this.#finder = new PrintFinder(project);
+  }
 
   /** `print` is the code as the note last saw it. Without `deep`, single commits are not searched. */
   async trace(place: Anchor, print: Print | undefined, { deep = true, hops = 0 } = {}): Promise<Trail> {
     const trail: Trail = { homes: [], existed: false };
+    let isInHistory = false;
     for await (const step of this.#stepsFor(place, print, deep)) {
       if (!await step.had(place)) continue;
       trail.existed = true;
+      isInHistory ||= !this.#fromPrints.has(step);
       const homes = await step.homesOf(place), [best] = homes;
       const isThere = await Promise.all(homes.slice(0, 10).map(({ anchor }) => this.#exists(anchor)));
       if (best?.sure && isThere[0]) return { homes: [best], existed: true };
@@ -50,7 +57,8 @@ export class Follower {
       }
       trail.homes.push(...homes.filter((_, index) => isThere[index]));
     }
-    return trail;
+    const same = !isInHistory && deep && print && await this.#finder.find(place, print);
+    return same ? { homes: [same], existed: true } : trail;
   }
 
   /** The smallest steps come first, since they hold the fewest look-alikes. */
@@ -91,7 +99,11 @@ export class Follower {
       const edits = this.#edits(this.timeline.sinceUpdate);
       const isThere = await this.#read(place.file, ON_DISK) !== null;
       const before = () => sourceOfPrint(this.project, print).catch(unlessRefused(null));
-      return new Step(edits.set(place.file, { before, after: isThere ? () => this.#read(place.file, ON_DISK) : null }));
+      const step = new Step(
+        edits.set(place.file, { before, after: isThere ? () => this.#read(place.file, ON_DISK) : null }),
+      );
+      this.#fromPrints.add(step);
+      return step;
     });
   }
 

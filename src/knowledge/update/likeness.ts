@@ -50,6 +50,17 @@ export function likeness(a: Bag, b: Bag): number {
   return Math.round(1000 * (0.7 * 2 * shared / (a.total + b.total) + 0.3 * shared / small.total)) / 1000;
 }
 
+/** Of what `old` has and none of `others` has, the share that `now` has too. */
+export function keptOfOwn(old: Bag, now: Bag, others: Bag[]): number {
+  let own = 0, kept = 0;
+  for (const [feature, weight] of old.weights) {
+    if (others.some(({ weights }) => weights.has(feature))) continue;
+    own += weight;
+    kept += Math.min(weight, now.weights.get(feature) ?? 0);
+  }
+  return own === 0 ? 1 : kept / own;
+}
+
 /** The share of their words that two names or paths have in common, however they are joined. */
 export function nameLikeness(a: string, b: string): number {
   const wordsOf = (name: string) =>

@@ -1,6 +1,6 @@
 /** Which new symbol a vanished one became. A wrong home is worse than none, so every rule here leans towards doubt. */
 import type { Source } from "../sources.ts";
-import { likeness, nameLikeness } from "./likeness.ts";
+import { keptOfOwn, likeness, nameLikeness } from "./likeness.ts";
 import { lastPart, type Piece, piecesOf } from "./pieces.ts";
 
 /** The two versions of a file, under whatever names. */
@@ -21,6 +21,11 @@ const NEEDED = { name: 0.4, scope: 0.62, shortName: 0.72, nothing: 0.85 };
 const SIGNS = { callers: 0.2, alikeName: 0.1, position: 0.1 };
 /** How far the best match must lead every other. */
 const LEAD = 0.1;
+/**
+ * With only its code to go by, a match must close this much of the gap between the likest neighbour and a copy, and keep
+ * this much of what no neighbour has.
+ */
+const DISTINCT = { gain: 0.4, kept: 0.7 };
 /** Below this, two symbols have only their language in common. */
 const UNRELATED = 0.2;
 
@@ -30,7 +35,7 @@ interface Pairing {
   /** By how much it is more alike than it needs to be. */
   margin: number;
   /** Nothing but a rival speaks against it. */
-  holds: boolean;
+  holds(): boolean;
 }
 
 export class SymbolMatcher {
@@ -87,7 +92,7 @@ export class SymbolMatcher {
     const isRival = (other: Piece) =>
       other !== old && !(other.short === old.short && old.short === best.piece.short && old.group !== "type") &&
       isClose(this.#pair(other, best.piece)) && !(other.parent !== old.name && this.#heirOf(other));
-    const sure = best?.holds && !isClose(second) &&
+    const sure = best?.holds() && !isClose(second) &&
       !this.#gone.some((other) => !isInside(other, old) && isRival(other));
     return ranked.map(({ piece, likeness }, index) => ({ piece, likeness, sure: sure && index === 0 }));
   }
@@ -141,22 +146,25 @@ export class SymbolMatcher {
       (substance >= 2
         ? inScope || (alike === 1 && (hasShortName || substance === 3))
         : alike === 1 && position && (substance === 1 || alikeName));
-    const holds = margin >= 0 && isTelling && (hasName || callers || alike === 1 || !this.#isPattern(old, alike));
+    const holds = () =>
+      margin >= 0 && isTelling && (hasName || callers || alike === 1 || this.#standsOut(old, piece, alike));
     return { piece, likeness: alike, margin, holds };
   }
 
-  /** Whether a symbol was as much like a neighbour that stayed, as tests and accessors are, which proves nothing. */
-  #isPattern(old: Piece, alike: number): boolean {
-    return this.#stayed.get(old.file)!.some((other) =>
-      other.group === old.group && !isInside(old, other) && likeness(old.bag, other.bag) > alike - 0.05
-    );
+  /** Neighbours are often alike, as tests and accessors are. A symbol's heir has what told it apart from them. */
+  #standsOut(old: Piece, piece: Piece, alike: number): boolean {
+    const neighbours = this.#stayed.get(old.file)!.filter((other) => !isInside(old, other) && !isInside(other, old));
+    const usual = neighbours.filter(({ group }) => group === old.group)
+      .reduce((most, { bag }) => Math.max(most, likeness(old.bag, bag)), 0);
+    return alike - usual >= DISTINCT.gain * (1 - usual) &&
+      keptOfOwn(old.bag, piece.bag, neighbours.map(({ bag }) => bag)) >= DISTINCT.kept;
   }
 
   /** Whether some line that used the old name now reads the same with the new one. */
   #tookOverCalls(old: Piece, piece: Piece): boolean {
     if (!this.#uses.has(old)) {
       const word = wordPattern(old.short);
-      const lines = this.#removedLines.filter((line) => line.includes(old.short) && line !== old.declaration);
+      const lines = this.#removedLines.filter((line) => line.includes(old.short) && !old.lines.has(line));
       this.#uses.set(old, lines.map((line) => line.split(word)).filter((parts) => parts.length > 1));
     }
     return this.#uses.get(old)!.some((parts) => this.#addedLines.has(parts.join(piece.short)));

@@ -1,7 +1,7 @@
 /** Moves that a person makes: of one note, and of files in an editor. */
 import { UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
-import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { type Anchor, parseAnchor, printAnchor, printRef } from "../../format/anchor.ts";
 import { isSafePath, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
 import { linesOf } from "../../format/lines.ts";
 import { bodyOf, isScaffolding, markRefs, removeSections } from "../../format/shadow_upkeep.ts";
@@ -37,6 +37,7 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
   );
   const renames = Object.fromEntries(others.flatMap(({ anchor, now }) => now ? [[anchor, now]] : []));
   const { symbols } = await project.sources.get(target.file)!.outline();
+  const stillGone = (await goneRefs(project, note)).filter((ref) => printAnchor(ref) !== printAnchor(old));
 
   const stored = await transact(project.shadow, (tx) => {
     const [now] = copiesOf(tx, note);
@@ -57,7 +58,7 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
     } else {
       const refs = now.refs.map((ref) => printAnchor(ref) === printAnchor(old) ? target : ref);
       rewriteNote(tx, note, { refs: [...new Map(refs.map((ref) => [printAnchor(ref), ref])).values()] });
-      tx.write(note.path, markRefs(tx.read(note.path)!, []));
+      tx.write(note.path, markRefs(tx.read(note.path)!, stillGone.map(printRef)));
     }
     tidy(tx, old);
     const link = address.id === note.id ? undefined : { id: note.id, path: note.path };

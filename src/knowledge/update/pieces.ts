@@ -13,8 +13,8 @@ export interface Piece {
   /** A symbol can change its kind within a group, as from function to method, and hardly ever leaves it. */
   group: "code" | "type" | "value";
   bag: Bag;
-  /** The line that names it, trimmed. */
-  declaration: string;
+  /** Its lines, trimmed. */
+  lines: Set<string>;
   /** The last symbol before it that is in both versions of the file. */
   follows: string | null;
   /** It is in both versions of the file. */
@@ -43,7 +43,7 @@ export async function piecesOf(source: Source, other: Source | null): Promise<Pi
   const tokens = await tokensOf(source.file, source.text), lines = source.text.split(/\r\n?|\n/);
   const pieces = new Map<string, Piece>();
   let follows: string | null = null;
-  for (const { name, kind, parent, nameRange, fingerprint } of symbols) {
+  for (const { name, kind, parent, range, fingerprint } of symbols) {
     if (pieces.has(name)) continue;
     const owner = parent && lastPart(parent);
     // A plugin's symbols have no tokens, and match only where they are the same.
@@ -55,7 +55,7 @@ export async function piecesOf(source: Source, other: Source | null): Promise<Pi
       parent,
       group: GROUPS[kind] ?? "type",
       bag: bagOf(words),
-      declaration: lines[nameRange.start.line]?.trim() ?? "",
+      lines: new Set(lines.slice(range.start.line, range.end.line + 1).map((line) => line.trim())),
       follows,
       lasts: shared.has(name),
     });

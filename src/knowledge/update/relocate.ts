@@ -1,7 +1,7 @@
 /** Carries notes to where their code has gone, with all that points to them. */
 import { type Anchor, parseAnchor, printAnchor, printRef } from "../../format/anchor.ts";
 import { SHADOW_FOLDER, shadowPathOf, slugOfPath } from "../../format/paths.ts";
-import { type Heading, newShadowFile, removeEntry } from "../../format/shadow_edit.ts";
+import { type Heading, newShadowFile, removeBackPointer, removeEntry } from "../../format/shadow_edit.ts";
 import { parseShadowFile, type Section } from "../../format/shadow_file.ts";
 import {
   addBody,
@@ -88,6 +88,11 @@ function logMove(tx: Transaction, moves: Moves, note: Note): boolean {
 
 function relinkCross(tx: Transaction, moves: Moves, note: Note, refs: Anchor[]): void {
   rewriteNote(tx, note, { refs });
+  // A renamed file has taken its back-pointer along, though the symbol may have gone elsewhere.
+  for (const file of note.refs.flatMap(({ file }) => moves.files.get(file) ?? [])) {
+    const text = !refs.some((ref) => ref.file === file) && readOr(tx, shadowPathOf(file), null);
+    if (text) tx.write(shadowPathOf(file), removeBackPointer(text, slugOfPath(note.path)!));
+  }
   const respell = (ref: string) =>
     hasMoved(moves, parseAnchor(ref)) ? printRef(destination(moves, parseAnchor(ref))) : ref;
   for (const path of new Set(refs.map(({ file }) => shadowPathOf(file)))) {

@@ -35,7 +35,7 @@ export async function recordStaleness(
   tx: Transaction,
   project: Project,
   notes: Note[],
-  { lost }: Pick<Whereabouts, "lost">,
+  { lost, marked }: Pick<Whereabouts, "lost" | "marked">,
 ): Promise<UpkeepChange[]> {
   const versions = new Versions(project), changes: UpkeepChange[] = [];
   await versions.load(notes);
@@ -51,16 +51,17 @@ export async function recordStaleness(
     }
     const homes = note.anchor ? lost.get(printAnchor(note.anchor)) : undefined;
     const isStale = note.changed.length > 0 || (note.orphaned && (homes !== undefined || note.kind === "cross"));
-    const change = isStale ? markStale(tx, note) : note.freshness === "fresh" ? restore(tx, note) : null;
+    const isNewlyLost = homes !== undefined && !marked.has(printAnchor(note.anchor!));
+    const change = isStale ? markStale(tx, note, isNewlyLost) : note.freshness === "fresh" ? restore(tx, note) : null;
     const candidates = homes && [...new Set(homes.map(({ anchor }) => printAnchor(anchor)))].slice(0, 3);
     if (change) changes.push({ ...change, ...candidates && { candidates } });
   }
   return changes;
 }
 
-function markStale(tx: Transaction, note: Note): UpkeepChange | null {
+function markStale(tx: Transaction, note: Note, isNewlyLost: boolean): UpkeepChange | null {
   const demoted = note.source === "exploration" && note.status === "verified";
-  if (note.status === "refuted" || (note.history.staleSince && !demoted)) return null;
+  if (note.status === "refuted" || (note.history.staleSince && !demoted && !isNewlyLost)) return null;
   pin(tx, note);
   if (demoted) rewriteNote(tx, note, { status: "uncertain" });
   tx.log(note.path, note.id, { type: "stale", demoted: demoted || undefined });

@@ -47,6 +47,8 @@ export async function survey(project: Project, withRecorded: boolean | Promise<b
 
   const paths = shadow.notePaths(), behind = [...sinceRecorded?.keys() ?? []].filter(isCode);
   const changed = [...sinceUpdate.keys(), ...await withRecorded ? behind : []].filter(isCode);
+  // Code that was cut before the last update may have been pasted since.
+  if (changed.length > 0) changed.push(...cursor?.uncommitted.map(([file]) => file) ?? []);
   const touched = cursor ? touchedSince(project, cursor, paths) : withoutSource(project, paths);
   return {
     head,

@@ -22,7 +22,7 @@ import { findWhereabouts } from "./whereabouts.ts";
 
 export interface UpdateOptions {
   dryRun?: boolean;
-  /** Looks at every file, whatever `last_commit` says. */
+  /** Looks at every file, whatever `last_commit` says, and searches the history again for orphans. */
   all?: boolean;
   onProgress?: OnProgress;
 }
@@ -73,7 +73,13 @@ async function bringUp(tx: Transaction, project: Project, found: Survey, keepsFa
   });
 
   onProgress?.("Following notes");
-  const whereabouts = await findWhereabouts(project, new Follower(project, found), notes, files.difference(blocked));
+  const whereabouts = await findWhereabouts(
+    project,
+    new Follower(project, found),
+    notes,
+    files.difference(blocked),
+    options,
+  );
   const changes = relocate(tx, whereabouts, notes);
   changes.push(...await recordStaleness(tx, project, notes, whereabouts));
 

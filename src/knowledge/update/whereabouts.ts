@@ -18,6 +18,8 @@ import { type Home, once } from "./step.ts";
 export interface Whereabouts extends Moves {
   /** Places that are gone, by their anchors after the moves, each with the homes that are in doubt. */
   lost: Map<string, Home[]>;
+  /** Those of them that an earlier update has marked. */
+  marked: Set<string>;
 }
 
 /** A file as it is now: null where it is gone, and undefined where it cannot be read. */
@@ -38,13 +40,20 @@ export async function findWhereabouts(
   follower: Follower,
   notes: Note[],
   files: Set<string>,
+  { all = false } = {},
 ): Promise<Whereabouts> {
-  const found: Whereabouts = { files: new Map(), symbols: new Map(), outlines: new Map(), lost: new Map() };
+  const found: Whereabouts = {
+    files: new Map(),
+    symbols: new Map(),
+    outlines: new Map(),
+    lost: new Map(),
+    marked: new Set(),
+  };
   const missing = await missingPlaces(project, notes, files), marks = new Map<string, Set<string | null>>();
   for (const { place, print, isMentioned } of missing) {
-    // What an earlier update gave up on is not searched for in the history again.
-    const deep = !once(marks, place.file, () => markedIn(project, place.file)).has(place.symbol);
-    const { homes, existed } = await follower.trace(place, print, { deep }), [best] = homes;
+    // What an earlier update gave up on is searched for in the history again only on request.
+    const isMarked = once(marks, place.file, () => markedIn(project, place.file)).has(place.symbol);
+    const { homes, existed } = await follower.trace(place, print, { deep: all || !isMarked }), [best] = homes;
     if (best?.sure) {
       if (place.symbol === null) found.files.set(place.file, best.anchor.file);
       else found.symbols.set(printAnchor(place), best.anchor);
@@ -57,6 +66,7 @@ export async function findWhereabouts(
     if (to.file !== place.file && wouldStray) found.symbols.set(printAnchor(place), place);
     // Other tools make headings of locals. Such a name was never a symbol, and has not been removed.
     if (existed || !isMentioned) found.lost.set(printAnchor(destination(found, place)), homes);
+    if (isMarked) found.marked.add(printAnchor(destination(found, place)));
   }
   return found;
 }
