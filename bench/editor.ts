@@ -5,7 +5,7 @@ import { SHADOW_FOLDER, shadowPathOf } from "../src/format/paths.ts";
 import { gitFields } from "../src/git/run.ts";
 import { Client } from "../test/support/lsp.ts";
 import { commitAll, djangoCopy, LARGE_FILE } from "./support/django.ts";
-import { percentile, printRows, type Row } from "./support/measure.ts";
+import { LAUNCHER, percentile, printRows, type Row } from "./support/measure.ts";
 
 const LONG_FILE = "django/long.py";
 const LINES = 10_000;
@@ -14,11 +14,13 @@ const OPERATIONS = 10_000;
 const STATEMENT = 'total = min(limit, len(rows["a"])) + 1';
 
 const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
+/** With the launcher's V8 flags, or else each server would void the code cache of the library that they share. */
 const EMPTY_SERVER = [
   Deno.execPath(),
   "run",
   "-A",
   "-q",
+  ...Deno.readTextFileSync(LAUNCHER).match(/--v8-flags=\S+/) ?? [],
   "--config",
   pathOf("../deno.json"),
   pathOf("editor_empty_server.ts"),
@@ -36,7 +38,8 @@ export async function measure(scale = 1): Promise<Row[]> {
   const rows = [await startUp(start)];
   {
     await using client = await start();
-    rows.push(await keystrokes(client, LARGE_FILE), await keystrokes(client, LONG_FILE), await hovers(client));
+    rows.push(await keystrokes(client, LARGE_FILE), await keystrokes(client, LONG_FILE));
+    rows.push(await floorOfPush(client, start), await hovers(client));
     const peak = await megabytesOf(client);
     rows.push({
       what: "Server memory, after that",
@@ -104,6 +107,21 @@ async function keystrokes(client: Client, file: string): Promise<Row> {
   return atP95(`Keystroke to diagnostics (${size})`, times, 20);
 }
 
+/** LSP has no way to push part of a file's diagnostics, so this much of a keystroke's time is the protocol's. */
+async function floorOfPush(ours: Client, start: (command?: string[]) => Promise<Client>): Promise<Row> {
+  const diagnostics = await ours.diagnostics(LONG_FILE), top = { line: 0, character: 0 }, times: number[] = [];
+  await using client = await start(EMPTY_SERVER);
+  await client.open(LONG_FILE);
+  await client.request("repeat", { diagnostics });
+  for (let count = 0; count < 200; count++) {
+    const began = performance.now();
+    await client.change(LONG_FILE, { start: top, end: top }, " ");
+    await client.diagnostics(LONG_FILE);
+    times.push(performance.now() - began);
+  }
+  return { ...atP95("An empty server that pushes those same diagnostics", times, Infinity), target: "a floor" };
+}
+
 async function hovers(client: Client): Promise<Row> {
   const diagnostics = await client.diagnostics(LONG_FILE), times: number[] = [];
   for (let count = 0; count < 500; count++) {
@@ -132,8 +150,8 @@ async function endurance(client: Client, files: string[]): Promise<Row> {
   return {
     what: "Memory over 10,000 edits, opens and closes",
     measured,
-    target: "flat, within 10%",
-    met: end <= middle * 1.1,
+    target: "flat within 10%, and 200 MB",
+    met: end <= middle * 1.1 && end < 200,
   };
 }
 

@@ -1,10 +1,13 @@
-/** The floor for the server's start-up: the same library, answering an opened file with no diagnostics. */
+/** The floor for the server's times: the same library, pushing no diagnostics, or those that it is told to repeat. */
 import process from "node:process";
-import { createConnection } from "vscode-languageserver/node";
+import { createConnection, type Diagnostic } from "vscode-languageserver/node";
 
 const connection = createConnection(process.stdin, process.stdout);
 connection.onInitialize(() => ({ capabilities: {} }));
-connection.onDidOpenTextDocument(({ textDocument: { uri, version } }) => {
-  connection.sendDiagnostics({ uri, version, diagnostics: [] });
-});
+let diagnostics: Diagnostic[] = [];
+const push = ({ textDocument: { uri, version } }: { textDocument: { uri: string; version: number } }) =>
+  void connection.sendDiagnostics({ uri, version, diagnostics });
+connection.onRequest("repeat", (params: { diagnostics: Diagnostic[] }) => void (diagnostics = params.diagnostics));
+connection.onDidOpenTextDocument(push);
+connection.onDidChangeTextDocument(push);
 connection.listen();
