@@ -3,19 +3,18 @@ import { setTimeout as pause } from "node:timers/promises";
 import { openCampaign } from "../../src/dream/campaign/detach.ts";
 import { campaignsFolder, Journal, removeJournal } from "../../src/dream/campaign/journal.ts";
 import { spendSince } from "../../src/dream/campaign/state.ts";
-import { type Answer, orphanedCampaigns } from "../../src/dream/campaign/temporal.ts";
+import { type Answer, KEPT_MS, orphanedCampaigns } from "../../src/dream/campaign/temporal.ts";
 import { UserError } from "../../src/errors.ts";
+import type { Shadow } from "../../src/store/shadow.ts";
 import { workflowBundle } from "./bundle.ts";
 import { Desk } from "./desk.ts";
 import { planForWorkers } from "./plan.ts";
 import { deskQueue, REMOTE_FAILURE, type Tally } from "./protocol.ts";
 import { defaultPayloadConverter, WorkflowNotFoundError } from "./sdk.ts";
-import { promptly } from "./server.ts";
+import { promptly, type Server } from "./server.ts";
 import type { Setting } from "./worker.ts";
 
 const LOOK_EVERY_MS = 500;
-/** How long a campaign's results wait on the server for a coordinator to come back. */
-const KEPT_MS = 7 * 24 * 3_600_000;
 /** How long past its deadline a coordinator waits for a server that is down. */
 const PATIENCE_MS = 60_000;
 
@@ -60,6 +59,9 @@ async function begin({ errand, project, server, remote }: Setting): Promise<Jour
           `run \`shadow-ls dream worker --temporal ${address}\` in a clone of the same remote.`,
       );
     }
+    if (serving && serving !== request.agent) {
+      journal.warn(`The workers dream with ${serving}, and not with ${request.agent}; each has its own --agent.`);
+    }
     // Before the start, so that no workflow is ever without a journal that knows of it.
     journal.write({ type: "handed", temporal: { address, namespace, taskQueue } });
     const workflowExecutionTimeout = campaign.timeMs + KEPT_MS;
@@ -97,7 +99,7 @@ async function resume({ errand: { only }, project: { shadow }, server }: Setting
 const claims: Deno.FsFile[] = [];
 
 /** Of two coordinators that start together, one gets the campaign, for as long as it lives. */
-function claim(shadow: Setting["project"]["shadow"], id: string): boolean {
+function claim(shadow: Shadow, id: string): boolean {
   claims.push(Deno.openSync(`${campaignsFolder(shadow)}/${id}/coordinator`, { create: true, write: true }));
   return claims.at(-1)!.tryLockSync(true);
 }
@@ -119,7 +121,7 @@ async function watch({ server }: Setting, journal: Journal): Promise<void> {
 }
 
 /** Tells the journal what only the server knows, and says whether the workflow is still running. */
-async function look({ client }: Setting["server"], journal: Journal): Promise<boolean> {
+async function look({ client }: Server, journal: Journal): Promise<boolean> {
   const { state } = journal;
   const found = await promptly(client.workflow.getHandle(state.id).describe())
     .catch((error) => error instanceof WorkflowNotFoundError ? null : Promise.reject(error));

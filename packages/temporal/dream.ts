@@ -1,4 +1,5 @@
 /** The activity: fetch, dream as the local runner does, and push. The first push of a dream's branch is the one that counts. */
+import { setTimeout as pause } from "node:timers/promises";
 import { z } from "zod";
 import { listDreams } from "../../src/dream/archive/list.ts";
 import { branchOf, isNamespace } from "../../src/dream/archive/namespace.ts";
@@ -30,6 +31,8 @@ export interface Post {
   publishSecurity: boolean;
   log(dream: string, line: string): void;
 }
+
+const SIGNAL_GAP_MS = 250;
 
 /** The values that reach git or the file system. */
 const taskSchema = z.object({
@@ -129,17 +132,21 @@ export class Attempt {
     };
     stopped.aborted ? cancel.abort() : stopped.addEventListener("abort", askWhy);
     const began = Date.now();
-    let told = 0, firstMs: number | undefined;
+    let told = 0, telling = Promise.resolve(), firstMs: number | undefined;
+    // One signal at a time, each with the total: a flood of them would hold up the workflow that is to stop us.
+    const tellSpend = async () => {
+      if (tokenStep === null || this.#tally.spend.tokens - told < tokenStep || stopped.aborted) return;
+      told = this.#tally.spend.tokens;
+      await workflow.signal("spent", this.#tally).catch(() => {});
+      await pause(SIGNAL_GAP_MS);
+    };
     return {
       overBudget: stopped,
       cancelled: cancel.signal,
       log: (line) => log(id, line),
       spend: (more) => {
-        const tally = this.#tally = { dream: id, spend: addSpend(this.#tally.spend, more) };
-        if (tokenStep === null || tally.spend.tokens - told < tokenStep || stopped.aborted) return;
-        told = tally.spend.tokens;
-        // The next one tells the total again.
-        workflow.signal("spent", tally).catch(() => {});
+        this.#tally = { dream: id, spend: addSpend(this.#tally.spend, more) };
+        telling = telling.then(tellSpend);
       },
       async nextTarget() {
         if (isDueToLand(Date.now() - began, firstMs ??= Date.now() - began)) return null;

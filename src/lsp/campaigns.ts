@@ -46,6 +46,8 @@ export async function follow(session: Session, home: Home, id: string): Promise<
   } finally {
     progress.end();
   }
+  // A campaign on Temporal can be taken up again.
+  if (last?.status === "dead") followed.delete(id);
   if (last) tell(session, home, last);
 }
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { readyTree, WAIT, worktrees } from "../dream/campaign/support.ts";
+import { Client } from "../support/lsp.ts";
 import { testWith, until } from "../support/programs.ts";
 import { agent, Cluster, innerProcess, Server } from "./support.ts";
 
@@ -31,6 +32,11 @@ testWith(
     let [one, two] = await Promise.all([cluster.worker(command), cluster.worker(command)]);
     let coordinator = cluster.dream(["--count", "6"]);
     await Promise.all([waiting(one), waiting(two)]);
+    await using editor = await Client.start(cluster.home);
+    await editor.open("oven/kiln.js");
+    const shows = (pattern) =>
+      editor.until(() => `progress ${pattern}`, () => editor.progress.some(({ message }) => pattern.test(message)));
+    await shows(/^0\/6 targets, on \S+, \S+$/);
 
     await t.step("a killed worker's processes, worktree and branch go with it", async () => {
       await one.stop("SIGKILL");
@@ -61,6 +67,7 @@ testWith(
       assert(!cluster.home.exists(".shadow"));
       coordinator = cluster.dream(["--count", "6"]);
       await coordinator.says(/Taking up campaign/);
+      await shows(/^1\/6 targets, 1 note/);
     });
 
     await t.step("a dream that ends while the server is down is not lost", async () => {
@@ -75,6 +82,7 @@ testWith(
     assert.deepEqual([code, status, dreams.length], [0, "finished", 6]);
     cluster.assertLandedOnce(dreams);
     cluster.assertClean();
+    await editor.message(/^Dreams: Finished .* 6 of 6 dreams/);
     assert.deepEqual((await cluster.status()).campaigns.map((campaign) => campaign.id), [id]);
     assert.deepEqual((await Promise.all([one.stop(), two.stop()])).map(({ code }) => code), [0, 0]);
   },

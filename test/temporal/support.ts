@@ -145,7 +145,15 @@ export class Cluster {
     const agent = command ? ["--agent", "command", "--agent-command", command] : [];
     const program = this.start(
       clone,
-      ["dream", "worker", "--temporal", address, "--parallel", "1", ...agent, ...flags],
+      [
+        "dream",
+        "worker",
+        "--temporal",
+        address,
+        ...flags.includes("--parallel") ? [] : ["--parallel", "1"],
+        ...agent,
+        ...flags,
+      ],
       env,
     );
     const [, name] = await program.says(/Worker (\S+) is ready/);

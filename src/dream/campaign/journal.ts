@@ -57,6 +57,8 @@ export class Journal {
     this.#lock = Deno.openSync(`${folder}/locking`, { create: true, write: true });
     this.#lock.lockSync(true);
     Deno.renameSync(`${folder}/locking`, `${folder}/lock`);
+    // Editors watch the folder above, and so hear of a campaign that is taken up again.
+    Deno.utimeSync(folder, new Date(), new Date());
     this.state = fold(folder, id)!;
     this.cancelled = this.#cancel.signal;
     this.#watch = setInterval(() => (statOf(`${folder}/cancel`) || !statOf(folder)) && this.cancel(), CANCEL_POLL_MS);

@@ -32,6 +32,8 @@ export interface Launched {
   process: Deno.ChildProcess;
 }
 
+/** How long past its deadline a campaign waits on the server for a coordinator to come back. */
+export const KEPT_MS = 7 * 24 * 3_600_000;
 const PACKAGE = `${import.meta.dirname}/../../../packages/temporal`;
 
 export function checkAddress(address: string | undefined): string {
@@ -76,7 +78,9 @@ export async function firstLine(reader: ReadableStreamDefaultReader<Uint8Array>)
 
 /** The campaigns that are still on a server, with no coordinator. Newest first. */
 export function orphanedCampaigns(shadow: Shadow): CampaignState[] {
-  return listCampaigns(shadow).filter(({ status, temporal }) => status === "dead" && temporal);
+  return listCampaigns(shadow).filter(({ status, temporal, deadline }) =>
+    status === "dead" && temporal && Date.now() < deadline! + KEPT_MS
+  );
 }
 
 /** Takes a campaign up again, to cancel it and to land what it has finished. */
