@@ -45,7 +45,9 @@ export function insertBlock(text: string, at: number, block: string[]): string {
 export function removeBlock(text: string, { start, end }: Span): string {
   const lines = linesOf(text);
   const spare = start > 0 && isBlank(lines[start - 1]) && (end >= lines.length || isBlank(lines[end]));
-  return splice(text, { start: spare ? start - 1 : start, end }, []);
+  // Prose straight after the block would become the next line of a note straight before it.
+  const joins = start > 0 && !isBlank(lines[start - 1]) && /^\s*(?!#+ |[-*+] |\d+\. )\S/.test(lines[end] ?? "");
+  return splice(text, { start: spare ? start - 1 : start, end }, joins ? [""] : []);
 }
 
 /** The line after the last one of a span that is not blank. */

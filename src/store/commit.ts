@@ -1,39 +1,50 @@
 /**
  * Puts a set of changes on disk, all or none. New contents are staged inside the shadow, where a rename is atomic; then
- * a plan is saved, which is the point of no return; then they are renamed into place. Call these under the lock.
+ * a plan is saved; then they are renamed into place. Call these under the lock.
  */
 import { accessSync, constants } from "node:fs";
 import { messageOf, UserError } from "../errors.ts";
-import { parentOf, readIfThere, statOf, writeAtomically } from "../files.ts";
+import { parentOf, readIfThere, stampOf, statOf, writeAtomically } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
 import type { Shadow } from "./shadow.ts";
 
-/** `before` is the stamp that the file had. A step that is not `staged` removes its file. */
-type Plan = { path: string; before: string; staged: boolean }[];
+interface Step {
+  path: string;
+  /** The stamp that the file had. */
+  before: string;
+  /** The mark of the staged file; null where the file is removed. */
+  after: string | null;
+  /** The lines that it adds to a file that was there. */
+  gains: string[];
+}
 
 const STAGING = "_meta/staging";
 const planPath = (shadow: Shadow): string => `${shadow.stateFolder}/plan.json`;
+const stagedPath = (shadow: Shadow, index: number): string => `${shadow.folder}/${STAGING}/${index}`;
+/** Like a stamp, but it outlasts a rename. */
+const markOf = (info: Deno.FileInfo | null): string | null =>
+  info && `${info.ino}:${info.size}:${info.mtime?.getTime()}`;
+const linesOf = (bytes: Uint8Array | null): Set<string> =>
+  new Set(new TextDecoder().decode(bytes ?? undefined).split("\n"));
 
 export function isUnfinished(shadow: Shadow): boolean {
   return statOf(planPath(shadow)) !== null || statOf(`${shadow.folder}/${STAGING}`, { follow: false }) !== null;
 }
 
 export function commit(shadow: Shadow, changes: Map<string, Uint8Array | null>): void {
-  // Files that grow go first: a note that moves is then in two places for a moment, and never in none.
+  // Files that grow go first: a note that moves is then in two places for a moment, rather than in none.
   const growth = new Map(
     [...changes].map(([path, bytes]) => [path, (bytes?.length ?? -1) - (shadow.info(path)?.size ?? 0)]),
   );
-  const plan: Plan = [...changes.keys()].sort((a, b) => growth.get(b)! - growth.get(a)!)
-    .map((path) => ({ path, before: shadow.stamp(path), staged: changes.get(path) !== null }));
+  const paths = [...changes.keys()].sort((a, b) => growth.get(b)! - growth.get(a)!);
   const staging = `${shadow.folder}/${STAGING}`;
-  refuseDetours(shadow, [`${STAGING}/.gitignore`, ...changes.keys()]);
+  refuseDetours(shadow, [`${STAGING}/.gitignore`, ...paths]);
+  let plan: Step[];
   try {
     Deno.mkdirSync(staging, { recursive: true });
     Deno.writeTextFileSync(`${staging}/.gitignore`, "*\n");
-    for (const [index, { path, staged }] of plan.entries()) {
-      if (staged) Deno.writeFileSync(`${staging}/${index}`, changes.get(path)!, { mode: modeOf(shadow, path) });
-    }
-    for (const folder of new Set(plan.map(({ path }) => parentOf(`${shadow.folder}/${path}`)!))) {
+    plan = paths.map((path, index) => stage(shadow, path, changes.get(path)!, stagedPath(shadow, index)));
+    for (const folder of new Set(paths.map((path) => parentOf(`${shadow.folder}/${path}`)!))) {
       Deno.mkdirSync(folder, { recursive: true });
       // A folder that takes no rename must be found now, while nothing has changed.
       accessSync(folder, constants.W_OK);
@@ -43,33 +54,66 @@ export function commit(shadow: Shadow, changes: Map<string, Uint8Array | null>):
     if (statOf(staging)) Deno.removeSync(staging, { recursive: true });
     throw unwritable(error);
   }
-  finish(shadow);
+  carryOut(shadow, plan);
 }
 
-/** Carries out the saved plan, if there is one, and clears the staging folder. */
+function stage(shadow: Shadow, path: string, bytes: Uint8Array | null, staged: string): Step {
+  const before = shadow.stamp(path), old = shadow.readBytes(path), options = { mode: modeOf(shadow, path) };
+  if (old) Deno.writeFileSync(`${staged}.old`, old, options);
+  if (bytes) Deno.writeFileSync(staged, bytes, options);
+  const gains = old && bytes ? [...linesOf(bytes).difference(linesOf(old))] : [];
+  return { path, before, after: markOf(statOf(staged)), gains };
+}
+
+/** Ends what a killed process began. */
 export function finish(shadow: Shadow): void {
-  const staging = `${shadow.folder}/${STAGING}`;
-  const plan: Plan = JSON.parse(readIfThere(planPath(shadow)) ?? "[]");
+  const plan: Step[] = JSON.parse(readIfThere(planPath(shadow)) ?? "[]");
   refuseDetours(shadow, [`${STAGING}/.gitignore`, ...plan.map(({ path }) => path)]);
-  if (statOf(staging)) {
-    for (const [index, { path, before, staged }] of plan.entries()) {
-      const target = `${shadow.folder}/${path}`;
-      if (!statOf(staged ? `${staging}/${index}` : target)) continue;
-      // Someone changed the file after a crash. Their version wins, and what is left of the plan rested on the old one.
-      if (shadow.stamp(path) !== before) break;
-      if (staged) Deno.renameSync(`${staging}/${index}`, target);
-      else removeWithEmptyFolders(target, shadow.folder);
-    }
-  }
-  shadow.cache.set("generation", "", "", crypto.randomUUID());
-  if (plan.length > 0) Deno.removeSync(planPath(shadow));
-  if (statOf(staging)) Deno.removeSync(staging, { recursive: true });
+  carryOut(shadow, plan);
 }
 
-export function unwritable(error: unknown): UserError {
+/**
+ * Someone may have edited or restored a file since the plan was made, and their version stays. If the plan rested on what
+ * they changed, the steps that landed are taken back instead: going on could remove a note from its only copy.
+ */
+function carryOut(shadow: Shadow, plan: Step[]): void {
+  const staging = `${shadow.folder}/${STAGING}`;
+  const steps = plan.map((step, index) => {
+    const staged = stagedPath(shadow, index), target = `${shadow.folder}/${step.path}`;
+    return { ...step, staged, target, hasLanded: !statOf(step.after ? staged : target) };
+  });
+  const isUntouched = ({ path, after }: Step) => markOf(shadow.info(path)) === after;
+  const keepsGains = ({ path, gains }: Step) =>
+    shadow.info(path) !== null && linesOf(shadow.readBytes(path)).isSupersetOf(new Set(gains));
+  const goesOn = steps.every((step) =>
+    step.hasLanded ? isUntouched(step) || keepsGains(step) : shadow.stamp(step.path) === step.before
+  );
+  try {
+    for (const step of statOf(staging) ? steps : []) {
+      if (goesOn && !step.hasLanded) put(shadow, step.after && step.staged, step.target);
+      else if (!goesOn && step.hasLanded && isUntouched(step)) {
+        put(shadow, step.before === stampOf(null) ? null : `${step.staged}.old`, step.target);
+      }
+    }
+    shadow.cache.set("generation", "", "", crypto.randomUUID());
+    if (plan.length > 0) Deno.removeSync(planPath(shadow));
+    if (statOf(staging)) Deno.removeSync(staging, { recursive: true });
+  } catch (error) {
+    throw unwritable(error, "the next command will finish the change");
+  }
+}
+
+/** Moves a staged file into place. With none, it removes the file there. */
+function put(shadow: Shadow, staged: string | null, target: string): void {
+  if (!staged) return removeWithEmptyFolders(target, shadow.folder);
+  Deno.mkdirSync(parentOf(target)!, { recursive: true });
+  Deno.renameSync(staged, target);
+}
+
+export function unwritable(error: unknown, outcome = "nothing was changed"): UserError {
   const cause = messageOf(error).replace(/ \(os error.*/s, "").toLowerCase();
   return new UserError(
-    `${SHADOW_FOLDER}/ cannot be written (${cause}), so nothing was changed; mend that and try again.`,
+    `${SHADOW_FOLDER}/ cannot be written (${cause}), so ${outcome}; mend that and try again.`,
   );
 }
 
