@@ -49,3 +49,7 @@ Deno.test("bundled plugins import only the public API", () => {
   assert(plugins.length > 0);
   assert.deepEqual(plugins.flatMap(({ local }) => local.filter((target) => !target.startsWith("../plugins/"))), []);
 });
+
+Deno.test("every property test is awaited, since one that is not would pass whatever it finds", () => {
+  assert.deepEqual(sourcesIn("test").filter(({ text }) => /^\s*fc\.assert\(/m.test(text)).map(({ file }) => file), []);
+});

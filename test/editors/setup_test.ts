@@ -145,7 +145,7 @@ Deno.test("Helix's settings for shadow may come before the set-up, and keep a co
   assert.deepEqual([removed["language-server"].shadow.command, removed.language], ["shadow-ls", undefined]);
 });
 
-Deno.test("any languages.toml gains shadow once in each list, and comes back the same", () => {
+Deno.test("any languages.toml gains shadow once in each list, and comes back the same", async () => {
   const list = fc.constantFrom(
     "",
     "language-servers = []\n",
@@ -158,7 +158,7 @@ Deno.test("any languages.toml gains shadow once in each list, and comes back the
   const more = fc.constantFrom("", "# A comment.\n", "rulers = [80] # wide\n", "\n[language.indent]\ntab-width = 2\n");
   const entry = fc.record({ name: fc.constantFrom("python", "go", "sql"), list, more, gap: fc.constantFrom("", "\n") });
   const head = fc.constantFrom("", "# Mine.\n", '[language-server.a]\ncommand = "a"\n\n');
-  fc.assert(
+  await fc.assert(
     fc.property(head, fc.uniqueArray(entry, { selector: ({ name }) => name }), (head, entries) => {
       const text = head +
         entries.map(({ name, list, more, gap }) => `[[language]]\nname = "${name}"\n${list}${more}${gap}`).join("");

@@ -17,8 +17,8 @@ const HEADING = { name: "f", kind: "function", parent: null };
 const entriesOf = (text) => parseShadowFile(text).sections.flatMap(({ entries }) => entries);
 const claims = markdown.filter((text) => oneLine(text) !== "");
 
-Deno.test("any text, parsed and printed back section by section and entry by entry, gives the same bytes", () => {
-  fc.assert(
+Deno.test("any text, parsed and printed back section by section and entry by entry, gives the same bytes", async () => {
+  await fc.assert(
     fc.property(markdown, (text) => {
       const { lines, sections } = parseShadowFile(text);
       assert.deepEqual(sections.flatMap(({ start, end }) => lines.slice(start, end)), lines);
@@ -30,8 +30,8 @@ Deno.test("any text, parsed and printed back section by section and entry by ent
   );
 });
 
-Deno.test("any text stays the text of one note, of each of the three kinds", () => {
-  fc.assert(
+Deno.test("any text stays the text of one note, of each of the three kinds", async () => {
+  await fc.assert(
     fc.property(claims, (text) => {
       const content = { ...CONTENT, text };
       const files = {
@@ -58,8 +58,8 @@ Deno.test("any text stays the text of one note, of each of the three kinds", () 
   );
 });
 
-Deno.test("adding a note to any text keeps every other note, and every line but a placeholder", () => {
-  fc.assert(
+Deno.test("adding a note to any text keeps every other note, and every line but a placeholder", async () => {
+  await fc.assert(
     fc.property(markdown, (text) => {
       const after = addEntry(text, HEADING, printEntry(CONTENT)),
         texts = (text) => entriesOf(text).map(({ text }) => text).sort();
@@ -89,9 +89,9 @@ Deno.test("adding and then removing a note gives the file back", () => {
   assert.equal(removeEntry(added, entriesOf(added)[0]), text);
 });
 
-Deno.test("no parser throws on any text, and none hangs on a very long or repetitive one", () => {
+Deno.test("no parser throws on any text, and none hangs on a very long or repetitive one", async () => {
   const parsers = [parseShadowFile, parseCrossFile, parsePreferences, readEvent];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(markdown, fc.json(), fc.string({ unit: "binary" })), (text) => {
       for (const parse of parsers) assert.notEqual(parse(text), undefined);
     }),
@@ -104,7 +104,7 @@ Deno.test("no parser throws on any text, and none hangs on a very long or repeti
   }
 });
 
-Deno.test("ledger events fold to one state in any line order", () => {
+Deno.test("ledger events fold to one state in any line order", async () => {
   const change = fc.oneof(
     fc.record({ type: fc.constant("recorded"), via: fc.constantFrom("agent", undefined) }),
     fc.record({
@@ -119,5 +119,5 @@ Deno.test("ledger events fold to one state in any line order", () => {
   const orders = fc.array(event).chain((events) =>
     fc.tuple(fc.constant(events), fc.shuffledSubarray(events, { minLength: events.length }))
   );
-  fc.assert(fc.property(orders, ([a, b]) => assert.deepEqual(foldEvents(a), foldEvents(b))), runs(200));
+  await fc.assert(fc.property(orders, ([a, b]) => assert.deepEqual(foldEvents(a), foldEvents(b))), runs(200));
 });

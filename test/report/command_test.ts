@@ -59,8 +59,8 @@ testWith(["chromium"], "A target counts as skipped until a later dream reaches i
   await report.visit(async (page) => assert.deepEqual(await texts(page, ".row:has(.reason) .place"), [plan, turn]));
 });
 
-Deno.test("Whatever parents dreams name, each is drawn once, within its parent's arc", () => {
-  fc.assert(
+Deno.test("Whatever parents dreams name, each is drawn once, within its parent's arc", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.option(fc.nat(12)), { maxLength: 12 }), (parents) => {
       const placed = pageDreams(
         parents.map((parent, id) => ({ id: `${id}`, parent: parent === null ? null : `${parent}`, category: "other" })),

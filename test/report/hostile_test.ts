@@ -84,7 +84,7 @@ function assertInertMarkup(markup) {
   markup.slice(1).forEach(assertInertMarkup);
 }
 
-Deno.test("Any Markdown becomes only text and inert elements", () => {
+Deno.test("Any Markdown becomes only text and inert elements", async () => {
   const pieces = [
     "\n",
     "\n\n",
@@ -105,7 +105,7 @@ Deno.test("Any Markdown becomes only text and inert elements", () => {
     "](x)",
   ];
   const piece = fc.oneof(fc.constantFrom(...pieces, HOSTILE, "<a:b>", "  \n", "    "), fc.string({ maxLength: 4 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { size: "medium" }), (parts) => markupOf(parts.join("")).forEach(assertInertMarkup)),
     { seed: 1, numRuns: 500 },
   );

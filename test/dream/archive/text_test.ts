@@ -19,9 +19,9 @@ const ROW = {
   tip: "abc1234",
 };
 
-Deno.test("Any title stays one cell of one row, and the rest of the index stays as it is", () => {
+Deno.test("Any title stays one cell of one row, and the rest of the index stays as it is", async () => {
   const index = "\uFEFF# Mine\r\n\r\n| dream_id | c |\r\n| --- | --- |\r\n| `old` | x |\r\n\r\nA remark.";
-  fc.assert(
+  await fc.assert(
     fc.property(awkward, (title) => {
       const text = putRows(index, [{ ...ROW, title }]), rows = parseDreamIndex(text);
       assert.deepEqual([[...rows.keys()], rows.get("a")], [["old", "a"], tidyRow({ ...ROW, title })]);
@@ -41,8 +41,8 @@ Deno.test("Frontmatter that is no valid YAML is still read", () => {
   assert.deepEqual(parseFrontmatter("# No head"), { fields: {}, body: "# No head" });
 });
 
-Deno.test("Nothing in a receipt becomes Markdown structure", () => {
-  fc.assert(
+Deno.test("Nothing in a receipt becomes Markdown structure", async () => {
+  await fc.assert(
     fc.property(awkward, (some) => {
       const text = `x${some}`,
         about = { anchor: text, command: text, output: text, expect: text, files: { [text]: text } };

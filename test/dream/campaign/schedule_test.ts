@@ -23,7 +23,7 @@ const ENDINGS = {
   fatal: { dream: { outcome: "failed", problem: "No login." }, fatal: true },
 };
 
-Deno.test("any campaign ends, keeps to its limits, starts a child only after a useful parent, and accounts for each task", () => {
+Deno.test("any campaign ends, keeps to its limits, starts a child only after a useful parent, and accounts for each task", async () => {
   const parents = fc.array(fc.option(fc.nat(9), { freq: 2 }), { maxLength: 10 });
   const endings = fc.array(fc.constantFrom("useful", "useful", ...Object.keys(ENDINGS)), {
     minLength: 10,
@@ -34,7 +34,7 @@ Deno.test("any campaign ends, keeps to its limits, starts a child only after a u
     parallel: fc.integer({ min: 1, max: 4 }),
     maxTokens: fc.option(fc.nat(900)),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(parents, endings, limits, fc.nat(300), (parents, endings, given, stepMs) => {
       const plan = planOf(parents), limits = { ...LIMITS, ...given }, state = emptyState("c", 0), running = [];
       // A coordinator that retries may tell any of these twice.

@@ -42,8 +42,8 @@ function versionOf(notes, ...branches) {
   }));
 }
 
-Deno.test("changes to different notes all land, however the file was saved", () => {
-  fc.assert(
+Deno.test("changes to different notes all land, however the file was saved", async () => {
+  await fc.assert(
     fc.property(fates, fc.boolean(), (notes, isWindows) => {
       const saved = (text) => isWindows ? `\uFEFF${text.replaceAll("\n", "\r\n")}` : text;
       const base = versionOf(notes), ours = saved(versionOf(notes, "ours")), theirs = versionOf(notes, "theirs");
