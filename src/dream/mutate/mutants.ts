@@ -187,8 +187,15 @@ function isDroppable(effect: Node): boolean {
   // That nothing reads back a stored argument is too small a thing to note.
   if (left.replace(/^(?:this|self)\.[_#]?/, "") === right) return false;
   // In Python, a first assignment is also the declaration.
-  const reassigns = effect.type !== "assignment" || new RegExp(`\\b${RegExp.escape(left)}\\b`).test(right);
+  const reassigns = effect.type !== "assignment" || readsVariable(effect.childForFieldName("right")!, left);
   return reassigns || /[.[]/.test(left);
+}
+
+/** A string, an attribute or a keyword argument of the same name is not the variable. */
+function readsVariable(python: Node, name: string): boolean {
+  return python.descendantsOfType("identifier").some((node) =>
+    node.text === name && !["attribute", "name"].some((field) => node.parent!.childForFieldName(field)?.equals(node))
+  );
 }
 
 function isInOpenLoop(node: Node | null): boolean {

@@ -29,7 +29,9 @@ Deno.test("changes that could make no difference, or only hang, are not tried", 
   ]);
   const go = "package a\nfunc f() error { err := g(); if err != nil && retry { return err }; defer h(); return nil }";
   assert.deepEqual(await changes("a.go", go), ["defer h() => "]);
-  assert.deepEqual(await changes("a.py", "def f(a):\n    b = 1\n    a = a.strip()\n"), ["a = a.strip() => pass"]);
+  assert.deepEqual(await changes("a.py", "def f(a):\n    b = a.b(b='b')\n    a = a.strip()\n"), [
+    "a = a.strip() => pass",
+  ]);
 });
 
 Deno.test("a note says which of two equal statements it means, and quotes code as code", async () => {
