@@ -20,7 +20,8 @@ export interface Fact {
  * same things in the same words; made-up ones follow when those run out.
  */
 export async function hay(root: string, count: number): Promise<Fact[]> {
-  const random = new Random(1), paths = await gitFields(root, ["ls-files", "-z", "*.py"]);
+  const random = new Random(1),
+    paths = (await gitFields(root, ["ls-files", "-z"])).filter((path) => path.endsWith(".py"));
   const sources = paths.map((path) => ({ path, text: Deno.readTextFileSync(join(root, path)) }));
   const routines = (await outlineMany(sources, { fingerprints: false })).flatMap(({ symbols }, at) => {
     const lines = sources[at].text.split("\n");
