@@ -45,9 +45,9 @@ Deno.test("clones of one repository meet on one queue, however they write its ad
   assert.equal(named("git@forge.invalid:team/kiln", "git@forge.invalid:fork/kiln").length, 2);
 });
 
-Deno.test("whatever a failing agent prints, none of it is told to the history", () => {
+Deno.test("whatever a failing agent prints, none of it is told to the history", async () => {
   const piece = fc.constantFrom("KEY", " ", "(", ")", '"', ": ", "; ", "\n", "401 ", "quota ", "Error ");
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), fc.constantFrom(0, 1, 127, null), (pieces, code) => {
       const error = explain("claude", pieces.join(""), code);
       assert.doesNotMatch(ownWords(error.message, error instanceof DreamerUnavailable), /KEY/);
