@@ -8,14 +8,18 @@ import { Shadow } from "../src/store/shadow.ts";
 import { commitAll, djangoCopy, LARGE_FILE } from "./support/django.ts";
 import { floor, inFloors, LAUNCHER, printRows, type Row, timeProcess } from "./support/measure.ts";
 
+const USUAL_FILE = "django/utils/datastructures.py";
 const LONG_HISTORY = 30_000;
 
 /** With a `scale`, also what `update` parses and takes in a repository of that many times the size. */
 export async function measure(scale = 1): Promise<Row[]> {
-  const small = await measureUpdate(1);
-  const rows = [inFloors("`update` after a one-file commit, 35,000 notes", small.time, small.unit, 10)];
+  const usual = await measureUpdate(1, USUAL_FILE), small = await measureUpdate(1, LARGE_FILE);
+  const rows = [
+    inFloors("`update` after a commit to one 300-line file, 35,000 notes", usual.time, usual.unit, 10),
+    inFloors("`update` after a commit to one 2,000-line file", small.time, small.unit, 10),
+  ];
   if (scale > 1) {
-    const { time, unit, parsed } = await measureUpdate(scale);
+    const { time, unit, parsed } = await measureUpdate(scale, LARGE_FILE);
     rows.push({
       what: `Files that it parses, at ${scale} times the size`,
       measured: `${parsed}, in a run of ${time.toFixed(0)} ms, ${(time / unit).toFixed(1)} floors`,
@@ -30,25 +34,25 @@ export async function measure(scale = 1): Promise<Row[]> {
   return rows;
 }
 
-async function measureUpdate(scale: number): Promise<{ time: number; unit: number; parsed: number }> {
+async function measureUpdate(scale: number, file: string): Promise<{ time: number; unit: number; parsed: number }> {
   using copy = await djangoCopy({ scale });
   const { root } = copy, shadow = new Shadow(root);
   await update(await openProject(shadow));
-  const before = (run: number) => commitEdit(root, run);
+  const before = (run: number) => commitEdit(root, file, run);
   const time = await timeProcess([LAUNCHER, "update"], { cwd: root, before }), unit = await floor();
 
   // Each text that is parsed leaves its outline in the cache, so an empty cache counts them.
-  await commitEdit(root, 100);
+  await commitEdit(root, file, 100);
   const outlines = join(shadow.cache.folder, "outlines");
   Deno.removeSync(outlines, { recursive: true });
   await update(await openProject(new Shadow(root)));
   return { time, unit, parsed: [...Deno.readDirSync(outlines)].length };
 }
 
-/** Commits what the last update wrote, and then a statement in one more method of a large file, and a new function. */
-async function commitEdit(root: string, run: number): Promise<void> {
+/** Commits what the last update wrote, and then a statement in one more method of a file, and a new function. */
+async function commitEdit(root: string, file: string, run: number): Promise<void> {
   await git(root, ["commit", "-qa", "--allow-empty", "--no-verify", "-m", "Update the shadow"]);
-  const path = join(root, LARGE_FILE);
+  const path = join(root, file);
   const edited = Deno.readTextFileSync(path).replace(
     /^ {4}def \w+\(self\):\n(?! +edited)/m,
     "$&        edited = True\n",

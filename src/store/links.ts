@@ -47,9 +47,9 @@ export class Links {
     if (this.#table === null && (this.#edition ??= this.#keptEdition()) === null) await this.refreshGently(100);
   }
 
-  /** Looks at every shadow file again, and reads those that have changed. */
-  refresh(): void {
-    this.#table = this.#build();
+  /** Looks at every shadow file again, and reads those that have changed. A caller that has just looked gives `stamps`. */
+  refresh(stamps?: Map<string, string>): void {
+    this.#table = this.#build(stamps);
   }
 
   /** As `refresh`, in slices, so that a server goes on answering meanwhile. */
@@ -94,21 +94,21 @@ export class Links {
     cache.set<Kept>("links", "edition", stamp, { at: Date.now(), edition });
   }
 
-  #build(): string {
-    for (const steps = this.#steps();;) {
+  #build(stamps?: Map<string, string>): string {
+    for (const steps = this.#steps(stamps);;) {
       const step = steps.next();
       if (step.done) return step.value;
     }
   }
 
   /** Builds the table, and yields after each file. */
-  *#steps(): Generator<void, string> {
-    const { cache } = this.shadow, stamp = this.#stamp(), paths = this.shadow.notePaths();
+  *#steps(stamps?: Map<string, string>): Generator<void, string> {
+    const { cache } = this.shadow, stamp = this.#stamp(), paths = [...stamps?.keys() ?? this.shadow.notePaths()];
     const old = cache.get<Named>("links", "named", "1") ?? {}, named: Named = {};
     const sources = new Map<string, string[]>();
     let changed = paths.length !== Object.keys(old).length;
     for (const path of paths) {
-      const fileStamp = this.shadow.stamp(path);
+      const fileStamp = stamps?.get(path) ?? this.shadow.stamp(path);
       named[path] = old[path]?.[0] === fileStamp ? old[path] : [fileStamp, ...this.#namedIn(path)];
       changed ||= named[path] !== old[path];
       for (const file of named[path].slice(1)) sources.get(file)?.push(path) ?? sources.set(file, [path]);

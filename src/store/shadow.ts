@@ -99,4 +99,9 @@ export class Shadow implements ShadowReader {
   notePaths(): string[] {
     return this.list("", ["_meta", DREAMS_FOLDER]).filter(holdsNotes);
   }
+
+  /** The stamp of each of them, by path. */
+  stamps(): Map<string, string> {
+    return new Map(this.notePaths().map((path) => [path, this.stamp(path)]));
+  }
 }

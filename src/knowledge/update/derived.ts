@@ -18,6 +18,8 @@ export interface DerivedOptions {
   sparse?: boolean;
   /** Whether to write, where the caller knows better than `keepsDerived`. */
   write?: boolean;
+  /** `shadow.stamps()`, where the caller has taken them within this transaction. */
+  stamps?: Map<string, string>;
 }
 
 /** Keeps a shadow out of git, with nothing written outside it. */
@@ -37,9 +39,9 @@ export async function refreshDerived(tx: Transaction, options: DerivedOptions): 
   if (!shadow.exists() && changed.size === 0 && options.type !== "init") return [];
   if (!(options.write ?? await keepsDerived(shadow, tx))) return [];
 
-  const paths = [...new Set([...shadow.notePaths(), ...changed])].sort();
+  const { stamps = shadow.stamps() } = options, paths = [...new Set([...stamps.keys(), ...changed])].sort();
   const present = paths.filter((path) => !changed.has(path) || readOr(tx, path, "") !== null);
-  const tallies = tallyAll(tx, present.filter((path) => sourceOf(path) !== null), changed);
+  const tallies = tallyAll(tx, present.filter((path) => sourceOf(path) !== null), changed, stamps);
   const old = readState(tx), now = new Date().toISOString().replace(/\.\d+Z$/, "Z");
   const sum = (key: "symbols" | "discoveries") => tallies.values().reduce((total, tally) => total + tally[key], 0);
   const totals: Totals = {
@@ -76,11 +78,16 @@ export async function refreshDerived(tx: Transaction, options: DerivedOptions): 
 }
 
 /** By source file. Only the shadows that have changed since the last call are read. */
-function tallyAll(tx: Transaction, paths: string[], pending: Set<string>): Map<string, Tally> {
+function tallyAll(
+  tx: Transaction,
+  paths: string[],
+  pending: Set<string>,
+  stamps: Map<string, string>,
+): Map<string, Tally> {
   type Kept = Record<string, [stamp: string, tally: Tally]>;
   const { shadow } = tx, old = shadow.cache.get<Kept>("tallies", "", "1") ?? {}, kept: Kept = {};
   for (const path of paths) {
-    const stamp = pending.has(path) ? "" : shadow.stamp(path);
+    const stamp = pending.has(path) ? "" : stamps.get(path)!;
     kept[path] = stamp && old[path]?.[0] === stamp ? old[path] : [stamp, tallyOf(readOr(tx, path, "") ?? "")];
   }
   if (paths.some((path) => kept[path] !== old[path])) shadow.cache.set("tallies", "", "1", kept);

@@ -78,7 +78,7 @@ export async function init(given: Project, options: InitOptions = {}): Promise<I
       changes,
     };
   });
-  if (isNew) saveCursor();
+  if (isNew) saveCursor(shadow.stamps());
   return result;
 }
 
@@ -102,14 +102,15 @@ function readAll({ shadow, warn }: Project, files: string[]): SourceFile[] {
   });
 }
 
-/** Headings need no fingerprints, which halves the work. */
-async function outlineAll(project: Project, files: SourceFile[], onProgress?: OnProgress): Promise<Outline[]> {
-  if (project.plugins.has("outline")) {
-    return await Promise.all(files.map(({ path, text }) => project.sources.of(path, text).outline()));
-  }
+/** What no plugin outlines is parsed on all cores. Headings need no fingerprints, which halves the work. */
+async function outlineAll({ plugins }: Project, files: SourceFile[], onProgress?: OnProgress): Promise<Outline[]> {
+  const answers: (Outline | null | undefined)[] = [];
+  for (const { path, text } of files) answers.push(await plugins.first("outline", { file: path, text }));
   const { outlineMany } = await lazy<typeof import("../../symbols/mod.ts")>("../../symbols/mod.ts", import.meta);
-  return await outlineMany(files, {
+  const rest = files.filter((_, index) => !answers[index]);
+  const parsed = (await outlineMany(rest, {
     fingerprints: false,
-    onProgress: (done) => onProgress?.("Reading code", done, files.length),
-  });
+    onProgress: (done) => onProgress?.("Reading code", done, rest.length),
+  })).values();
+  return answers.map((answer) => answer ?? parsed.next().value!);
 }

@@ -15,8 +15,8 @@ import type { Timeline } from "./follow.ts";
 export interface Survey extends Timeline {
   /** The source files to look at; null for all of them. */
   files: Set<string> | null;
-  /** Every shadow file that holds notes. */
-  paths: string[];
+  /** Every shadow file that holds notes, with its stamp. */
+  stamps: Map<string, string>;
   hasNewRules: boolean;
   /** `last_commit`, if this clone has it; and whether any code differs between it and HEAD. */
   recorded: string | null;
@@ -45,18 +45,18 @@ export async function survey(project: Project, withRecorded: boolean | Promise<b
     else sinceUpdate.set(file, { before, after: blob && ON_DISK });
   }
 
-  const paths = shadow.notePaths(), behind = [...sinceRecorded?.keys() ?? []].filter(isCode);
+  const stamps = shadow.stamps(), behind = [...sinceRecorded?.keys() ?? []].filter(isCode);
   const changed = [...sinceUpdate.keys(), ...await withRecorded ? behind : []].filter(isCode);
   // Code that was cut before the last update may have been pasted since.
   if (changed.length > 0) changed.push(...cursor?.uncommitted.map(([file]) => file) ?? []);
-  const touched = cursor ? touchedSince(project, cursor, paths) : withoutSource(project, paths);
+  const touched = cursor ? touchedSince(project, cursor, stamps) : withoutSource(project, [...stamps.keys()]);
   return {
     head,
     sinceHead,
     base: cursor ? cursor.commit : committed && written,
     sinceUpdate,
     files: committed || cursor ? new Set([...changed, ...touched]) : null,
-    paths,
+    stamps,
     hasNewRules: cursor
       ? cursor.stamps[IGNORE_PATH] !== shadow.stamp(IGNORE_PATH)
       : sinceUpdate.has(`${SHADOW_FOLDER}/${IGNORE_PATH}`),
@@ -72,10 +72,9 @@ export async function uncommitted({ shadow }: Project, head: string | null): Pro
 }
 
 /** The files named in shadow files that someone else has written since: by hand, by a merge, by a switch of branch. */
-function touchedSince({ shadow, files }: Project, { stamps }: Cursor, paths: string[]): string[] {
-  const touched = [...new Set([...paths, ...Object.keys(stamps)])].filter((path) =>
-    path !== IGNORE_PATH && stamps[path] !== shadow.stamp(path)
-  );
+function touchedSince({ files }: Project, { stamps }: Cursor, now: Map<string, string>): string[] {
+  const touched = [...new Set([...now.keys(), ...Object.keys(stamps)])]
+    .filter((path) => path !== IGNORE_PATH && stamps[path] !== now.get(path));
   return touched.flatMap((path) => [
     ...sourceOf(path) === null ? [] : [sourceOf(path)!],
     ...files.read(path).notes.flatMap(placesOf).map(({ file }) => file),
@@ -90,21 +89,21 @@ function blobOf({ sources }: Project, file: string): Promise<string | null> {
   return Promise.try(async () => await sources.saved(file)?.blob() ?? null).catch(unlessRefused(null));
 }
 
-/** Remembers the code as it is now, and gives the function that saves the cursor once the shadow is written. */
+/** Remembers the code as it is now, and gives the function that saves the cursor with the written shadow's stamps. */
 export async function markCursor(project: Project, { head, sinceHead }: Pick<Timeline, "head" | "sinceHead">) {
   const { shadow, sources } = project, seen: Cursor["uncommitted"] = [];
   for (const file of [...sinceHead.keys()].filter(isCode)) {
     // Other files are not read: they may be large, and are looked at again each time.
     if (hasGrammar(file) || shadow.info(shadowPathOf(file))) seen.push([file, await blobOf(project, file)]);
   }
-  return (): void => {
+  return (written: Map<string, string>): void => {
     for (const [file, blob] of seen) {
       // The text is kept only where there are notes to follow from it.
       if (blob && !shadow.cache.has("snapshots", blob) && project.files.read(shadowPathOf(file)).notes.length > 0) {
         shadow.cache.set("snapshots", blob, "", sources.saved(file)?.text);
       }
     }
-    const stamps = Object.fromEntries([IGNORE_PATH, ...shadow.notePaths()].map((path) => [path, shadow.stamp(path)]));
+    const stamps = Object.fromEntries([[IGNORE_PATH, shadow.stamp(IGNORE_PATH)], ...written]);
     writeCursor(shadow, { commit: head, uncommitted: seen, stamps });
   };
 }

@@ -1,8 +1,9 @@
 /** Brings the shadow up to the code. */
 import { UserError } from "../../errors.ts";
-import { isSafePath, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
+import { holdsNotes, isSafePath, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
 import { shallowCommits } from "../../git/folders.ts";
 import { lastModified } from "../../git/tree.ts";
+import type { Shadow } from "../../store/shadow.ts";
 import { transact, type Transaction } from "../../store/transaction.ts";
 import { assess, type Note } from "../freshness.ts";
 import { storedAbout } from "../notes.ts";
@@ -49,14 +50,24 @@ export async function update(given: Project, options: UpdateOptions = {}): Promi
     const save = await markCursor(project, found);
     const { changes, examined, isComplete } = await bringUp(tx, project, found, write, options);
     // A commit that changes only the shadow is no reason to change the shadow again.
-    const advances = isComplete && (found.isBehind || changes.length > 0);
-    const derived = await refreshDerived(tx, { type: "manual", commit: advances && found.head || undefined, write });
-    if (isComplete && !dryRun) saveCursor = save;
+    const commit = isComplete && (found.isBehind || changes.length > 0) && found.head || undefined;
+    const derived = await refreshDerived(tx, { type: "manual", commit, write, stamps: found.stamps });
+    const written = [...tx.changes().keys()].filter(holdsNotes);
+    if (isComplete && !dryRun) saveCursor = () => save(restamped(shadow, found.stamps, written));
     const refreshed = derived.map((path): UpkeepChange => ({ type: "refreshed", file: `${SHADOW_FOLDER}/${path}` }));
     return { changes: [...changes, ...refreshed], examined };
   }, { dryRun });
   saveCursor();
   return result;
+}
+
+/** Only what this update wrote is looked at again, so that the next one sees an edit that was made meanwhile. */
+function restamped(shadow: Shadow, stamps: Map<string, string>, written: string[]): Map<string, string> {
+  for (const path of written) {
+    if (shadow.info(path)) stamps.set(path, shadow.stamp(path));
+    else stamps.delete(path);
+  }
+  return stamps;
 }
 
 async function bringUp(tx: Transaction, project: Project, found: Survey, keepsFacts: boolean, options: UpdateOptions) {
@@ -65,6 +76,7 @@ async function bringUp(tx: Transaction, project: Project, found: Survey, keepsFa
   const { files, wanted } = await chooseFiles(project, found, sparse, isWhole);
   const isEditable = editableTest(tx, project), blocked = new Set<string>();
   for (const file of files) if (!isEditable(shadowPathOf(file))) blocked.add(file);
+  project.links.refresh(found.stamps);
   const notes = (await concerned(project, files, onProgress)).filter((note) => {
     const places = placesOf(note).map(({ file }) => file);
     const isFree = [note.path, ...note.kind === "cross" ? places.map(shadowPathOf) : []].every(isEditable);
@@ -95,10 +107,10 @@ async function bringUp(tx: Transaction, project: Project, found: Survey, keepsFa
 
 /** The files to look at, and those of them that should have a shadow even with no note in it. */
 async function chooseFiles(project: Project, found: Survey, sparse: boolean, isWhole: boolean) {
-  const shadowed = new Set(found.paths.flatMap((path) => sourceOf(path) ?? []));
+  const shadowed = new Set([...found.stamps.keys()].flatMap((path) => sourceOf(path) ?? []));
   const files = new Set([...isWhole ? shadowed : [], ...found.files ?? []].filter(isSafePath));
   if (isWhole) {
-    for (const path of found.paths) {
+    for (const path of found.stamps.keys()) {
       for (const { refs } of project.files.read(path).notes) for (const { file } of refs) files.add(file);
     }
   }
@@ -116,7 +128,6 @@ async function chooseFiles(project: Project, found: Survey, sparse: boolean, isW
 
 /** The notes about some files that may need work, each once, held against the code. */
 async function concerned(project: Project, files: Set<string>, onProgress?: OnProgress): Promise<Note[]> {
-  project.links.refresh();
   const stored = new Map<string, StoredNote>(), notes: StoredNote[] = [];
   for (const file of files) for (const note of storedAbout(project, file)) stored.set(`${note.path} ${note.id}`, note);
   const shadowed = [...files].filter((file) => project.shadow.info(shadowPathOf(file)));

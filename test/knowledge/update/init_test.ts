@@ -43,6 +43,13 @@ for (const git of [true, false]) {
   });
 }
 
+Deno.test("a plugin's outlines and the parser's each go to their own file", async () => {
+  using repo = Repo.create({ "a.py": "A = 1\n", "b.md": "# Guide\n", "c.py": "C = 1\n" });
+  await init(await projectOf(repo));
+  assert.match(repo.read(".shadow/c.py.md"), /## `C`/);
+  assert.deepEqual((await updated(repo, { all: true })).changes, []);
+});
+
 Deno.test("source that is named like the shadow's own files overwrites nothing", async () => {
   using repo = Repo.create({
     "_cross/a.py": "def f(): pass\n",
