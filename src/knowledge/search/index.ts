@@ -14,12 +14,12 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS notes (row INTEGER PRIMARY KEY, path TEXT, id TEXT, folded TEXT, weight REAL, refuted INTEGER);
   CREATE INDEX IF NOT EXISTS notes_by_path ON notes (path);
   CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
-    claim, place, concept, content = '', contentless_delete = 1, tokenize = "ascii tokenchars '_'"
+    terms, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_'"
   );`;
 /** Raise the number when terms or weights are worked out another way. */
 const VERSION = hash(`1 ${SCHEMA} ${THESAURUS}`);
-/** How much a match counts in the claim, in the names of its code, and by way of the thesaurus. */
-const BM25 = "bm25(words, 1.0, 0.8, 0.6)";
+/** What a match by way of the thesaurus or a prefix counts, beside one of the word itself. */
+const OTHER_WORD = 0.95;
 /** A pasted log has thousands of words, and the first ones say what it is about. */
 const MOST_TERMS = 120;
 
@@ -58,22 +58,41 @@ export class NoteIndex {
 
   /** The notes that share words or ideas with a text, best first. Failing that, those that hold it as it is. */
   find(text: string, { limit, refuted }: { limit: number; refuted: boolean }): Hits {
-    const terms = [...new Set(termsOf(text))].slice(0, MOST_TERMS);
-    const phrases = [...terms, ...conceptsOf(terms)].map((term) => `"${term}"`);
-    if (terms.length === 1 && terms[0].length >= 3) phrases.push(`"${terms[0]}"*`);
     const ask = (rows: string, score: string, values: Record<string, string> = {}): Hits => {
       const hits = this.db.prepare(`
-        WITH found AS MATERIALIZED (SELECT path, id, ${score} AS score FROM ${rows} AND refuted <= :refuted)
+        WITH found AS MATERIALIZED (SELECT notes.path, notes.id, ${score} AS score FROM ${rows} AND refuted <= :refuted)
         SELECT *, (SELECT count(*) FROM found) AS total FROM found ORDER BY score DESC, path, id LIMIT :limit
       `).all({ ...values, text: fold(text), refuted: Number(refuted), limit }) as unknown as (Hit & Hits)[];
       return { hits, total: hits[0]?.total ?? 0 };
     };
-    const ranked = phrases.length > 0 && ask(
-      "words CROSS JOIN notes ON notes.row = words.rowid WHERE words MATCH :phrases",
-      `-${BM25} * weight * iif(instr(folded, :text), 2, 1)`,
-      { phrases: phrases.join(" OR ") },
+    const ranked = ask(
+      "json_each(:scores) AS scores CROSS JOIN notes WHERE notes.row = 0 + scores.key",
+      "scores.value * weight * iif(instr(folded, :text), 2, 1)",
+      { scores: JSON.stringify(Object.fromEntries(this.#scores(text))) },
     );
-    return ranked && ranked.total > 0 ? ranked : ask("notes WHERE instr(folded, :text)", "weight");
+    return ranked.total > 0 ? ranked : ask("notes WHERE instr(folded, :text)", "weight");
+  }
+
+  /**
+   * A word of the text counts once for a note, by the rarest way in which it matches. BM25 would add up the word and each
+   * idea that it stands for, so that one shared word outweighs three that are said another way.
+   */
+  #scores(text: string): Map<number, number> {
+    const terms = [...new Set(termsOf(text))].slice(0, MOST_TERMS), scores = new Map<number, number>();
+    const { count } = this.db.prepare("SELECT count(*) AS count FROM notes").get() as { count: number };
+    const matching = this.db.prepare("SELECT json_group_array(rowid) AS rows FROM words WHERE words MATCH ?");
+    for (const term of terms) {
+      const ways = [`"${term}"`, ...conceptsOf([term]).map((concept) => `"${concept}"`)],
+        best = new Map<number, number>();
+      if (terms.length === 1 && term.length >= 3) ways.push(`"${term}"*`);
+      for (const way of ways) {
+        const rows: number[] = JSON.parse(matching.get(way)!.rows as string);
+        const worth = Math.log(1 + count / (rows.length + 0.5)) * (way === ways[0] ? 1 : OTHER_WORD);
+        for (const row of rows) best.set(row, Math.max(best.get(row) ?? 0, worth));
+      }
+      for (const [row, worth] of best) scores.set(row, (scores.get(row) ?? 0) + worth);
+    }
+    return scores;
   }
 
   /** For each shadow file, the anchors that its notes are on or involve. */
@@ -99,7 +118,7 @@ export class NoteIndex {
     ].map((sql) => db.prepare(sql));
     const addFile = db.prepare("INSERT INTO files VALUES (?, ?, ?)");
     const addNote = db.prepare("INSERT INTO notes VALUES (NULL, ?, ?, ?, ?, ?)");
-    const addWords = db.prepare("INSERT INTO words (rowid, claim, place, concept) VALUES (?, ?, ?, ?)");
+    const addWords = db.prepare("INSERT INTO words (rowid, terms) VALUES (?, ?)");
     // Another process may have done the work while this one waited for the lock.
     const paths = outdated();
     for (const path of paths) for (const removal of removals) removal.run(path);
@@ -108,10 +127,10 @@ export class NoteIndex {
       addFile.run(path, stamps.get(path)!, [...new Set(notes.flatMap(placesOf).map(printAnchor))].join("\n"));
       for (const note of new Map(notes.map((note) => [note.id, note])).values()) {
         const place = placesOf(note).map(printAnchor).join(" "), isRefuted = Number(note.status === "refuted");
-        const row =
-          addNote.run(path, note.id, fold(`${note.text} ${place}`), weightOf(note), isRefuted).lastInsertRowid;
-        const claim = termsOf(note.text), names = termsOf(`${place} ${note.labels.join(" ")}`);
-        addWords.run(row, claim.join(" "), names.join(" "), conceptsOf([...claim, ...names]).join(" "));
+        const terms = termsOf(`${note.text} ${place} ${note.labels.join(" ")}`);
+        const weight = trustOf(note) * brevityOf(terms);
+        const row = addNote.run(path, note.id, fold(`${note.text} ${place}`), weight, isRefuted).lastInsertRowid;
+        addWords.run(row, [...terms, ...conceptsOf(terms)].join(" "));
       }
     }
     db.exec("COMMIT");
@@ -123,6 +142,11 @@ function fold(text: string): string {
 }
 
 /** Trust settles near ties, and never outweighs a better match. */
-function weightOf({ source, status }: StoredNote): number {
+function trustOf({ source, status }: StoredNote): number {
   return status === "refuted" ? 0.9 : source !== "exploration" ? 1.04 : status === "verified" ? 1 : 0.97;
+}
+
+/** A long note shares words with any text. */
+function brevityOf(terms: string[]): number {
+  return 1 / (1 + terms.length / 120);
 }

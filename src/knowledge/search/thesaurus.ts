@@ -148,4 +148,41 @@ child subclass derived descendant inherit
 pattern regex regexp
 page paginate pagination
 batch bulk chunk
+average mean avg
+wildcard asterisk star glob
+input field widget box form
+event signal notification notify message
+listener receiver subscriber handler hook callback
+register connect subscribe install attach
+submit post submission
+upload attachment file
+browser client
+template html markup page
+debug development dev
+production deploy live
+relation related relationship association foreign
+prefetch preload eager
+reload refresh refetch
+move rename relocate
+filter exclude restrict
+boolean bool true false flag
+prefix begin start leading
+suffix extension ending trailing
+punctuation dot comma slash hyphen dash underscore
+date day month year
+second millisecond microsecond minute hour
+optional omit absent required
+automatic auto implicit
+migration schema
+table model
+session cookie
+secure https ssl tls
+binary byte bytes blob
+compress gzip zip
+stream iterator generator yield
+wrap decorator decorate wrapper middleware proxy
+type class kind
+index position offset
+partial incomplete half atomic
+only just solely
 `.trim().split("\n").map((line) => line.split(" "));
