@@ -18,8 +18,8 @@ function agent(probe?: object): string {
     echo '${result}' | sed "s|DREAM|$PWD|" > "$SHADOW_DREAM_RESULT"`;
 }
 
-export async function measure(scale = 1): Promise<Row[]> {
-  using copy = await djangoCopy({ scale });
+export async function measure(): Promise<Row[]> {
+  using copy = await djangoCopy();
   const command = ["env", `XDG_STATE_HOME=${join(copy.root, "../state")}`, LAUNCHER, "dream", "--agent", "command"];
   const time = (args: string[], warmUps = 0) =>
     timeProcess([...command, ...args], { cwd: copy.root, runs: 1, warmUps });
@@ -30,10 +30,10 @@ export async function measure(scale = 1): Promise<Row[]> {
     return { what, measured: `${(each / 1000).toFixed(2)} s`, target: `${TARGET_MS / 1000} s`, met: each <= TARGET_MS };
   };
   return [
-    { what: "dream plan, warm", measured: `${(planning / 1000).toFixed(2)} s`, target: "none", met: true },
-    await campaign(`a dream, of ${DREAMS} in turn: plan, worktree, branch and reconcile`, agent()),
+    { what: "`dream plan`", measured: `${(planning / 1000).toFixed(2)} s` },
+    await campaign(`A dream, of ${DREAMS} in turn: plan, worktree, branch and reconcile`, agent()),
     await campaign(
-      "the same, with a probe judged",
+      "The same, with a probe judged",
       agent({ command: "/usr/bin/python3 probe.py", files: ["probe.py"] }),
     ),
   ];

@@ -1,71 +1,49 @@
-/** The report page on Django: how fast it opens in Chromium, and how writing it grows. It needs GNU time. */
+/** The report page on Django: how fast it opens in Chromium, and how writing it grows. */
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { commitAll, djangoCopy } from "./support/django.ts";
 import { addArchivedDreams } from "./support/dreams.ts";
-import { LAUNCHER, percentile, printRows, type Row, timeProcess } from "./support/measure.ts";
+import { LAUNCHER, percentile, printRows, type Row } from "./support/measure.ts";
+import { growth, type Usage, usageOf } from "./support/usage.ts";
 
 const NOTES = 35_000, OPEN_MS = 2000, RUNS = 5;
 
-interface Figures {
+interface Figures extends Usage {
   what: string;
-  writing: number;
-  /** In seconds. Unlike `writing`, it hardly depends on what else the machine does. */
-  processor: number;
-  /** The writer's peak memory, and the page's size, in megabytes. */
-  memory: number;
+  /** The page's, in megabytes. */
   size: number;
   opening: number;
   searching: number;
 }
 
-/** Above scale 1, it measures scale 1 too, and compares. */
 export async function measure(scale = 1): Promise<Row[]> {
-  const small = await figuresAt(1);
-  if (scale === 1) return rowsOf(small, OPEN_MS);
-  const large = await figuresAt(scale);
-  const growth = (what: string, times: number): Row => ({
-    what: `report, growth of ${what} from scale 1 to ${scale}`,
-    measured: `${times.toFixed(1)} times`,
-    target: `${scale} times`,
-    met: times <= scale,
+  const small = await figuresAt(1), { what, time, memory, opening, searching } = small;
+  const page = ({ size, opening }: Figures): Row => ({
+    what: `Its page of ${size.toFixed(0)} MB, opened and painted`,
+    measured: `${opening.toFixed(0)} ms`,
   });
-  return [
-    ...rowsOf(large, Infinity),
-    growth("time", large.writing / small.writing),
-    growth("processor time", large.processor / small.processor),
-    growth("memory", large.memory / small.memory),
+  const rows = [
+    { what: `\`report\`, ${what}`, measured: `${(time / 1000).toFixed(1)} s, ${memory.toFixed(0)} MB` },
+    { ...page(small), target: `${OPEN_MS} ms`, met: opening < OPEN_MS },
+    { what: "The first search in that page", measured: `${searching.toFixed(0)} ms` },
   ];
-}
-
-function rowsOf({ what, writing, memory, size, opening, searching }: Figures, mostMs: number): Row[] {
-  const row = (what: string, measured: string): Row => ({ what, measured, target: "none", met: true });
-  return [
-    row(`report, ${what}`, `${(writing / 1000).toFixed(1)} s, ${memory.toFixed(0)} MB of memory`),
-    {
-      what: `its page of ${size.toFixed(0)} MB, opened and painted`,
-      measured: `${opening.toFixed(0)} ms`,
-      target: mostMs === Infinity ? "none" : `${mostMs} ms`,
-      met: opening < mostMs,
-    },
-    row("the first search in that page", `${searching.toFixed(0)} ms`),
-  ];
+  if (scale === 1) return rows;
+  const large = await figuresAt(scale);
+  return [...rows, growth(`\`report\`, ${large.what}`, scale, small, large), page(large)];
 }
 
 async function figuresAt(scale: number): Promise<Figures> {
   using copy = await djangoCopy({ notes: NOTES, scale });
-  const { root } = copy, file = join(root, "../report.html"), usage = join(root, "../usage");
+  const { root } = copy, file = join(root, "../report.html");
   const notes = NOTES * scale, dreams = Math.max(1000, 500 * scale);
   await addArchivedDreams(root, dreams);
   await commitAll(root, "Add dreams");
-  const command = ["/usr/bin/time", "-f", "%M %U %S", "-o", usage, LAUNCHER, "report", "-o", file];
-  const writing = await timeProcess(command, { cwd: root, runs: 3 });
+  const usage = await usageOf([LAUNCHER, "report", "-o", file], { cwd: root, runs: scale > 1 ? 1 : 3 });
   const what = `${notes.toLocaleString("en")} notes and ${dreams.toLocaleString("en")} dreams`;
-  const [kilobytes, user, system] = Deno.readTextFileSync(usage).split(" ").map(Number);
-  const memory = kilobytes / 1024, size = Deno.statSync(file).size / 1024 ** 2;
-  return { what, writing, processor: user + system, memory, size, ...await timePage(file, what.replace(" and", " ·")) };
+  const size = Deno.statSync(file).size / 1024 ** 2;
+  return { what, ...usage, size, ...await timePage(file, what.replace(" and", " ·")) };
 }
 
 /** Each run has a new profile, so nothing is cached. `heading` shows that the page holds everything. */

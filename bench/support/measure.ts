@@ -6,8 +6,8 @@ export const LAUNCHER = fileURLToPath(new URL("../../bin/shadow-ls", import.meta
 export interface Row {
   what: string;
   measured: string;
-  target: string;
-  met: boolean;
+  target?: string;
+  met?: boolean;
 }
 
 export function percentile(values: number[], share: number): number {
@@ -55,13 +55,13 @@ export async function floor(): Promise<number> {
   return time;
 }
 
-export function inFloors(what: string, time: number, unit: number, most: number): Row {
+export function inFloors(what: string, time: number, unit: number, most?: number): Row {
   const measured = `${time.toFixed(0)} ms, ${(time / unit).toFixed(1)} floors`;
-  return { what, measured, target: `${most} floors`, met: time / unit <= most };
+  return { what, measured, ...most && { target: `${most} floors`, met: time / unit <= most } };
 }
 
 export function printRows(rows: Row[]): void {
   for (const { what, measured, target, met } of rows) {
-    console.log(`| ${what} | ${measured} | ${target} | ${met ? "yes" : "**no**"} |`);
+    console.log(`| ${what} | ${measured} | ${target ?? ""} | ${!target ? "" : met ? "yes" : "**no**"} |`);
   }
 }
