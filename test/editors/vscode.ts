@@ -9,10 +9,11 @@ import { CHECKOUT, LAUNCHER } from "../support/repo.ts";
 const SETTINGS = {
   "shadow.path": LAUNCHER,
   "chat.disableAIFeatures": true,
+  // Keeps the built-in JavaScript server from starting.
+  "files.associations": { "*.js": "plaintext" },
   "files.autoSave": "off",
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
-  "typescript.disableAutomaticTypeAcquisition": true,
   "workbench.startupEditor": "none",
 };
 
@@ -89,6 +90,16 @@ export class VsCode extends AsyncDisposableStack {
   async goTo(file, line, column) {
     await this.#quickOpen(`${file}:${line}:${column}`, file.split("/").at(-1));
     await this.sees(".statusbar-item", `Ln ${line}, Col ${column}`);
+  }
+
+  /** Picks the first code action. VS Code drops its request when the diagnostics change meanwhile, so it is repeated. */
+  async act(hasText) {
+    const action = this.page.locator(".action-widget .monaco-list-row.focused", { hasText });
+    await until(`the action ${hasText}`, async () => {
+      await this.page.keyboard.press("Control+.");
+      return await action.waitFor({ timeout: 5000 }).then(() => true, () => false);
+    });
+    await this.page.keyboard.press("Enter");
   }
 
   async answer(text) {

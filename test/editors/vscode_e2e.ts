@@ -22,8 +22,10 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
   repo.commit();
   await using code = await VsCode.open(repo);
   const { keyboard } = code.page;
+  // Each step builds on the last.
+  const step = async (name, run) => assert.ok(await t.step(name, run));
 
-  await t.step("notes are problems, lenses and hover text, under the repository's settings", async () => {
+  await step("notes are problems, lenses and hover text, under the repository's settings", async () => {
     await code.sees(".statusbar-item", "Restricted Mode");
     await code.command("Problems: Focus on Problems View");
     await code.goTo("src/vouchers.js", 8, 18);
@@ -36,27 +38,25 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
     await keyboard.press("Escape");
   });
 
-  await t.step("an edit to guarded code is warned of, until a code action dismisses that", async () => {
+  await step("an edit to guarded code is warned of, until a code action dismisses that", async () => {
     await code.goTo("src/rides.js", 24, 27);
     await keyboard.type(" * 2");
     await code.sees(PROBLEM, "You are changing Rides.finish");
-    await keyboard.press("Control+.");
-    await code.sees(".action-widget .monaco-list-row.focused", "Dismiss the edit guard");
-    await keyboard.press("Enter");
+    await code.act("Dismiss the edit guard");
     await code.loses(PROBLEM, "You are changing Rides.finish");
     await code.command("File: Revert File");
   });
 
-  await t.step("the input box records a note, which an untrusted plugin does not see", async () => {
+  await step("the input box records a note, which an untrusted plugin does not see", async () => {
     await code.goTo("src/fares.js", 8, 3);
     await code.command("Shadow: Record a Note");
     await code.answer("+bug It is negative when the clock goes back.");
-    await code.sees(PROBLEM, "It is negative");
+    await code.sees(".codelens-decoration", /1\snote:\s1\sbug/);
     const { symbol, labels, text } = await stored(repo, /negative/);
     assert.deepEqual([symbol, labels, text], ["minutesBetween", ["bug"], "It is negative when the clock goes back."]);
   });
 
-  await t.step("an empty answer opens a draft, and saving files it", async () => {
+  await step("an empty answer opens a draft, and saving files it", async () => {
     await code.goTo("src/fares.js", 1, 15);
     await code.command("Shadow: Record a Note");
     await code.answer("");
@@ -66,7 +66,7 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
     assert.equal((await stored(repo, /^Members never pay this\.$/)).symbol, "UNLOCK_CENTS");
   });
 
-  await t.step("a dream waits for trust, and so does the workspace's plugin", async () => {
+  await step("a dream waits for trust, and so does the workspace's plugin", async () => {
     await code.goTo("src/station.js", 32, 3);
     await code.command("Shadow: Dream About This Symbol");
     await code.says("trust the workspace first");
@@ -81,16 +81,18 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
     assert.equal((await stored(repo, /same bike/)).text, "House: It takes the same bike twice.");
   });
 
-  await t.step("the status item follows a dream, whose notes appear as they land", async () => {
+  await step("the status item follows a dream, whose notes appear as they land", async () => {
     await code.goTo("src/station.js", 32, 3);
     await code.command("Shadow: Dream About This Symbol");
     await (await code.sees(".statusbar-item", "Dreaming: ")).click();
     await code.pick("Show Dream Status");
     await code.says("Dreaming with mutate for");
     letGo();
-    await code.sees(PROBLEM, "the tests still pass");
-    await code.loses(".statusbar-item", "Dreaming");
     await code.says("Dreams: ");
+    await code.loses(".statusbar-item", "Dreaming");
+    await code.goTo("src/station.js", 31, 11);
+    await code.command("Show or Focus Hover");
+    await code.sees(".monaco-hover", /tests still pass[^]*shadow\s*\(?tech-debt/);
   });
 });
 
@@ -98,7 +100,11 @@ testWith(PROGRAMS, "VS Code names a missing program, and starts once the setting
   await using repo = await exampleFor();
   await using code = await VsCode.open(repo, { "shadow.path": "no-such-shadow" });
   await code.says("no-such-shadow does not start");
-  repo.edit("../code/User/settings.json", "no-such-shadow", LAUNCHER);
+  await code.command("Preferences: Open User Settings (JSON)");
+  await (await code.sees(".view-line", /no-such-shadow/)).click();
+  await code.page.keyboard.press("Control+a");
+  await code.page.keyboard.insertText(repo.read("../code/User/settings.json").replace("no-such-shadow", LAUNCHER));
+  await code.page.keyboard.press("Control+s");
   await code.goTo("src/rides.js", 16, 4);
   await code.sees(".codelens-decoration", /2\snotes/);
 });
