@@ -81,7 +81,7 @@ export class Session {
   /** Shows a shadow anew, after it has changed. */
   async refresh(home: Home): Promise<void> {
     await this.show(this.workspace.documentsIn(home));
-    this.disk.watch();
+    if (this.disk.watch()) await this.show(this.workspace.documentsIn(home));
     if (home.isOutdated) this.reload([home]);
     else this.#relink(home);
   }

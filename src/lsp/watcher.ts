@@ -5,7 +5,9 @@ const SETTLE_MS = 30;
 
 /** Watches folders itself, since neither Neovim nor Helix reports changes that are made outside it. */
 export class Watcher {
-  #watchers = new Map<string, Deno.FsWatcher>();
+  #watches = new Map<string, AbortController>();
+  /** By folder: settles when its latest watch has ended. */
+  #ends = new Map<string, Promise<unknown>>();
   #changed = new Set<string>();
 
   constructor(private onChange: (paths: string[]) => void, private onError: (folder: string, error: unknown) => void) {}
@@ -23,24 +25,39 @@ export class Watcher {
       const { ino, birthtime } = statOf(folder) ?? {}, recursive = isDeep && folder === given;
       wanted.set(`${folder} ${recursive} ${ino} ${birthtime?.getTime()}`, [folder, recursive]);
     }
-    for (const [key, watcher] of this.#watchers) {
-      if (!wanted.has(key) && this.#watchers.delete(key)) watcher.close();
+    for (const [key, stop] of this.#watches) {
+      if (!wanted.has(key) && this.#watches.delete(key)) stop.abort();
     }
-    const added = [...wanted].filter(([key]) => !this.#watchers.has(key));
+    const added = [...wanted].filter(([key]) => !this.#watches.has(key));
     for (const [key, [folder, recursive]] of added) {
-      this.#follow(key, folder, recursive).catch((error) => this.onError(folder, error));
+      const stop = new AbortController();
+      this.#watches.set(key, stop);
+      const end: Promise<unknown> = this.#follow(folder, recursive, stop.signal).catch((error) =>
+        this.onError(folder, error)
+      )
+        .finally(() => this.#ends.get(folder) === end && this.#ends.delete(folder));
+      this.#ends.set(folder, end);
     }
     return added.length > 0;
   }
 
-  async #follow(key: string, folder: string, recursive: boolean): Promise<void> {
-    const watcher = Deno.watchFs(folder, { recursive });
-    this.#watchers.set(key, watcher);
-    for await (const { kind, paths, flag } of watcher) {
-      if (kind === "access") continue;
-      if (this.#changed.size === 0) setTimeout(() => this.#tell(), SETTLE_MS);
-      for (const path of flag === "rescan" ? [folder] : paths) this.#changed.add(path);
+  async #follow(folder: string, recursive: boolean, stop: AbortSignal): Promise<void> {
+    // Deno shares watches by path: until the old one has ended, a new one would be on the folder that was removed.
+    if (this.#ends.has(folder)) {
+      await this.#ends.get(folder);
+      this.#note([folder]);
     }
+    if (stop.aborted) return;
+    const watcher = Deno.watchFs(folder, { recursive });
+    stop.addEventListener("abort", () => watcher.close());
+    for await (const { kind, paths, flag } of watcher) {
+      if (kind !== "access") this.#note(flag === "rescan" ? [folder] : paths);
+    }
+  }
+
+  #note(paths: string[]): void {
+    if (this.#changed.size === 0) setTimeout(() => this.#tell(), SETTLE_MS);
+    for (const path of paths) this.#changed.add(path);
   }
 
   #tell(): void {

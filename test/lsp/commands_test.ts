@@ -52,7 +52,7 @@ Deno.test("every command does something visible with no argument, and names what
     for (const command of commands) {
       const before = seen();
       await client.run(command);
-      assert.ok(seen() > before, command);
+      await client.until(() => `an effect of ${command}`, () => seen() > before);
     }
   }
   const cases = [
@@ -84,7 +84,7 @@ Deno.test("every offered action has a visible effect, and so has its failure", a
       repo.write({ [SHADOW]: isLost ? "# Shadow: kiln.py\n" : NOTES });
       const before = client.messages.length + client.shown.length;
       const result = await client.run(command.command, ...command.arguments);
-      assert.ok(client.messages.length + client.shown.length > before, title);
+      await client.until(() => `an effect of ${title}`, () => client.messages.length + client.shown.length > before);
       if (!isLost) assert.equal(result?.error, undefined, title);
     }
   }

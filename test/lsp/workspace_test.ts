@@ -141,6 +141,19 @@ Deno.test("changes from a shell and from git switch show without a keystroke", a
   await client.diagnostics(file, has(/Confirm or refute "It feeds/));
 });
 
+Deno.test("a shadow that is removed and put back at once is still watched", async () => {
+  using repo = kiln();
+  await using client = await Client.start(repo);
+  await client.open("kiln.py");
+  await client.hover("kiln.py", "fire");
+  for (const round of [1, 2, 3]) {
+    repo.write({ ".shadow": null, ".shadow/kiln.py.md": NOTES.replace("linear", `back ${round}`) });
+    await client.diagnostics("kiln.py", has(RegExp(`back ${round}`)));
+    repo.edit(".shadow/kiln.py.md", "back", "edited");
+    await client.diagnostics("kiln.py", has(RegExp(`edited ${round}`)));
+  }
+});
+
 Deno.test("a note notices a change on disk to code that it involves, in a folder with no open file", async () => {
   using repo = kiln({ "far/away.py": SHELF, ".shadow/kiln.py.md": NOTES.replace("shelf.py", "far/away.py") });
   await using client = await Client.start(repo);
