@@ -70,6 +70,8 @@ async function begin({ errand, project, server, remote }: Setting): Promise<Jour
       taskQueue,
       args: [campaign],
       workflowExecutionTimeout,
+      // A worker that takes the workflow over must replay its whole history in this time.
+      workflowTaskTimeout: 10_000 + 50 * campaign.plan.tasks.length,
     });
     return journal;
   } catch (error) {
