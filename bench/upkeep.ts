@@ -1,6 +1,7 @@
 /** `update` and `init` as whole processes, on Django. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { stampOf, statOf } from "../src/files.ts";
 import { git } from "../src/git/run.ts";
 import { openProject } from "../src/knowledge/project.ts";
 import { update } from "../src/knowledge/update/mod.ts";
@@ -11,6 +12,14 @@ import { floor, inFloors, LAUNCHER, printRows, type Row, timeProcess } from "./s
 const USUAL_FILE = "django/utils/datastructures.py";
 const LONG_HISTORY = 30_000;
 
+interface UpdateRun {
+  time: number;
+  unit: number;
+  parsed: number;
+  /** With no outline cached, the other files that the edited file's stale notes name are parsed too. */
+  parsedCold: number;
+}
+
 /** With a `scale`, also what `update` parses and takes in a repository of that many times the size. */
 export async function measure(scale = 1): Promise<Row[]> {
   const usual = await measureUpdate(1, USUAL_FILE), small = await measureUpdate(1, LARGE_FILE);
@@ -19,11 +28,13 @@ export async function measure(scale = 1): Promise<Row[]> {
     inFloors("`update` after a commit to one 2,000-line file", small.time, small.unit, 10),
   ];
   if (scale > 1) {
-    const { time, unit, parsed } = await measureUpdate(scale, LARGE_FILE);
+    const { time, unit, parsed, parsedCold } = await measureUpdate(scale, LARGE_FILE);
     rows.push({
       what: `Files that it parses, at ${scale} times the size`,
-      measured: `${parsed}, in a run of ${time.toFixed(0)} ms, ${(time / unit).toFixed(1)} floors`,
-      target: `${small.parsed}, as before`,
+      measured: `${parsed} (${parsedCold} with no cache), in a run of ${time.toFixed(0)} ms, ${
+        (time / unit).toFixed(1)
+      } floors`,
+      target: `${small.parsed} (${small.parsedCold}), as at the first size`,
       met: parsed <= small.parsed,
     });
   }
@@ -34,19 +45,26 @@ export async function measure(scale = 1): Promise<Row[]> {
   return rows;
 }
 
-async function measureUpdate(scale: number, file: string): Promise<{ time: number; unit: number; parsed: number }> {
+async function measureUpdate(scale: number, file: string): Promise<UpdateRun> {
   using copy = await djangoCopy({ scale });
   const { root } = copy, shadow = new Shadow(root);
   await update(await openProject(shadow));
   const before = (run: number) => commitEdit(root, file, run);
   const time = await timeProcess([LAUNCHER, "update"], { cwd: root, before }), unit = await floor();
 
-  // Each text that is parsed leaves its outline in the cache, so an empty cache counts them.
-  await commitEdit(root, file, 100);
+  // Each text that is parsed leaves its outline in the cache.
   const outlines = join(shadow.cache.folder, "outlines");
-  Deno.removeSync(outlines, { recursive: true });
-  await update(await openProject(new Shadow(root)));
-  return { time, unit, parsed: [...Deno.readDirSync(outlines)].length };
+  const entries = () =>
+    new Set([...Deno.readDirSync(outlines)].map(({ name }) => stampOf(statOf(join(outlines, name)))));
+  const countParsed = async (run: number) => {
+    await commitEdit(root, file, run);
+    const old = entries();
+    await update(await openProject(new Shadow(root)));
+    return entries().difference(old).size;
+  };
+  const parsed = await countParsed(100);
+  for (const { name } of [...Deno.readDirSync(outlines)]) Deno.removeSync(join(outlines, name));
+  return { time, unit, parsed, parsedCold: await countParsed(101) };
 }
 
 /** Commits what the last update wrote, and then a statement in one more method of a file, and a new function. */
