@@ -23,8 +23,8 @@ export interface Entry extends Content, Span {
   badRefs: boolean;
 }
 
-export const BULLET = /^(\s*)(?:[-*+]|\d{1,3}\.)[ \t]+(?=\S)/;
-export const HEADING = /^ {0,3}(#{1,6})(?:[ \t]+(.*))?$/;
+export const BULLET = /^(\s*)(?:[-*+]|\d{1,3}\.)\s+(?=\S)/;
+export const HEADING = /^ {0,3}(#{1,6})(?:\s+(.*))?$/;
 export const RULE = /^\s*(?:(?:-[ \t]*){3,}|(?:\*[ \t]*){3,}|(?:_[ \t]*){3,})$/;
 export const MARKER = /^[\s>*_[(!<-]*(REMOVED|ORPHANED)\b/;
 const REFS = /^[*_]{0,2}also involves[*_]{0,2}\s*:[*_]{0,2}/i;

@@ -53,6 +53,7 @@ const AS_SAVED = {
   "wrapped lines": (text) => text.replace("restarts the", "restarts\n  the").replace(", `ui", ",\n  `ui"),
   "deeper indents": (text) => text.replace(/^ {2}/gm, "    "),
   "tabs": (text) => text.replace(/^ {2}/gm, "\t"),
+  "no-break spaces": (text) => text.replace(/^(-|#+) /gm, "$1\u00A0"),
   "no indents": (text) => text.replace(/^ {2}/gm, ""),
   "trailing spaces": (text) => text.replaceAll("\n", "  \n"),
   "stars round the metadata": (text) => text.replace(/_\((.*)\)_/g, "*($1)*"),
@@ -165,6 +166,7 @@ Deno.test("a source path never takes one of the shadow's own names", () => {
 
 Deno.test("claims are the same only but for case, spacing and a final stop, and ids never change", () => {
   assert.equal(claimKey("Releases  the LOCK. "), claimKey("releases the lock"));
+  assert.equal(claimKey("Caf\u00E9"), claimKey("Cafe\u0301"));
   assert.notEqual(claimKey("Fails when x < 0."), claimKey("Fails when x > 0."));
   assert.equal(noteId("oven/kiln.py::Kiln.fire", "It never waits."), "mmjvzcwg0vys");
 });
