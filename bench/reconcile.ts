@@ -13,8 +13,8 @@ import { LAUNCHER, percentile, printRows, type Row, timeProcess } from "./suppor
 
 const BRANCHES = 20, NOTES_A_DREAM = 3, ARCHIVED = 5000;
 
-export async function measure(scale = 1): Promise<Row[]> {
-  using copy = await djangoCopy({ scale });
+export async function measure(): Promise<Row[]> {
+  using copy = await djangoCopy();
   const { root } = copy, project = await openProject(new Shadow(root));
   const [first] = await addDreams(project);
   const before = async () => {
@@ -27,8 +27,8 @@ export async function measure(scale = 1): Promise<Row[]> {
   const listing = await timeListing(project, first);
   await project.close();
   return [
-    row(`reconcile, ${BRANCHES} branches of ${NOTES_A_DREAM} notes each`, merging, 1000),
-    row(`listing ${ARCHIVED.toLocaleString("en")} archived dreams, in process`, listing, 250),
+    row(`\`reconcile\`, ${BRANCHES} branches of ${NOTES_A_DREAM} notes each`, merging, 1000),
+    row(`Listing ${ARCHIVED.toLocaleString("en")} archived dreams, in process`, listing, 250),
   ];
 }
 

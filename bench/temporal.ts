@@ -45,22 +45,22 @@ async function campaign(
   return { perMinute: dreams.length / minutes, events: (await server.events(id)).length / dreams.length };
 }
 
-export async function measure(scale = 1): Promise<Row[]> {
+export async function measure(): Promise<Row[]> {
   await using server = await new Server().start();
-  const seconds = Math.ceil(WAIT_SECONDS * scale), rows: Row[] = [];
+  const rows: Row[] = [];
   let alone = 0, most = 0;
   for (const workers of [1, 2, 4]) {
-    const { perMinute, events } = await campaign(server, workers, seconds), gain = perMinute / (alone ||= perMinute);
+    const { perMinute, events } = await campaign(server, workers, WAIT_SECONDS),
+      gain = perMinute / (alone ||= perMinute);
     most = Math.max(most, events);
     rows.push({
-      what: `${DREAMS} dreams that wait ${seconds} s, on ${workers} worker${workers > 1 ? "s" : ""}`,
+      what: `${DREAMS} dreams that wait ${WAIT_SECONDS} s, on Temporal with ${workers} worker${workers > 1 ? "s" : ""}`,
       measured: `${perMinute.toFixed(1)} a minute, ${gain.toFixed(2)} times`,
-      target: workers === 4 ? `${TARGET} times` : "none",
-      met: workers < 4 || gain >= TARGET,
+      ...workers === 4 && { target: `${TARGET} times`, met: gain >= TARGET },
     });
   }
   return [...rows, {
-    what: "workflow history for one dream",
+    what: "Workflow history for one dream",
     measured: `${most.toFixed(0)} events`,
     target: "40 events",
     met: most <= 40,
