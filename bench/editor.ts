@@ -26,20 +26,36 @@ const EMPTY_SERVER = [
   pathOf("editor_empty_server.ts"),
 ];
 
+type Start = (command?: string[]) => Promise<Client>;
+
+function starter(root: string): Start {
+  const env = { XDG_CONFIG_HOME: join(root, "../config"), DENO_NO_PACKAGE_JSON: "1" };
+  return (command) => Client.start({ root, env }, { command });
+}
+
 export async function measure(scale = 1): Promise<Row[]> {
-  using copy = await djangoCopy({ scale });
-  const { root } = copy, env = { XDG_CONFIG_HOME: join(root, "../config"), DENO_NO_PACKAGE_JSON: "1" };
-  const start = (command?: string[]) => Client.start({ root, env }, { command });
+  using copy = await djangoCopy();
+  const { root } = copy, start = starter(root);
   const files = (await gitFields(root, ["ls-files", "-z", "django"])).filter((file) =>
     file.endsWith(".py") && Deno.statSync(join(root, file)).size > 0
   );
   await addLongFile(root, files);
 
-  const rows = [await startUp(start)];
+  const [ours, empty] = await startUps([start, () => start(EMPTY_SERVER)]);
+  const rows: Row[] = [{
+    what: "Spawn to first diagnostics",
+    measured: `${ours.toFixed(0)} ms, ${(ours / empty).toFixed(2)} times an empty server`,
+    target: "2 times",
+    met: ours <= 2 * empty,
+  }];
   {
     await using client = await start();
-    rows.push(await keystrokes(client, LARGE_FILE), await keystrokes(client, LONG_FILE));
-    rows.push(await floorOfPush(client, start), await hovers(client));
+    for (const file of [LARGE_FILE, LONG_FILE]) {
+      const count = ({ length }: unknown[]) => length.toLocaleString("en"), diagnostics = await client.open(file);
+      const size = `${count(client.text(file).split("\n"))} lines, ${count(diagnostics)} diagnostics`;
+      rows.push(atP95(`Keystroke to diagnostics (${size})`, await keystrokes(client, file), 20));
+    }
+    rows.push(await floorOfPush(client, start), atP95("Hover", await hovers(client, LONG_FILE), 5));
     const peak = await megabytesOf(client);
     rows.push({
       what: "Server memory, after that",
@@ -48,8 +64,35 @@ export async function measure(scale = 1): Promise<Row[]> {
       met: peak < 200,
     });
   }
-  await using client = await start();
-  return [...rows, await endurance(client, files)];
+  {
+    await using client = await start();
+    rows.push(await endurance(client, files));
+  }
+  return scale > 1 ? [...rows, ...await growth(root, scale)] : rows;
+}
+
+/** The same file in a repository of `scale` times the size. The two take turns. */
+async function growth(root: string, scale: number): Promise<Row[]> {
+  using large = await djangoCopy({ scale });
+  const starts = [starter(root), starter(large.root)], startTimes = await startUps(starts);
+  const typing: number[][] = [[], []], hovering: number[][] = [[], []];
+  for (const at of [0, 1, 0, 1, 0, 1]) {
+    await using client = await starts[at]();
+    await client.open(LARGE_FILE);
+    typing[at].push(...await keystrokes(client, LARGE_FILE));
+    hovering[at].push(...await hovers(client, LARGE_FILE));
+  }
+  const p95 = (times: number[]) => percentile(times, 0.95);
+  return Object.entries({
+    "Spawn to first diagnostics": startTimes,
+    "Keystroke at p95 in the shorter file": typing.map(p95),
+    "Hover at p95 in it": hovering.map(p95),
+  }).map(([what, [before, after]]) => ({
+    what: `${what}, at ${scale} times the size`,
+    measured: `${after.toFixed(1)} ms, ${(after / before).toFixed(2)} times`,
+    target: "1.2 times",
+    met: after <= 1.2 * before,
+  }));
 }
 
 /** Django has no file of 10,000 lines, so its largest are joined, with their notes. */
@@ -69,26 +112,24 @@ async function addLongFile(root: string, files: string[]): Promise<void> {
   await commitAll(root, "Add a long file");
 }
 
-/** The two servers take turns, so that a busy machine slows both alike. The first round fills the caches. */
-async function startUp(start: (command?: string[]) => Promise<Client>): Promise<Row> {
-  const ours: number[] = [], empty: number[] = [];
+/** The median for each server. They take turns, so that a busy machine slows all alike. The first round fills caches. */
+async function startUps(starts: Start[]): Promise<number[]> {
+  const times: number[][] = starts.map(() => []);
   for (let round = 0; round < 12; round++) {
-    for (const [times, command] of [[ours, undefined], [empty, EMPTY_SERVER]] as const) {
+    for (const [at, start] of starts.entries()) {
       const began = performance.now();
-      await using client = await start(command);
-      await client.open(LARGE_FILE);
-      if (round > 0) times.push(performance.now() - began);
-      else if (!command) await client.hover(LARGE_FILE, "QuerySet:");
+      await using client = await start();
+      const diagnostics = await client.open(LARGE_FILE);
+      if (round > 0) times[at].push(performance.now() - began);
+      else if (diagnostics.length > 1) await client.hover(LARGE_FILE, "QuerySet:");
     }
   }
-  const time = percentile(ours, 0.5), ratio = time / percentile(empty, 0.5);
-  const measured = `${time.toFixed(0)} ms, ${ratio.toFixed(2)} times an empty server`;
-  return { what: "Spawn to first diagnostics", measured, target: "2 times", met: ratio <= 2 };
+  return times.map((each) => percentile(each, 0.5));
 }
 
 /** Types a statement into ten functions that have a bug note, and leaves it there. */
-async function keystrokes(client: Client, file: string): Promise<Row> {
-  const diagnostics = await client.open(file), times: number[] = [];
+async function keystrokes(client: Client, file: string): Promise<number[]> {
+  const diagnostics = await client.diagnostics(file), times: number[] = [];
   const lines = client.text(file).split("\n");
   const guarded = diagnostics.filter(({ code }) => code === "bug").map(({ range }) => range.start.line);
   const places = [...new Set(guarded)].filter((line) => /^ {4}def .*:$/.test(lines[line]));
@@ -103,12 +144,11 @@ async function keystrokes(client: Client, file: string): Promise<Row> {
       at = key.length > 1 ? { line: line + 1, character: 8 } : { ...at, character: at.character + 1 };
     }
   }
-  const size = `${lines.length.toLocaleString("en")} lines, ${diagnostics.length.toLocaleString("en")} diagnostics`;
-  return atP95(`Keystroke to diagnostics (${size})`, times, 20);
+  return times;
 }
 
 /** LSP has no way to push part of a file's diagnostics, so this much of a keystroke's time is the protocol's. */
-async function floorOfPush(ours: Client, start: (command?: string[]) => Promise<Client>): Promise<Row> {
+async function floorOfPush(ours: Client, start: Start): Promise<Row> {
   const diagnostics = await ours.diagnostics(LONG_FILE), top = { line: 0, character: 0 }, times: number[] = [];
   await using client = await start(EMPTY_SERVER);
   await client.open(LONG_FILE);
@@ -119,17 +159,17 @@ async function floorOfPush(ours: Client, start: (command?: string[]) => Promise<
     await client.diagnostics(LONG_FILE);
     times.push(performance.now() - began);
   }
-  return { ...atP95("An empty server that pushes those same diagnostics", times, Infinity), target: "a floor" };
+  return atP95("An empty server that pushes those same diagnostics", times);
 }
 
-async function hovers(client: Client): Promise<Row> {
-  const diagnostics = await client.diagnostics(LONG_FILE), times: number[] = [];
+async function hovers(client: Client, file: string): Promise<number[]> {
+  const diagnostics = await client.diagnostics(file), times: number[] = [];
   for (let count = 0; count < 500; count++) {
     const began = performance.now();
-    await client.hover(LONG_FILE, diagnostics[count * 37 % diagnostics.length].range.start);
+    await client.hover(file, diagnostics[count * 37 % diagnostics.length].range.start);
     times.push(performance.now() - began);
   }
-  return atP95("Hover", times, 5);
+  return times;
 }
 
 /** Opens a file, edits it eight times and closes it, over and over. The first half lets the bounded caches fill. */
@@ -168,10 +208,10 @@ async function megabytesOf(client: Client): Promise<number> {
   return Number(new TextDecoder().decode(stdout)) / 1024;
 }
 
-function atP95(what: string, times: number[], most: number): Row {
+function atP95(what: string, times: number[], most?: number): Row {
   const p95 = percentile(times, 0.95);
   const measured = `${p95.toFixed(1)} ms at p95, median ${percentile(times, 0.5).toFixed(1)}`;
-  return { what, measured, target: `${most} ms`, met: p95 < most };
+  return { what, measured, ...most && { target: `${most} ms`, met: p95 < most } };
 }
 
 if (import.meta.main) printRows(await measure(Number(Deno.args[0] ?? 1)));
