@@ -57,7 +57,8 @@ async function measureUpdate(scale: number, file: string): Promise<UpdateRun> {
   const entries = () =>
     new Set([...Deno.readDirSync(outlines)].map(({ name }) => stampOf(statOf(join(outlines, name)))));
   const countParsed = async (run: number) => {
-    await commitEdit(root, file, run);
+    // An edited method would add the files that its notes happen to name, which differ between the two repositories.
+    await commitEdit(root, file, run, { inMethod: false });
     const old = entries();
     await update(await openProject(new Shadow(root)));
     return entries().difference(old).size;
@@ -68,12 +69,12 @@ async function measureUpdate(scale: number, file: string): Promise<UpdateRun> {
 }
 
 /** Commits what the last update wrote, and then a statement in one more method of a file, and a new function. */
-async function commitEdit(root: string, file: string, run: number): Promise<void> {
+async function commitEdit(root: string, file: string, run: number, { inMethod = true } = {}): Promise<void> {
   await git(root, ["commit", "-qa", "--allow-empty", "--no-verify", "-m", "Update the shadow"]);
   const path = join(root, file);
   const edited = Deno.readTextFileSync(path).replace(
     /^ {4}def \w+\(self\):\n(?! +edited)/m,
-    "$&        edited = True\n",
+    inMethod ? "$&        edited = True\n" : "$&",
   );
   Deno.writeTextFileSync(path, `${edited}\n\ndef added_${run}():\n    return ${run}\n`);
   await commitAll(root, "Edit one file");
