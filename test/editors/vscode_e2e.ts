@@ -98,13 +98,12 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
 
 testWith(PROGRAMS, "VS Code names a missing program, and starts once the setting is corrected", async () => {
   await using repo = await exampleFor();
-  await using code = await VsCode.open(repo, { "shadow.path": "no-such-shadow" });
-  await code.says("no-such-shadow does not start");
-  await code.command("Preferences: Open User Settings (JSON)");
-  await (await code.sees(".view-line", /no-such-shadow/)).click();
-  await code.page.keyboard.press("Control+a");
-  await code.page.keyboard.insertText(repo.read("../code/User/settings.json").replace("no-such-shadow", LAUNCHER));
-  await code.page.keyboard.press("Control+s");
+  await using code = await VsCode.open(repo, { "shadow.path": "nowhere" });
+  await code.says("nowhere does not start");
   await code.goTo("src/rides.js", 16, 4);
+  await code.command("Preferences: Open User Settings (JSON)");
+  await (await code.sees(".view-line span span", /^"nowhere"$/)).dblclick();
+  await code.page.keyboard.insertText(LAUNCHER);
+  await code.page.keyboard.press("Control+s");
   await code.sees(".codelens-decoration", /2\snotes/);
 });
