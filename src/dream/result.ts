@@ -15,7 +15,7 @@ export const probeSchema = z.object({
   on: z.enum(["base", "dream"]).default("base").describe("base: the user's code. dream: the experiment's."),
 });
 
-export const claimSchema = z.object({
+const claimSchema = z.object({
   anchor: z.string().min(1).describe("path::Symbol, in the user's code."),
   text: z.string().trim().min(1).max(LIMITS.noteCharacters).describe("One sentence on how the code behaves."),
   status: z.enum(STATUSES).default("verified"),

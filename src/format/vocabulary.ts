@@ -28,7 +28,6 @@ export const VERDICTS = ["useful", "dead_end"] as const;
 export type Status = typeof STATUSES[number];
 export type Source = typeof SOURCES[number];
 export type Label = typeof LABELS[number];
-export type CrossCategory = typeof CROSS_CATEGORIES[number];
 export type DreamCategory = typeof DREAM_CATEGORIES[number];
 export type Verdict = typeof VERDICTS[number];
 

@@ -21,7 +21,7 @@ export interface Grant {
 
 const VERSION = 1;
 
-export function grantPath({ root }: Shadow): string {
+function grantPath({ root }: Shadow): string {
   return `${userFolder("state")}/trust/${hash(root)}.json`;
 }
 

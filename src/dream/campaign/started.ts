@@ -22,7 +22,7 @@ export interface Started {
 
 const folderOf = ({ git }: Shadow): string => `${git?.commonDir}/shadow-ls/started`;
 
-export function readStarted(shadow: Shadow, id: string): Started | null {
+function readStarted(shadow: Shadow, id: string): Started | null {
   const text = shadow.git && isDreamId(id) ? readIfThere(`${folderOf(shadow)}/${id}`) : null;
   const started = text ? JSON.parse(text) : null;
   return started?.version === 1 ? started : null;

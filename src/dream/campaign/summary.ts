@@ -90,7 +90,7 @@ export function describeSpend({ tokens, costUsd }: Spend): string {
   return `${tokens.toLocaleString("en")} tokens${costUsd === null ? "" : `, $${costUsd.toFixed(2)}`}`;
 }
 
-export function describeDuration(ms: number): string {
+function describeDuration(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000)), minutes = Math.floor(seconds / 60);
   if (minutes >= 60) return `${Math.floor(minutes / 60)}h${minutes % 60}m`;
   return minutes > 0 ? `${minutes}m${seconds % 60}s` : `${seconds}s`;

@@ -143,7 +143,7 @@ function stepsOf(command: string, scripts: Scripts): string[] {
 }
 
 /** The files below a folder, relative to it. */
-export function filesIn(folder: string, files: string[]): string[] {
+function filesIn(folder: string, files: string[]): string[] {
   if (folder === ".") return files;
   return files.filter((file) => file.startsWith(`${folder}/`)).map((file) => file.slice(folder.length + 1));
 }

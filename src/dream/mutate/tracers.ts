@@ -6,7 +6,7 @@ import { tracedBlocks } from "./mutants.ts";
 import { functionsAmong } from "./source.ts";
 
 /** Stands for the file itself among the offsets of its blocks. It "runs" when the file is loaded. */
-export const LOADED = -1;
+const LOADED = -1;
 
 const MARK = "shadow-trace";
 

@@ -20,7 +20,7 @@ export interface Chosen {
   skipped: Skipped[];
 }
 
-export const TASKS_A_FILE = 2;
+const TASKS_A_FILE = 2;
 /** One task in so many builds on an earlier dream. */
 const CHILD_EVERY = 4;
 const LONGEST_CHAIN = 4;

@@ -85,7 +85,7 @@ async function readScope(
 }
 
 /** A file as a commit has it. */
-export async function sourceAt({ past, sources }: Project, commit: string, file: string): Promise<Source | null> {
+async function sourceAt({ past, sources }: Project, commit: string, file: string): Promise<Source | null> {
   const blob = await past.idAt(commit, file);
   return blob ? await sources.at(file, blob) : null;
 }

@@ -53,7 +53,7 @@ export async function reconcile(project: Project, options: ReconcileOptions = {}
 }
 
 /** Why a campaign's results may not be merged unasked just now; null where they may. */
-export async function reasonToWait(shadow: Shadow, began: string | null): Promise<string | null> {
+async function reasonToWait(shadow: Shadow, began: string | null): Promise<string | null> {
   const operation = operationUnderWay(shadow.git!), now = await currentBranch(shadow.root);
   if (operation) return `A ${operation} is under way.`;
   const place = (branch: string | null) => branch ?? "a detached HEAD";

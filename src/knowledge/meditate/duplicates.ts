@@ -27,7 +27,7 @@ export function unionOf(notes: StoredNote[]): Omit<Content, "text"> {
 }
 
 /** The groups of notes that repeat one another. A refuted copy and a live one contradict, and are not grouped. */
-export function repeatsAmong(notes: StoredNote[], keyOf = (note: StoredNote) => note.id): StoredNote[][] {
+function repeatsAmong(notes: StoredNote[], keyOf = (note: StoredNote) => note.id): StoredNote[][] {
   const groups = Map.groupBy(notes, (note) => `${keyOf(note)} ${note.status === "refuted"}`);
   return [...groups.values()].filter((group) => group.length > 1);
 }
