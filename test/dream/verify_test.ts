@@ -102,7 +102,7 @@ Deno.test("Ctrl-C ends verify with no worktree left and no note changed", async 
   const before = shadowFiles(repo), worktrees = () => repo.git("worktree", "list").split("\n").length;
   const child = new Deno.Command(LAUNCHER, { args: ["verify"], cwd: repo.root, env: repo.env, stderr: "piped" })
     .spawn();
-  await until(() => worktrees() > 1);
+  await until("the worktree", () => worktrees() > 1);
   child.kill("SIGINT");
   assert.match(new TextDecoder().decode((await child.output()).stderr), /Interrupted/);
   assert.deepEqual([worktrees(), shadowFiles(repo)], [1, before]);

@@ -45,11 +45,16 @@ export function commandFor(name: AgentName, agentCommand: string | undefined): s
   return command;
 }
 
-/** The sandbox opens each agent's usual state folders, but opencode follows the XDG variables elsewhere. */
+/** The sandbox opens each agent's usual state folders, but variables move some. Copilot unpacks itself into its cache. */
 export function stateFolders(name: AgentName): string[] {
-  if (name !== "opencode") return [];
-  const bases = ["CONFIG", "DATA", "STATE", "CACHE"].flatMap((kind) => Deno.env.get(`XDG_${kind}_HOME`) || []);
-  const folders = bases.map((base) => join(base, name));
+  const valuesOf = (variables: string[]) => variables.flatMap((variable) => Deno.env.get(variable) || []);
+  const inXdg = (...kinds: string[]) =>
+    valuesOf(kinds.map((kind) => `XDG_${kind}_HOME`)).map((base) => join(base, name));
+  const folders = name === "opencode"
+    ? inXdg("CONFIG", "DATA", "STATE", "CACHE")
+    : name === "copilot"
+    ? [...inXdg("CACHE"), ...valuesOf(["COPILOT_CACHE_HOME", "COPILOT_PKG_CACHE_HOME"])]
+    : [];
   for (const folder of folders) mkdirSync(folder, { recursive: true });
   return folders;
 }
