@@ -37,24 +37,23 @@ export function printRef({ file, symbol }: Anchor): string {
 
 /** The symbols that a name means: those so named, else those of the one name that ends in it. Overloads share a name. */
 export function resolveSymbol<T extends { name: string }>(symbols: readonly T[], name: string): T[] {
-  const { exact, bySuffix } = indexOf(symbols);
-  const found = exact.get(name) ?? bySuffix.get(name) ?? [];
+  const index = indexes.get(symbols) ?? indexes.set(symbols, { exact: Map.groupBy(symbols, nameOf) }).get(symbols)!;
+  const exact = index.exact.get(name);
+  if (exact) return exact as T[];
+  const found = (index.bySuffix ??= bySuffix(symbols)).get(name) ?? [];
   return (found.every((symbol) => symbol.name === found[0].name) ? found : []) as T[];
 }
 
 type Named = Map<string, { name: string }[]>;
-const indexes = new WeakMap<object, { exact: Named; bySuffix: Named }>();
+const indexes = new WeakMap<object, { exact: Named; bySuffix?: Named }>();
+const nameOf = ({ name }: { name: string }): string => name;
 
-function indexOf(symbols: readonly { name: string }[]): { exact: Named; bySuffix: Named } {
-  let index = indexes.get(symbols);
-  if (index) return index;
-  indexes.set(symbols, index = { exact: new Map(), bySuffix: new Map() });
-  const add = (map: Named, key: string, symbol: { name: string }) =>
-    map.get(key)?.push(symbol) ?? map.set(key, [symbol]);
+function bySuffix(symbols: readonly { name: string }[]): Named {
+  const index: Named = new Map();
   for (const symbol of symbols) {
-    add(index.exact, symbol.name, symbol);
     for (let dot = symbol.name.indexOf("."); dot >= 0; dot = symbol.name.indexOf(".", dot + 1)) {
-      add(index.bySuffix, symbol.name.slice(dot + 1), symbol);
+      const suffix = symbol.name.slice(dot + 1);
+      index.get(suffix)?.push(symbol) ?? index.set(suffix, [symbol]);
     }
   }
   return index;

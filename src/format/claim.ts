@@ -18,7 +18,8 @@ export function unescapeClaim(text: string): string {
 
 /** Equal for claims that differ only in case, spacing or a final full stop, and for no others. */
 export function claimKey(text: string): string {
-  const key = text.trim().replace(/\s{2,}|[^\S ]/g, " ").normalize().toLowerCase();
+  const isPlain = !/[^ -~]| {2}/.test(text);
+  const key = (isPlain ? text : text.replace(/\s+/g, " ").normalize()).trim().toLowerCase();
   return key.endsWith(".") ? key.slice(0, -1).trimEnd() : key;
 }
 

@@ -38,6 +38,9 @@ export interface ProjectOptions {
   warn?(message: string): void;
 }
 
+/** A server's memory must stay flat. A command keeps every file that it reads, since notes name each other's files. */
+const SOURCES_KEPT = 200;
+
 export async function openProject(shadow: Shadow, options: ProjectOptions = {}): Promise<Project> {
   const { overrides, interactive = false } = options, said = new Set<string>();
   const warn = (message: string) => {
@@ -55,7 +58,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
     plugins,
     files: new NoteFiles(shadow),
     links: new Links(shadow, interactive),
-    sources: new Sources(shadow, past, plugins),
+    sources: new Sources(shadow, past, plugins, interactive ? SOURCES_KEPT : Infinity),
     past,
     origins: new Origins(shadow, past),
     warn,

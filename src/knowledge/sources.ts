@@ -30,11 +30,14 @@ const MANY = 60;
 /** The code as the user sees it, unsaved buffers over the disk, and as it once was. */
 export class Sources {
   #buffers = new Map<string, Source>();
-  #saved = new Memo<Source>(200);
+  #saved: Memo<Source>;
   #old = new Memo<Promise<Source | null>>(100);
   #oldOutlines = new Memo<Promise<Outline | null>>(100);
 
-  constructor(private shadow: Shadow, private past: Past, private plugins: PluginHost) {}
+  /** It remembers up to `capacity` saved files. */
+  constructor(private shadow: Shadow, private past: Past, private plugins: PluginHost, capacity = Infinity) {
+    this.#saved = new Memo(capacity);
+  }
 
   /** The file now; null where there is none. One past the size limit is refused. */
   get(file: string): Source | null {

@@ -17,9 +17,13 @@ const SCHEMA = `
     terms, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '_'"
   );`;
 /** Raise the number when terms or weights are worked out another way. */
-const VERSION = hash(`1 ${SCHEMA} ${THESAURUS}`);
+const VERSION = hash(`2 ${SCHEMA} ${THESAURUS}`);
 /** What a match by way of the thesaurus or a prefix counts, beside one of the word itself. */
 const OTHER_WORD = 0.95;
+/** Trust, length and the exact phrase reorder only this many of the best matches, and those that tie with them. */
+const SHORTLIST = 500;
+/** A token that no word is spelled like. */
+const REFUTED = "_refuted";
 /** A pasted log has thousands of words, and the first ones say what it is about. */
 const MOST_TERMS = 120;
 
@@ -58,41 +62,61 @@ export class NoteIndex {
 
   /** The notes that share words or ideas with a text, best first. Failing that, those that hold it as it is. */
   find(text: string, { limit, refuted }: { limit: number; refuted: boolean }): Hits {
-    const ask = (rows: string, score: string, values: Record<string, string> = {}): Hits => {
-      const hits = this.db.prepare(`
-        WITH found AS MATERIALIZED (SELECT notes.path, notes.id, ${score} AS score FROM ${rows} AND refuted <= :refuted)
-        SELECT *, (SELECT count(*) FROM found) AS total FROM found ORDER BY score DESC, path, id LIMIT :limit
-      `).all({ ...values, text: fold(text), refuted: Number(refuted), limit }) as unknown as (Hit & Hits)[];
+    const ask = (rows: string, score: string, values: Record<string, string | number>) =>
+      this.db.prepare(`
+        SELECT notes.path, notes.id, ${score} AS score, count(*) OVER () AS total FROM ${rows}
+        ORDER BY score DESC, notes.path, notes.id LIMIT :limit
+      `).all({ ...values, text: fold(text), limit }) as unknown as (Hit & Hits)[];
+    const scores = this.#scores(text);
+    if (!refuted) { for (const row of this.#rowsWith(REFUTED)) scores[row] = 0; }
+    const sorted = scores.filter((score) => score > 0).sort();
+    if (sorted.length === 0) {
+      const hits = ask("notes WHERE instr(folded, :text) AND refuted <= :refuted", "weight", { refuted: +refuted });
       return { hits, total: hits[0]?.total ?? 0 };
-    };
-    const ranked = ask(
-      "json_each(:scores) AS scores CROSS JOIN notes WHERE notes.row = 0 + scores.key",
+    }
+    const least = sorted.at(-Math.min(sorted.length, Math.max(SHORTLIST, limit)))!,
+      shortlist: Record<number, number> = {};
+    for (const [row, score] of scores.entries()) if (score >= least) shortlist[row] = score;
+    const hits = ask(
+      "json_each(:shortlist) AS scores CROSS JOIN notes WHERE notes.row = 0 + scores.key",
       "scores.value * weight * iif(instr(folded, :text), 2, 1)",
-      { scores: JSON.stringify(Object.fromEntries(this.#scores(text))) },
+      { shortlist: JSON.stringify(shortlist) },
     );
-    return ranked.total > 0 ? ranked : ask("notes WHERE instr(folded, :text)", "weight");
+    return { hits, total: sorted.length };
   }
 
   /**
-   * A word of the text counts once for a note, by the rarest way in which it matches. BM25 would add up the word and each
-   * idea that it stands for, so that one shared word outweighs three that are said another way.
+   * By row. A word of the text counts once for a note, by the rarest way in which it matches. BM25 would add up the word
+   * and each idea that it stands for, so that one shared word outweighs three that are said another way.
    */
-  #scores(text: string): Map<number, number> {
-    const terms = [...new Set(termsOf(text))].slice(0, MOST_TERMS), scores = new Map<number, number>();
-    const { count } = this.db.prepare("SELECT count(*) AS count FROM notes").get() as { count: number };
-    const matching = this.db.prepare("SELECT json_group_array(rowid) AS rows FROM words WHERE words MATCH ?");
+  #scores(text: string): Float64Array {
+    const terms = [...new Set(termsOf(text))].slice(0, MOST_TERMS);
+    const { count, last } = this.db.prepare(
+      "SELECT (SELECT count(*) FROM notes) AS count, (SELECT ifnull(max(row), 0) FROM notes) AS last",
+    ).get() as Record<string, number>;
+    const scores = new Float64Array(last + 1), best = new Float64Array(last + 1);
     for (const term of terms) {
-      const ways = [`"${term}"`, ...conceptsOf([term]).map((concept) => `"${concept}"`)],
-        best = new Map<number, number>();
+      const ways = [`"${term}"`, ...conceptsOf([term]).map((concept) => `"${concept}"`)];
       if (terms.length === 1 && term.length >= 3) ways.push(`"${term}"*`);
+      best.fill(0);
       for (const way of ways) {
-        const rows: number[] = JSON.parse(matching.get(way)!.rows as string);
+        const rows = this.#rowsWith(way);
         const worth = Math.log(1 + count / (rows.length + 0.5)) * (way === ways[0] ? 1 : OTHER_WORD);
-        for (const row of rows) best.set(row, Math.max(best.get(row) ?? 0, worth));
+        for (const row of rows) {
+          if (worth <= best[row]) continue;
+          scores[row] += worth - best[row];
+          best[row] = worth;
+        }
       }
-      for (const [row, worth] of best) scores.set(row, (scores.get(row) ?? 0) + worth);
     }
     return scores;
+  }
+
+  #rowsWith(match: string): number[] {
+    const { rows } = this.db.prepare("SELECT json_group_array(rowid) AS rows FROM words WHERE words MATCH ?").get(
+      match,
+    )!;
+    return JSON.parse(rows as string);
   }
 
   /** For each shadow file, the anchors that its notes are on or involve. */
@@ -102,7 +126,7 @@ export class NoteIndex {
   }
 
   #refresh({ shadow, files }: Project): void {
-    const { db } = this, stamps = new Map(shadow.notePaths().map((path) => [path, shadow.stamp(path)]));
+    const { db } = this, stamps = shadow.stamps();
     const outdated = () => {
       const rows = db.prepare("SELECT path, stamp FROM files").all();
       const kept = new Map(rows.map(({ path, stamp }) => [path as string, stamp]));
@@ -130,7 +154,7 @@ export class NoteIndex {
         const terms = termsOf(`${note.text} ${place} ${note.labels.join(" ")}`);
         const weight = trustOf(note) * brevityOf(terms);
         const row = addNote.run(path, note.id, fold(`${note.text} ${place}`), weight, isRefuted).lastInsertRowid;
-        addWords.run(row, [...terms, ...conceptsOf(terms)].join(" "));
+        addWords.run(row, [...terms, ...conceptsOf(terms), isRefuted ? REFUTED : ""].join(" "));
       }
     }
     db.exec("COMMIT");
