@@ -78,17 +78,21 @@ export async function assessMany(
 /** The note that an id means, also where it has moved since. `near` is a file to look at before all others. */
 export async function findNote(project: Project, id: string, near?: string): Promise<Note> {
   let found = near ? storedAbout(project, near).find((note) => note.id === id) : undefined;
-  if (!found && /^[0-9a-z]{12}$/.test(id)) {
-    const all = allStored(project);
-    found = all.find((note) => note.id === id) ?? successorOf(project, id, all);
-  }
+  if (!found && /^[0-9a-z]{12}$/.test(id)) found = successors(project)(id);
   if (!found) throw new UserError(`No note has the id ${JSON.stringify(id)}; \`shadow-ls list\` shows each note's id.`);
   return (await assess(project, [found]))[0];
 }
 
+/** Reads the whole shadow once, and gives the note that each id means today. */
+export function successors(project: Project): (id: string) => StoredNote | undefined {
+  const { shadow } = project, all = allStored(project);
+  let ledgers: string[] | undefined;
+  const read = () => shadow.list(LEDGER_FOLDER).map((path) => new TextDecoder().decode(shadow.readBytes(path)!));
+  return (id) => all.find((note) => note.id === id) ?? successorOf(ledgers ??= read(), id, all);
+}
+
 /** Follows the ledgers' links from an old id. A note that was moved by hand is found by its text, if that is unique. */
-function successorOf({ shadow }: Project, id: string, all: StoredNote[]): StoredNote | undefined {
-  const ledgers = shadow.list(LEDGER_FOLDER).map((path) => new TextDecoder().decode(shadow.readBytes(path)!));
+function successorOf(ledgers: string[], id: string, all: StoredNote[]): StoredNote | undefined {
   const ids = new Set([id]);
   let isForgotten = false;
   for (const old of ids) {

@@ -1,16 +1,16 @@
 /** What one change runs into: the guarded notes that it touches, and the notes that it makes stale. */
 import { unlessRefused, UserError } from "../../errors.ts";
-import { parseAnchor } from "../../format/anchor.ts";
-import { SHADOW_FOLDER } from "../../format/paths.ts";
+import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { holdsNotes, SHADOW_FOLDER } from "../../format/paths.ts";
 import { baseOf, type Touched, touchedSince } from "../../git/since.ts";
 import type { Finding } from "../../plugin/api.ts";
 import { lineRange, noteMessage, relatedTo, severityOf } from "../findings.ts";
 import { assess, type Note } from "../freshness.ts";
-import { Edit, guardFindings } from "../guard.ts";
-import { notesAbout, storedAbout } from "../notes.ts";
+import { Edit, guardFindings, mayGuard } from "../guard.ts";
+import { notesAbout, storedAbout, successors } from "../notes.ts";
 import type { Project } from "../project.ts";
 import type { Source } from "../sources.ts";
-import { parseNotes } from "../stored.ts";
+import { parseNotes, placesOf, type StoredNote } from "../stored.ts";
 
 interface Change extends Touched {
   before: Source;
@@ -22,9 +22,12 @@ export async function findingsSince(project: Project, revision: string): Promise
   const { shadow, plugins } = project;
   if (!shadow.git) throw new UserError(`--since needs git, and ${shadow.root} is in no repository; leave it out.`);
   const base = await baseOf(shadow.git, revision), asksPlugins = plugins.has("beforeEdit");
-  const touched = (await touchedSince(shadow.root, base)).filter(({ was, now }) =>
+  const all = await touchedSince(shadow.root, base), moved = await movedSince(project, base, all);
+  const movedFrom = (file: string) => moved.filter((note) => placesOf(note).some((place) => place.file === file));
+  const touched = all.filter(({ was, now }) =>
     !`/${was}`.includes(`/${SHADOW_FOLDER}/`) &&
-    (asksPlugins || [was, now ?? was].some((file) => storedAbout(project, file).length > 0))
+    (asksPlugins || movedFrom(was).length > 0 ||
+      [was, now ?? was].some((file) => storedAbout(project, file).length > 0))
   );
   const loaded = await Promise.all(touched.map((file) => load(project, base, file).catch(unlessRefused(null))));
   const changes = loaded.filter((change) => change !== null), findings: Finding[] = [];
@@ -38,7 +41,8 @@ export async function findingsSince(project: Project, revision: string): Promise
     for (const name of new Set([change.was, file])) {
       const before = name === change.was ? change.before : project.sources.of(name, change.before.text);
       const stale = notes.get(name)!.filter((note) => isStale(note) && !alreadyStale.has(note.id));
-      found.push(...await guardFindings(project, notes.get(name)!, { before, after: change.after, by: "person" }));
+      const guarding = [...notes.get(name)!, ...name === change.was ? movedFrom(name) : []];
+      found.push(...await guardFindings(project, guarding, { before, after: change.after, by: "person" }));
       found.push(...await staleFindings(project, stale, before, change.after));
     }
     const unique = [
@@ -59,16 +63,40 @@ async function load({ past, sources }: Project, base: string, { was, now }: Touc
   return { was, now, before, after: (now !== null && sources.get(now)) || sources.of(was, "") };
 }
 
+/**
+ * The guarding notes that have followed their code since the base, each at the places that it had there. The guard
+ * knows a symbol by its name before the edit, so without these a change would pass it by running `update`.
+ */
+async function movedSince(project: Project, base: string, touched: Touched[]): Promise<Note[]> {
+  const paths = touched.flatMap(({ was }) =>
+    was.startsWith(`${SHADOW_FOLDER}/`) ? was.slice(SHADOW_FOLDER.length + 1) : []
+  );
+  const old = (await Promise.all(paths.filter(holdsNotes).map((path) => committedNotes(project, base, path)))).flat();
+  const spelled = (note: StoredNote) => placesOf(note).map(printAnchor).join("\n");
+  const left = old.filter((note) =>
+    mayGuard(note) &&
+    !project.files.read(note.path).notes.some((now) => now.id === note.id && spelled(now) === spelled(note))
+  );
+  if (left.length === 0) return [];
+  const today = successors(project), pairs = left.map((was) => ({ was, now: today(was.id) })).filter(({ now }) => now);
+  const assessed = await assess(project, pairs.map(({ now }) => now!));
+  return assessed.map((note, index) => ({ ...note, anchor: pairs[index].was.anchor, refs: pairs[index].was.refs }));
+}
+
+async function committedNotes({ past }: Project, commit: string, path: string): Promise<StoredNote[]> {
+  const blob = await past.idAt(commit, `${SHADOW_FOLDER}/${path}`), bytes = blob ? await past.read(blob) : null;
+  return parseNotes(path, bytes && new TextDecoder().decode(bytes)).notes;
+}
+
 function isStale(note: Note): boolean {
   return note.status !== "refuted" && (note.orphaned || note.changed.length > 0);
 }
 
 /** The ids of the notes that were there at the base, and stale by then. */
 async function staleAt(project: Project, base: string, changes: Change[], notes: Note[]): Promise<Set<string>> {
-  const { sources, past } = project, byPath = Map.groupBy(notes.filter(isStale), ({ path }) => path);
+  const { sources } = project, byPath = Map.groupBy(notes.filter(isStale), ({ path }) => path);
   const committed = await Promise.all([...byPath].map(async ([path, notes]) => {
-    const blob = await past.idAt(base, `${SHADOW_FOLDER}/${path}`), bytes = blob ? await past.read(blob) : null;
-    const ids = new Set(parseNotes(path, bytes && new TextDecoder().decode(bytes)).notes.map(({ id }) => id));
+    const ids = new Set((await committedNotes(project, base, path)).map(({ id }) => id));
     return notes.filter(({ id }) => ids.has(id));
   }));
   for (const { was, before } of changes) sources.setBuffer(was, before);
