@@ -36,7 +36,7 @@ export class Versions {
   }
 
   isMissing({ file, symbol }: Anchor): boolean {
-    const now = this.#now.get(file);
+    const now = this.#outlineFor({ file, symbol });
     return now === null || (now !== undefined && symbol !== null && resolveSymbol(now.symbols, symbol).length === 0);
   }
 
@@ -48,7 +48,7 @@ export class Versions {
   /** `replaced`: a short name that meant one symbol then means another now. A note is never given to a neighbour. */
   compare(print: Print): "same" | "changed" | "replaced" | "unknown" {
     const was = this.#anchor(print.anchor), is = this.#anchor(print.now ?? print.anchor);
-    const now = this.#now.get(is.file), old = this.#then.get(this.#key(print));
+    const now = this.#outlineFor(is), old = this.#then.get(this.#key(print));
     if (now === undefined || print.blob === null) return "unknown";
     const after = now && fingerprintIn(now, is.symbol);
     if (old && after && !print.now && this.#isShortName(print)) {
@@ -59,6 +59,12 @@ export class Versions {
     // A hash of another algorithm, whose text is lost, can still show that nothing changed.
     if (before === undefined) return print.hash === after ? "same" : "unknown";
     return before === after ? "same" : "changed";
+  }
+
+  /** Without a grammar or its plugin, a file says as little about a symbol as one that cannot be read. */
+  #outlineFor({ file, symbol }: Anchor): Outline | null | undefined {
+    const now = this.#now.get(file);
+    return now?.plain && symbol !== null ? undefined : now;
   }
 
   #isShortName(print: Print): boolean {

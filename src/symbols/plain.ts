@@ -8,5 +8,5 @@ export function textFingerprint(text: string): string {
 
 /** The outline of a file that has no grammar. */
 export function plainOutline(text: string, fingerprints = true): Outline {
-  return { symbols: [], fingerprint: fingerprints ? textFingerprint(text) : "", broken: false };
+  return { symbols: [], fingerprint: fingerprints ? textFingerprint(text) : "", broken: false, plain: true };
 }

@@ -31,6 +31,8 @@ export interface Outline {
   fingerprint: string;
   /** The file has syntax errors. */
   broken: boolean;
+  /** Nothing here can outline the file, so a symbol that is not listed may still be in it. */
+  plain?: true;
 }
 
 export interface SourceFile {

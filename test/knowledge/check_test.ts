@@ -154,6 +154,47 @@ Deno.test("since a revision, a rename orphans notes until update has moved them,
   assert.deepEqual(await found(repo, SINCE, { since }), ["oven/ramp.py:1 orphaned"]);
 });
 
+Deno.test("since a revision, the guard holds whether or not update has carried a note to its code's new place", async () => {
+  const changes = {
+    "renamed and edited": (repo) => repo.edit(FILE, "def fire(self, heat):", "def ignite(self, heat, slow=False):"),
+    "moved to a new file": (repo) => {
+      repo.write({ [FILE]: "LIMIT = 1300\n", "oven/stove.py": KILN[FILE].replace("LIMIT = 1300\n", "") });
+    },
+  };
+  for (const [name, change] of Object.entries(changes)) {
+    using repo = Repo.create(KILN);
+    await note(repo, FIRE, "Its own.", { labels: ["bug"], source: "exploration" });
+    await note(repo, PLAN, "Involves it.", { alsoInvolves: [FIRE] });
+    await note(repo, SET, "Spans three files.", { alsoInvolves: [PLAN, FIRE] });
+    const since = repo.commit();
+    change(repo);
+    const before = await found(repo, "edit-guard", { since });
+    assert.equal(before.length, 3, name);
+    await update(await projectOf(repo));
+    assert.deepEqual(await found(repo, "orphaned"), [], name);
+    assert.deepEqual(await found(repo, "edit-guard", { since }), before, name);
+  }
+});
+
+Deno.test("a note on a symbol of a file that nothing here can outline is not an orphan, and update leaves it", async () => {
+  using repo = Repo.create({ "DESIGN.md": "# Design\n\n## Locks\n\nOne each.\n", "kiln.ex": "def fire(x), do: x\n" });
+  await note(repo, "DESIGN.md::Locks", "Held across the write.", { source: "exploration" });
+  repo.write(shadowOf("kiln.ex", "## `fire`", "", entry("Returns its input.")));
+  repo.commit();
+  const withoutPlugin = () => projectOf(repo, { bundled: { documents: false } });
+  const { changes } = await update(await withoutPlugin());
+  assert.deepEqual(changes.filter(({ id }) => id), []);
+  assert.doesNotMatch(repo.read(".shadow/DESIGN.md.md"), /REMOVED|uncertain/);
+  const findings = await check(await withoutPlugin(), {});
+  assert.deepEqual(findings.map(({ file, line, code }) => `${file}:${line} ${code}`), [
+    "DESIGN.md:1 note",
+    "kiln.ex:1 note",
+  ]);
+
+  repo.write({ "DESIGN.md": "No heading is left.\n" });
+  assert.deepEqual(await found(repo, "orphaned"), ["DESIGN.md:1 orphaned"]);
+});
+
 Deno.test("a revision that is not there is refused with its cure", async () => {
   using repo = Repo.create(KILN);
   const first = repo.git("rev-parse", "HEAD");

@@ -89,7 +89,8 @@ async function missingPlaces(project: Project, notes: Note[], files: Set<string>
       const source = await current(project, place.file), print = printFor(note, place);
       if (source === null) add({ file: place.file, symbol: null }, print), add(place, print);
       if (!source || place.symbol === null) continue;
-      const { symbols, broken } = await source.outline();
+      const { symbols, broken, plain } = await source.outline();
+      if (plain) continue;
       if (resolveSymbol(symbols, place.symbol).length > 0 && !(note.orphaned && place === note.anchor)) continue;
       const isMentioned = mentions(source, place.symbol);
       // A syntax error can hide a symbol that is still there.
