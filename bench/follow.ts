@@ -111,11 +111,9 @@ function rowOf(what: string, outcomes: Outcome[]): Row {
   };
 }
 
-/** With no repository there is nothing to measure. */
-export async function measure(_scale = 1, repositories: string[] = [], commits = 500, misses = false): Promise<Row[]> {
+async function measure(repositories: string[], commits: number, misses = false): Promise<Row[]> {
   const outcomes: Outcome[] = [];
   for (const repository of repositories) outcomes.push(...await study(repository, commits, misses));
-  if (outcomes.length === 0) return [];
   const kinds = [...Map.groupBy(outcomes, ({ kind }) => kind)].sort(([a], [b]) => a < b ? -1 : 1);
   return [...kinds.map(([kind, group]) => rowOf(kind, group)), rowOf("all", outcomes)];
 }
@@ -124,5 +122,5 @@ if (import.meta.main) {
   const options = { commits: { type: "string", default: "500" }, misses: { type: "boolean" } } as const;
   const { values, positionals } = parseArgs({ args: Deno.args, options, allowPositionals: true });
   if (positionals.length === 0) throw new Error("Give the folder of at least one git repository.");
-  printRows(await measure(1, positionals, Number(values.commits), values.misses));
+  printRows(await measure(positionals, Number(values.commits), values.misses));
 }

@@ -92,7 +92,11 @@ export class SymbolMatcher {
     const isRival = (other: Piece) =>
       other !== old && !(other.short === old.short && old.short === best.piece.short && old.group !== "type") &&
       isClose(this.#pair(other, best.piece)) && !(other.parent !== old.name && this.#heirOf(other));
-    const sure = best?.holds() && !isClose(second) &&
+    // The name went one way and the code another, as when a function becomes a wrapper round its old body.
+    const isSplit = () =>
+      best.piece.short !== old.short &&
+      ranked.some(({ piece }) => piece.name === old.name && piece.group === old.group);
+    const sure = best?.holds() && !isClose(second) && !isSplit() &&
       !this.#gone.some((other) => !isInside(other, old) && isRival(other));
     return ranked.map(({ piece, likeness }, index) => ({ piece, likeness, sure: sure && index === 0 }));
   }

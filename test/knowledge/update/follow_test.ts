@@ -173,6 +173,15 @@ Deno.test("between two likely homes a note is orphaned, and both are offered, th
   assert.deepEqual(candidates.map(({ anchor }) => printAnchor(anchor)), offered);
 });
 
+Deno.test("a note is orphaned when its symbol's name goes one way and its code another", async () => {
+  using repo = await fullRepo();
+  await note(repo, SOAK, "Own.");
+  repo.edit(FILE, "def soak", "def hold");
+  repo.write({ "oven/old.py": "def soak(*args):\n    warn()\n    return hold(*args)\n" });
+  await updated(repo);
+  assert.deepEqual(await homes(repo), { "Own.": `${SOAK} orphaned` });
+});
+
 const accessor = (name, field) =>
   `def ${name}(request):\n    return request.cached_body(parser, "${field}", strict=True)\n`;
 const DECOYS = {
