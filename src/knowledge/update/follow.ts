@@ -47,7 +47,10 @@ export class Follower {
       if (!await step.had(place)) continue;
       trail.existed = true;
       isInHistory ||= !this.#fromPrints.has(step);
-      const homes = await step.homesOf(place), [best] = homes;
+      // A step from a print shows only one file's past, so it cannot settle a doubt that another file raised.
+      const isPartial = this.#fromPrints.has(step) && trail.homes.some(({ anchor }) => anchor.file !== place.file);
+      const homes = (await step.homesOf(place)).map((home) => isPartial ? { ...home, sure: false } : home);
+      const [best] = homes;
       const isThere = await Promise.all(homes.slice(0, 10).map(({ anchor }) => this.#exists(anchor)));
       if (best?.sure && isThere[0]) return { homes: [best], existed: true };
       if (best?.sure && hops < LIMITS.hops && printAnchor(best.anchor) !== printAnchor(place)) {

@@ -179,6 +179,8 @@ Deno.test("a note is orphaned when its symbol's name goes one way and its code a
   repo.edit(FILE, "def soak", "def hold");
   repo.write({ "oven/old.py": "def soak(*args):\n    warn()\n    return hold(*args)\n" });
   await updated(repo);
+  repo.commit();
+  await updated(repo, { all: true });
   assert.deepEqual(await homes(repo), { "Own.": `${SOAK} orphaned` });
 });
 
