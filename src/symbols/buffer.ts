@@ -6,6 +6,9 @@ import { outlineOf } from "./recovery.ts";
 import { referenceAt } from "./reference.ts";
 import type { Outline, Position, Reference } from "./types.ts";
 
+/** So much text is parsed in about a millisecond. */
+const NEAR = 6000;
+
 export async function openBuffer(grammar: string, text: string): Promise<ParsedBuffer> {
   return new ParsedBuffer(await load(grammar), text);
 }
@@ -14,9 +17,9 @@ export async function openBuffer(grammar: string, text: string): Promise<ParsedB
 export class ParsedBuffer {
   outline: Outline;
   #source: string;
-  /** The last tree without errors, if there has been one, with the edits since. The next parse starts from it. */
+  /** The last tree that was finished, errors or not, with the edits since. The next parse starts from it. */
   #base: Tree;
-  /** The tree of the text as it is. While that has errors, it is made only when it is asked for. */
+  /** The tree of the text as it is. Where the parser gave up, it is made only when it is asked for. */
   #current: Tree | null;
   #statements = new PassCache<Piece>();
   #runs = new PassCache<Piece[]>();
@@ -29,13 +32,13 @@ export class ParsedBuffer {
   }
 
   update(text: string): Outline {
-    const source = asInEditor(text), { mask = (same) => same } = this.language.grammar;
+    const source = asInEditor(text), { mask = (same) => same, layout } = this.language.grammar;
     if (source === this.#source) return this.outline;
-    this.#base.edit(editBetween(mask(this.#source), mask(source)));
+    this.#base.edit(editBetween(mask(this.#source), mask(source), layout.blocks === "indent"));
     this.#source = source;
     this.#current?.delete();
     this.#current = this.language.tryParse(source, this.#base);
-    if (this.#current && (!this.#current.rootNode.hasError || this.#base.rootNode.hasError)) {
+    if (this.#current) {
       this.#base.delete();
       this.#base = this.#current.copy();
     }
@@ -61,14 +64,15 @@ export class ParsedBuffer {
 }
 
 /** The one replacement that turns a text into another. */
-function editBetween(before: string, after: string): Edit {
+function editBetween(before: string, after: string, isIndented: boolean): Edit {
   const shorter = Math.min(before.length, after.length);
   const start = longestMatch(shorter, (from, to) => before.slice(from, to) === after.slice(from, to));
   const tail = longestMatch(
     shorter - start,
     (from, to) => before.slice(-to, before.length - from) === after.slice(-to, after.length - from),
   );
-  const oldEndIndex = before.length - tail, newEndIndex = after.length - tail;
+  const end = after.length - tail, newEndIndex = isIndented ? pastBlock(after, end) : end;
+  const oldEndIndex = newEndIndex + before.length - after.length;
   const startPosition = advance({ row: 0, column: 0 }, before, 0, start);
   return new Edit({
     startIndex: start,
@@ -78,6 +82,16 @@ function editBetween(before: string, after: string): Edit {
     oldEndPosition: advance(startPosition, before, start, oldEndIndex),
     newEndPosition: advance(startPosition, after, start, newEndIndex),
   });
+}
+
+/**
+ * Just past the first word after the indented block that holds an offset, if that is near. Once tree-sitter has read a
+ * block's end anew, it reuses no definition that follows, up to the next plain statement, unless the edit reaches into one.
+ */
+function pastBlock(text: string, offset: number): number {
+  const [indent] = /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset - 1) + 1))!;
+  const next = indent && new RegExp(`\\n[ \\t]{0,${indent.length - 1}}[@\\w]+`).exec(text.slice(offset, offset + NEAR));
+  return next ? offset + next.index + next[0].length : offset;
 }
 
 /** Compares by slices, which is many times quicker than by characters. */
