@@ -9,6 +9,7 @@ import type { Lab } from "./lab.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Finding } from "./notes.ts";
 import { Reach } from "./reach.ts";
+import { tooSlow } from "./refusals.ts";
 import { isUnder, readSource } from "./source.ts";
 import { findSuite, type Suite } from "./suite.ts";
 import type { Survey } from "./survey.ts";
@@ -17,7 +18,8 @@ import { type Confirmed, type Fate, Trials } from "./trials.ts";
 /** What came of one suite. */
 export interface Outcome {
   trials: Trials;
-  targets: string[];
+  /** Those on which something was tried. */
+  targets: Set<string>;
   fates: Fate[];
   pending: Finding[];
   confirmed: Confirmed[];
@@ -25,6 +27,7 @@ export interface Outcome {
 
 /** A target whose changes are being screened. */
 interface Subject {
+  target: string;
   outcome: Outcome;
   changes: Finding[];
   tries: number;
@@ -34,6 +37,7 @@ interface Subject {
 export type Surveyor = (lab: Lab, suite: Suite, deadline: number) => Promise<Survey>;
 
 const NO_SUITE = "No test command was found for it.";
+const NO_TIME = "There was too little time for its tests.";
 
 /** Kept back for handing in the result. */
 const MARGIN_MS = 1500;
@@ -71,6 +75,8 @@ export class Experiment {
         next = round.length < TARGETS_A_ROUND && this.#spareMs > 0 ? await this.job.nextTarget() : null;
       }
       await this.#screen(round);
+      const untried = round.filter(({ target, outcome }) => !outcome.targets.has(target));
+      this.skipped.push(...untried.map(({ target }) => ({ target, reason: NO_TIME })));
       const goesOn = round.length === TARGETS_A_ROUND && this.#spareMs > this.#batchMs;
       next = goesOn ? await this.job.nextTarget() : null;
     }
@@ -84,8 +90,9 @@ export class Experiment {
       );
     }
     for (const { message } of failures) this.options.warn(message);
-    if (this.#usable.every(({ targets }) => targets.length === 0)) throw new TargetSkipped(this.skipped[0].reason);
-    return this.#usable;
+    if (this.#usable.some(({ targets }) => targets.size > 0)) return this.#usable;
+    const slow = this.#spareMs <= 0 && this.skipped[0].reason === NO_TIME && this.#usable[0].trials;
+    throw slow ? tooSlow(slow.suite.command, slow.reach.survey.durationMs) : new TargetSkipped(this.skipped[0].reason);
   }
 
   get #usable(): Outcome[] {
@@ -94,11 +101,12 @@ export class Experiment {
 
   /** The time that is left for screening. */
   get #spareMs(): number {
-    return this.#usable.reduce((left, { trials }) => left - trials.reserveMs, this.#deadline - Date.now());
+    const left = this.#deadline - Date.now();
+    return this.#usable.reduce((rest, { trials, pending }) => rest - trials.reserveMs(pending), left);
   }
 
   get #batchMs(): number {
-    return this.#usable.reduce((sum, { trials }) => sum + trials.batchMs, 0);
+    return this.#usable.reduce((sum, { trials, pending }) => sum + trials.batchMs(pending), 0);
   }
 
   /** Takes in what the survey alone shows of a target, and gives what is left to try; or why there is nothing. */
@@ -115,17 +123,19 @@ export class Experiment {
 
     const { trials, pending } = outcome, before = pending.length;
     const { changes, neverRun, branches } = candidatesFor(target, source, trials.reach);
-    // Only the whole suite can show that no test runs something.
-    if (!trials.partial) {
-      this.#admit(neverRun, MOST.neverRun, outcome);
-      this.#admit(branches, MOST.branches, outcome);
-    }
-    if (pending.length === before && !changes.some((change) => this.#quota.allows(change))) {
+    // Only the whole suite can show that no test runs a function. For a branch, those that come to it will do.
+    if (!trials.partial) this.#admit(neverRun, MOST.neverRun, outcome);
+    this.#admit(
+      branches.filter(({ mutants }) => !trials.partial || trials.affords(mutants[0])),
+      MOST.branches,
+      outcome,
+    );
+    if (pending.length > before) outcome.targets.add(printAnchor(target));
+    else if (!changes.some((change) => this.#quota.allows(change))) {
       const isUnseen = !trials.reach.survey.reach[file] && neverRun.length === 0;
       return isUnseen ? `The tests (${suite.command}) never run it.` : "There is nothing new to try in it.";
     }
-    outcome.targets.push(printAnchor(target));
-    return { outcome, changes, tries: 0, survivors: 0 };
+    return { target: printAnchor(target), outcome, changes, tries: 0, survivors: 0 };
   }
 
   /** The targets take turns, so that each has its best changes tried when the time is short. */
@@ -139,6 +149,7 @@ export class Experiment {
       const fate = await outcome.trials.screen(mutant, this.#spareMs);
       if (fate === "timed out" && this.#spareMs <= 0) return;
       this.job.log(`${printAnchor(change.anchor)}: ${mutant.kind} of ${shorten(oneLine(mutant.from), 60)}: ${fate}`);
+      outcome.targets.add(subject.target);
       outcome.fates.push(fate);
       subject.tries++;
       if (fate === "survived") {
@@ -199,7 +210,7 @@ export class Experiment {
           `tests that were seen to run it; allow more with --time to confirm against the whole suite.`,
       );
     }
-    return { trials, targets: [], fates: [], pending: [], confirmed: [] };
+    return { trials, targets: new Set(), fates: [], pending: [], confirmed: [] };
   }
 }
 

@@ -39,8 +39,8 @@ export class Reach {
   }
 
   /** Whether the survey could tell every test that runs a mutant. */
-  knowsTestsOf({ file, block }: Mutant): boolean {
-    return this.survey.complete && !this.#testsAt(file, block).includes("");
+  knowsTestsOf({ file, block, outer }: Mutant): boolean {
+    return this.survey.complete && !this.#testsAt(file, outer ?? block).includes("");
   }
 
   /** The tests of a mutant in the order to try them: the nearest, then the rest. As a runner takes them. */
@@ -55,9 +55,9 @@ export class Reach {
     return this.#forRunner([...new Set(mutants.flatMap((mutant) => this.#testsOf(mutant)))]);
   }
 
-  /** How many test files run a mutant. */
-  breadthOf(mutant: Mutant): number {
-    return new Set(this.#testsOf(mutant).map(fileOf)).size;
+  /** How many test files run any of some mutants. */
+  breadthOf(...mutants: Mutant[]): number {
+    return new Set(mutants.flatMap((mutant) => this.#testsOf(mutant)).map(fileOf)).size;
   }
 
   /** The test files that run a function, given its abort. For one that none runs, those that would most likely come to. */
@@ -74,8 +74,9 @@ export class Reach {
     return (this.survey.reach[file]?.[block] ?? []).map((number) => this.survey.tests[number]);
   }
 
-  #testsOf({ file, block, symbol }: Mutant): string[] {
-    const known = this.#testsAt(file, block).filter(Boolean);
+  /** For a branch, the tests that come to its condition. */
+  #testsOf({ file, block, outer, symbol }: Mutant): string[] {
+    const known = this.#testsAt(file, outer ?? block).filter(Boolean);
     return known.length > 0 || this.suite.language === "go" ? known : this.#guess(file, symbol);
   }
 

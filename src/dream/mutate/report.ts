@@ -17,7 +17,7 @@ export function resultOf(
   lab: Lab,
   commit: string,
 ): DreamResult {
-  const targets = outcomes.flatMap(({ targets }) => targets);
+  const targets = outcomes.flatMap(({ targets }) => [...targets]);
   const discoveries = outcomes.flatMap((outcome) =>
     outcome.confirmed.map((each) => claimOf(each, outcome, lab, commit))
   );
@@ -50,7 +50,7 @@ function describe({ trials: { suite, partial }, targets, fates, confirmed }: Out
   return `A traced run of \`${suite.command}\` showed which tests run which code. ` +
     `Changes tried one at a time against their own tests: ${fates.length} (${counts}). ` +
     `Findings confirmed in batches against ${partial ? "all the tests that run them" : "the whole suite"}: ` +
-    `${confirmed.length}.\n\nTargets: ${targets.map((target) => `\`${target}\``).join(", ") || "none"}.`;
+    `${confirmed.length}.\n\nTargets: ${[...targets].map((target) => `\`${target}\``).join(", ") || "none"}.`;
 }
 
 function claimOf(finding: Confirmed, { trials: { reach } }: Outcome, lab: Lab, commit: string): Claim {

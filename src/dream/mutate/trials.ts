@@ -53,13 +53,16 @@ export class Trials {
   }
 
   /** How long one batch takes to confirm. */
-  get batchMs(): number {
-    return this.#typeCheckMs + (this.partial ? 3 * this.#screenMs : this.#suiteMs);
+  batchMs(findings: Finding[] = []): number {
+    if (!this.partial) return this.#typeCheckMs + this.#suiteMs;
+    const share = this.reach.breadthOf(...mutantsOf(findings)) / this.reach.total;
+    return this.#typeCheckMs + Math.max(3 * this.#screenMs, share * this.#suiteMs);
   }
 
   /** The time to keep for confirming. Where batches are cheap, that includes looking for a culprit in one. */
-  get reserveMs(): number {
-    return 1.25 * this.batchMs + Math.min(3 * this.batchMs, this.#sparableMs);
+  reserveMs(findings: Finding[] = []): number {
+    const batchMs = this.batchMs(findings);
+    return 1.25 * batchMs + Math.min(3 * batchMs, this.#sparableMs);
   }
 
   /**
@@ -76,8 +79,8 @@ export class Trials {
     }
     if (!this.#narrow) await this.#checkCanFail(canaries);
     this.partial = this.#narrow !== null && this.#suiteMs > 3 * this.#screenMs &&
-      this.#left - this.reserveMs < SCREENING_SHARE * this.#left;
-    if (this.#left < this.batchMs) throw tooSlow(this.suite.command, this.#suiteMs);
+      this.#left - this.reserveMs() < SCREENING_SHARE * this.#left;
+    if (this.#left < this.batchMs()) throw tooSlow(this.suite.command, this.#suiteMs);
   }
 
   async #checkCanFail(canaries: Mutant[]): Promise<void> {
@@ -91,7 +94,7 @@ export class Trials {
   affords(mutant: Mutant): boolean {
     if (this.partial && !this.reach.knowsTestsOf(mutant)) return false;
     const breadth = this.reach.breadthOf(mutant), expected = this.#suiteMs * breadth / this.reach.total;
-    return !this.#narrow || breadth <= 2 || expected < MOST_FOR_ONE * (this.#left - this.reserveMs);
+    return !this.#narrow || breadth <= 2 || expected < MOST_FOR_ONE * (this.#left - this.reserveMs());
   }
 
   /** Tries one mutant alone, for no longer than `most` milliseconds. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DreamerUnavailable, TargetSkipped } from "../../../src/dream/errors.ts";
 import { Repo } from "../../support/repo.ts";
-import { dream, replay } from "./harness.ts";
+import { dream, keepSurvey, replay } from "./harness.ts";
 import { JAVASCRIPT, notesFor } from "./projects.ts";
 
 const KILN = "src/kiln.js", TEST = "test/kiln.test.js";
@@ -129,6 +129,25 @@ Deno.test("with no test command, or tests that outlast the dream, the cure is na
   using repo = Repo.create({ [KILN]: JAVASCRIPT[KILN] });
   await refuses(dream(repo, [KILN]), /No test command was found for src\/kiln.js; give one with --test-command/);
   await refuses(dream(repo, [KILN], { testCommand: "sleep 600", timeMs: 2000 }), /leaves no time.*--time/);
+});
+
+Deno.test("with a suite too slow to repeat, an untaken branch is confirmed by the tests that come to it", async () => {
+  using repo = Repo.create(JAVASCRIPT);
+  await keepSurvey(repo, KILN, 3_000_000);
+  const { lines, discoveries: [{ receipt }], warnings } = await dream(repo, [KILN]);
+  assert.deepEqual(lines, [
+    `${KILN}::load: No test takes the branch for \`pots === 0\`: the tests still pass when it aborts.`,
+  ]);
+  assert(receipt.partial && receipt.command.endsWith(TEST), receipt.command);
+  assert.match(warnings[0], /too long to run them all again/);
+});
+
+Deno.test("a dream that had no time to try anything is no dead end", async () => {
+  const scripts = { test: "tsc --noEmit && node --test" };
+  using repo = Repo.create({ ...JAVASCRIPT, "package.json": JSON.stringify({ type: "module", scripts }) });
+  // The type check is then expected to take 500 s of the dream's 600.
+  await keepSurvey(repo, KILN, 1_670_000);
+  await refuses(dream(repo, [`${KILN}::fire`]), /leaves no time.*--time/);
 });
 
 Deno.test("a cancelled dream stops with no result", async () => {

@@ -1,9 +1,13 @@
 import { join } from "node:path";
 import { openSandbox } from "../../../src/dream/machine/sandbox.ts";
 import { openWorktree } from "../../../src/dream/machine/worktree.ts";
+import { Lab } from "../../../src/dream/mutate/lab.ts";
 import { openMutateDreamer } from "../../../src/dream/mutate/mod.ts";
 import { replayMutations } from "../../../src/dream/mutate/replay.ts";
+import { findSuite } from "../../../src/dream/mutate/suite.ts";
+import { takeSurvey } from "../../../src/dream/mutate/survey.ts";
 import { parseAnchor } from "../../../src/format/anchor.ts";
+import { Cache } from "../../../src/store/cache.ts";
 
 const sandbox = await openSandbox("auto", () => {});
 
@@ -44,6 +48,16 @@ export function dream(
     });
     const lines = result.discoveries.map(({ anchor, text }) => `${anchor}: ${text}`).sort();
     return { ...result, lines, warnings, commit: await worktree.snapshot() };
+  });
+}
+
+/** Leaves a real survey of a file's tests for the next dream, which says that they took `durationMs`. */
+export function keepSurvey(repo, file, durationMs) {
+  return inWorktree(repo, async (worktree) => {
+    const lab = await Lab.open(worktree, sandbox), suite = findSuite(worktree.path, lab.files, file);
+    const survey = { ...await takeSurvey(lab, suite, Date.now() + 600_000), durationMs };
+    new Cache(join(repo.base, "cache"), () => true)
+      .set("surveys", `${suite.language} ${suite.command}`, `1 ${repo.git("rev-parse", "HEAD")}`, survey);
   });
 }
 
