@@ -46,7 +46,7 @@ async function dreamIn(repository: string, seconds: number, least: number): Prom
     const load = `load ${Deno.loadavg()[0].toFixed(1)} on ${availableParallelism()} cores`;
     return {
       what: `mutate on ${basename(repository)}`,
-      measured: `${notes.length} notes (${changes} on code that the tests run) in ${took.toFixed(0)} s, ${load}`,
+      measured: `${notes.length} notes (${changes} of them surviving changes) in ${took.toFixed(0)} s, ${load}`,
       target: `${least} in ${seconds} s`,
       met: notes.length >= least && took <= seconds,
     };
