@@ -86,8 +86,22 @@ testWithAgent("gemini", "Gemini CLI hears a note before its edit lands, and its 
 
 testWithAgent("codex", "Codex hears a note before its patch lands, and its retry passes", async () => {
   using repo = await project("codex");
-  // The first flag stands for the approval that a user gives in Codex's own interface.
-  const flags = ["--dangerously-bypass-hook-trust", "-s", "danger-full-access", "-m", "gpt-5.5"];
+  // These stand for the approvals that a user gives in Codex's own interface.
+  const approvals = [
+    "--dangerously-bypass-hook-trust",
+    "-c",
+    'mcp_servers.shadow-ls.default_tools_approval_mode="approve"',
+  ];
+  // Codex goes on without a server that is still starting, and a scripted model is quicker than a real one.
+  const flags = [
+    ...approvals,
+    "-c",
+    "mcp_optional_startup_grace_ms=60000",
+    "-s",
+    "danger-full-access",
+    "-m",
+    "gpt-5.5",
+  ];
   await proves(repo, ["codex", "exec", ...flags, "Go."], {
     record: { namespace: "mcp__shadow_ls", name: "record" },
     read: { tool: "^exec_command$", input: { cmd: "sed -n '1,20p' glaze.py" } },

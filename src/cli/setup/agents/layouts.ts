@@ -84,7 +84,8 @@ export const LAYOUTS: Record<Agent, Layout> = {
       PostToolUse: group("codex", "Bash"),
     },
     mcpFile: ".codex/config.toml",
-    server: SERVER,
+    // Codex hands a server only a few variables, and without these ours would not find its packages, settings or trust.
+    server: { ...SERVER, env_vars: ["DENO_DIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"] },
     instructionsFile: "AGENTS.md",
     skillsFolder: ".agents/skills",
     approval: "Codex uses these in a project that you trust, and skips the hooks until you approve them with /hooks.",
