@@ -3,7 +3,7 @@ import { parseAnchor, resolveSymbol } from "../format/anchor.ts";
 import type { Note } from "./freshness.ts";
 import { sourceOfPrint } from "./prints.ts";
 import type { Project } from "./project.ts";
-import type { Source } from "./sources.ts";
+import { linesOf, type Source } from "./sources.ts";
 
 export interface CodeChange {
   anchor: string;
@@ -32,7 +32,7 @@ export async function changesSince(project: Project, note: Note): Promise<CodeCh
 }
 
 async function codeOf(source: Source | null, symbol: string | null): Promise<string[]> {
-  const lines = source?.text.split(/\r\n?|\n/) ?? [];
+  const lines = source ? linesOf(source) : [];
   if (!source || symbol === null) return lines;
   return resolveSymbol((await source.outline()).symbols, symbol).flatMap(({ range }) =>
     lines.slice(range.start.line, range.end.line + 1)

@@ -8,7 +8,7 @@ import { symbolsOf } from "./notes.ts";
 import { fingerprintIn } from "./prints.ts";
 import type { Project } from "./project.ts";
 import { byTrust, isAlarming, isLive } from "./rank.ts";
-import type { Source } from "./sources.ts";
+import { linesOf, type Source } from "./sources.ts";
 import type { StoredNote } from "./stored.ts";
 
 /** A bug or security note, or a person's, that has not been refuted. */
@@ -104,14 +104,6 @@ export class Edit {
     const indent = Math.max(now[start].search(/\S/), 0);
     return { start: { line: start, character: indent }, end: { line: end, character: now[end].length } };
   }
-}
-
-const lines = new WeakMap<Source, string[]>();
-
-/** An editor holds every keystroke against the same text, which is split once. */
-function linesOf(source: Source): string[] {
-  if (!lines.has(source)) lines.set(source, source.text.split(source.text.includes("\r") ? /\r\n?|\n/ : "\n"));
-  return lines.get(source)!;
 }
 
 /** The lines of a symbol and its overloads, as arguments for `slice`. */

@@ -144,6 +144,14 @@ export class Sources {
   }
 }
 
+const lines = new WeakMap<Source, string[]>();
+
+/** An editor holds every keystroke and hover against the same text, which is split once. */
+export function linesOf(source: Source): string[] {
+  if (!lines.has(source)) lines.set(source, source.text.split(source.text.includes("\r") ? /\r\n?|\n/ : "\n"));
+  return lines.get(source)!;
+}
+
 function cacheStamp(blob: string): string {
   return `${ALGORITHM} ${blob}`;
 }
