@@ -22,6 +22,8 @@ Deno.test("installed in a project from a tarball, it does its main job", async (
   using repo = exampleRepo();
   await succeed("npm", [...NPM_INSTALL, "--save-dev", await packInto(repo.base)], { cwd: repo.root });
   repo.write({ ".gitignore": "node_modules/\n" });
+  // With an empty cache, each command must fetch the packages that it needs.
+  repo.env.DENO_DIR = join(repo.base, "deno");
   await assertDoesItsJob(repo.path("node_modules/.bin/shadow-ls"), repo);
 });
 
