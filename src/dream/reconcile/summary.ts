@@ -18,7 +18,9 @@ export function summarize(result: Reconciliation, { dryRun, push }: ReconcileOpt
   const { dreams, skipped, unfinished, commit, pushed, heldBack } = result;
   const added = dreams.flatMap(({ discoveries }) => discoveries).filter(({ outcome }) => outcome === "added");
   const merged = `${dryRun ? "Would merge" : "Merged"} ${count(dreams.length, "dream")}`;
-  const held = `${heldBack.join(", ")}: a dream with a security note holds a working exploit`;
+  const held = `${
+    heldBack.join(", ")
+  }: a dream with a security note holds a working exploit, and those that are tied to it wait too`;
   return [
     dreams.length > 0 ? `${merged}, with ${count(added.length, "new note")}.` : nothingMerged(result),
     ...dreams.map(describeDream),
@@ -27,7 +29,7 @@ export function summarize(result: Reconciliation, { dryRun, push }: ReconcileOpt
     commit && `Committed .shadow/ as ${commit.slice(0, 7)}.`,
     pushed && `Pushed to ${pushed}.`,
     heldBack.length > 0 &&
-    `${push && !pushed ? "Not pushed, because of" : "Left out"} ${held}. --publish-security publishes it.`,
+    `${push && !pushed ? "Not pushed, because of" : "Left out"} ${held}. --publish-security publishes them.`,
   ].filter(Boolean).join("\n");
 }
 

@@ -1,4 +1,5 @@
 /** Works out the shadow as it would be without some dreams, for a commit. The files on disk keep everything. */
+import { unlessRefused } from "../../errors.ts";
 import { claimKey, haveSameText, noteId } from "../../format/claim.ts";
 import { DREAM_INDEX_PATH, parseDreamIndex, removeRows } from "../../format/dream_index.ts";
 import { readEvent } from "../../format/ledger.ts";
@@ -15,7 +16,10 @@ import { artifactPath } from "../archive/manifest.ts";
 import { draftsOf } from "../archive/notes.ts";
 import { readManifest, readOnBranch } from "../archive/read.ts";
 
-/** Of the dreams that are in no commit yet, those with a `security` note, and their children, which carry on from it. */
+/**
+ * Of the dreams that are in no commit yet: those with a `security` note; their children, which carry on from it; and those
+ * that share a claim with one that is held, since that note is left out and they would be committed without it.
+ */
 export async function dreamsToHold(project: Project, uncommitted: string[]): Promise<string[]> {
   const { shadow, past } = project, head = (await past.head())!, paths = new Set(uncommitted);
   const dreams = archivedDreams(shadow, parseDreamIndex(shadow.read(DREAM_INDEX_PATH))), fresh = new Set<string>();
@@ -23,9 +27,22 @@ export async function dreamsToHold(project: Project, uncommitted: string[]): Pro
     const path = artifactPath(id, "manifest.json");
     if (paths.has(path) && !await readOnBranch(project, head, path)) fresh.add(id);
   }));
-  const isHeld = (id: string) =>
-    lineageOf(dreams.get(id)!, dreams).some((dream) => dream.hasSecurityNote && fresh.has(dream.id));
-  return [...fresh].filter(isHeld).sort();
+  const held = new Set([...fresh].filter((id) => dreams.get(id)!.hasSecurityNote));
+  if (held.size === 0) return [];
+  const claims = new Map(await Promise.all([...fresh].map(async (id) => [id, await claimsOf(project, id)] as const)));
+  // The loop also visits what it adds.
+  for (const cause of held) {
+    for (const id of fresh.difference(held)) {
+      const isChild = lineageOf(dreams.get(id)!, dreams).some((dream) => dream.id === cause);
+      if (isChild || !claims.get(id)!.isDisjointFrom(claims.get(cause)!)) held.add(id);
+    }
+  }
+  return [...held].sort();
+}
+
+async function claimsOf(project: Project, id: string): Promise<Set<string>> {
+  const manifest = await readManifest(project, { id }).catch(unlessRefused(null));
+  return new Set((manifest ? draftsOf(manifest) : []).map(({ text }) => claimKey(text)));
 }
 
 export async function withhold(
@@ -41,8 +58,7 @@ export async function withhold(
       return [path, bytes && new TextDecoder().decode(bytes)] as const;
     })),
   );
-  const manifests = await Promise.all(held.map((id) => readManifest(project, { id })));
-  const texts = new Set(manifests.flatMap((manifest) => draftsOf(manifest!)).map(({ text }) => claimKey(text)));
+  const texts = new Set((await Promise.all(held.map((id) => claimsOf(project, id)))).flatMap((claims) => [...claims]));
   const noteIds = [...texts].map((text) => noteId("", text));
 
   for (const path of uncommitted.filter(holdsNotes)) {

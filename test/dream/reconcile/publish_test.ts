@@ -46,6 +46,17 @@ Deno.test("--push leaves out a security dream and its child, though they are mer
   assert.match(origin("show", "main:.shadow/kiln.mjs.md"), /An exploit melts it/);
 });
 
+Deno.test("a dream that shares a claim with a security dream waits with it, and is never committed in part", async () => {
+  using repo = kilnRepo();
+  const plain = frogDream(repo, "plain", HARMLESS), secret = frogDream(repo, "exploit", EXPLOIT);
+  const other = frogDream(repo, "other", {
+    discoveries: [{ anchor: "kiln.mjs::cool", text: "It subtracts a hundred." }],
+  });
+  const { heldBack } = await run(repo, { commit: true });
+  assert.deepEqual(heldBack, [plain.id, secret.id].sort());
+  assert.deepEqual(repo.git("ls-tree", "-d", "--name-only", "HEAD:.shadow/_dreams"), other.id);
+});
+
 Deno.test("No branch takes a security dream to a remote for the first time, whoever committed it", async () => {
   using repo = kilnRepo();
   const origin = addOrigin(repo),
