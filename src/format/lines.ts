@@ -64,6 +64,8 @@ export function isConflictMarker(line: string): boolean {
   return /^(?:<{7}|={7}|>{7}|\|{7})(?: |$)/.test(line);
 }
 
+export const UNSETTLED = "A merge conflict is unsettled here; settle it, or run `shadow-ls check --fix`.";
+
 /** One problem for each unsettled merge conflict. */
 export function conflictsIn(lines: string[]): Problem[] {
   const problems: Problem[] = [];
@@ -71,7 +73,7 @@ export function conflictsIn(lines: string[]): Problem[] {
     if (!/^(?:<{7}|>{7})(?: |$)/.test(lines[line])) continue;
     const closesTheLast = lines[line][0] === ">" && lines[problems.at(-1)?.line ?? -1]?.[0] === "<";
     if (closesTheLast) continue;
-    problems.push({ line, message: "A merge conflict is unsettled here; settle it, or run `shadow-ls check --fix`." });
+    problems.push({ line, message: UNSETTLED });
   }
   return problems;
 }

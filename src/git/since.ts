@@ -13,6 +13,7 @@ export async function baseOf(git: GitFolders, revision: string): Promise<string>
   const commit = await resolveCommit(git.top, revision), name = JSON.stringify(revision);
   const base = commit && await tryGit(git.top, ["merge-base", commit, "HEAD"]);
   if (base) return base;
+  if (revision.includes("..")) throw new UserError(`${name} is a range; name only the commit that it starts from.`);
   if (shallowCommits(git).length > 0) {
     throw new UserError(
       `This shallow clone does not reach back to ${name}; run \`git fetch --unshallow origin "+refs/heads/*:refs/remotes/origin/*"\`, or check out with fetch-depth: 0.`,

@@ -90,10 +90,12 @@ export class Edit {
     return true;
   }
 
-  /** From the first to the last line that differs within a symbol; where it is gone, the line at which the edit starts. */
+  /** From the first to the last line that differs within a symbol; where it is gone, one line. */
   rangeIn(name: string | null): Range {
     const old = linesOf(this.before), now = linesOf(this.after), span = spanOf(this.is, name);
-    let [oldStart, oldEnd] = span && spanOf(this.was, name) || [0, old.length], [start, end] = span ?? [0, now.length];
+    const [oldRest, rest] = span || name === null ? [0, 0] : this.#startsNear(name);
+    let [oldStart, oldEnd] = span && spanOf(this.was, name) || [oldRest, old.length];
+    let [start, end] = span ?? [rest, now.length];
     const last = end - 1;
     while (start < end && oldStart < oldEnd && now[start] === old[oldStart]) {
       [start, oldStart] = [start + 1, oldStart + 1];
@@ -103,6 +105,22 @@ export class Edit {
     end = span || name === null ? Math.max(start, end - 1) : start;
     const indent = Math.max(now[start].search(/\S/), 0);
     return { start: { line: start, character: indent }, end: { line: end, character: now[end].length } };
+  }
+
+  /** The lines before and after the edit from which to look for a symbol that is gone, past the edits above it. */
+  #startsNear(name: string): [number, number] {
+    const [gone] = resolveSymbol(this.was.symbols, name);
+    if (!gone) return [0, 0];
+    const known = new Set(this.was.symbols.map(({ name }) => name)), { line } = gone.nameRange.start;
+    const renamed = this.is.symbols.filter((symbol) =>
+      symbol.fingerprint === gone.fingerprint && !known.has(symbol.name)
+    );
+    // With no old lines left to match, the new name's own line is taken.
+    if (renamed.length === 1) return [Infinity, renamed[0].nameRange.start.line];
+    const above = this.was.symbols.findLast(({ name, range }) => range.start.line < line && spanOf(this.is, name));
+    if (!above) return [0, 0];
+    const [was, is] = [this.was, this.is].map((outline) => spanOf(outline, above.name)!);
+    return was[1] <= line ? [was[1], is[1]] : [was[0], is[0]];
   }
 }
 

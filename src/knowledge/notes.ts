@@ -3,6 +3,7 @@ import { UserError } from "../errors.ts";
 import { type Anchor, resolveSymbol } from "../format/anchor.ts";
 import { haveSameText } from "../format/claim.ts";
 import { readEvent } from "../format/ledger.ts";
+import { UNSETTLED } from "../format/lines.ts";
 import { LEDGER_FOLDER, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf } from "../format/paths.ts";
 import type { CodeSymbol, Outline } from "../symbols/types.ts";
 import { assess, type Note } from "./freshness.ts";
@@ -60,7 +61,9 @@ export function preferences(project: Project): Promise<Note[]> {
 export function allStored({ shadow, files, warn }: Project): StoredNote[] {
   return shadow.notePaths().flatMap((path) => {
     const { notes, problems } = files.read(path);
-    if (notes.length === 0 && problems.length > 0) warn(`${SHADOW_FOLDER}/${path}: ${problems[0].message}`);
+    // Conflict markers can part a note from its status and source.
+    const grave = problems.find(({ message }) => notes.length === 0 || message === UNSETTLED);
+    if (grave) warn(`${SHADOW_FOLDER}/${path}: ${grave.message}`);
     return notes;
   });
 }

@@ -176,6 +176,24 @@ Deno.test("since a revision, the guard holds whether or not update has carried a
   }
 });
 
+Deno.test("since a revision, a symbol that is gone is reported at its own place, whatever changed above", async () => {
+  const text = ["first", "second", "third", "last"].map((name) => `def ${name}():\n    return "${name}"\n`).join(
+    "\n\n",
+  );
+  const changes = {
+    "renamed": [["def second", "def two"], ["def third", "def three"]],
+    "renamed and edited": [["def third():", "def three(x):"]],
+    "deleted": [['def third():\n    return "third"\n\n\n', ""]],
+  };
+  for (const [name, edits] of Object.entries(changes)) {
+    using repo = Repo.create({ "a.py": text });
+    await note(repo, "a.py::third", "Mine.");
+    const since = repo.commit();
+    for (const [from, to] of [["def first", "import os\ndef first"], ...edits]) repo.edit("a.py", from, to);
+    assert.deepEqual(await found(repo, "edit-guard", { since }), ["a.py:10 edit-guard"], name);
+  }
+});
+
 Deno.test("a note on a symbol of a file that nothing here can outline is not an orphan, and update leaves it", async () => {
   using repo = Repo.create({ "DESIGN.md": "# Design\n\n## Locks\n\nOne each.\n", "kiln.ex": "def fire(x), do: x\n" });
   await note(repo, "DESIGN.md::Locks", "Held across the write.", { source: "exploration" });
@@ -203,5 +221,12 @@ Deno.test("a revision that is not there is refused with its cure", async () => {
   shallow.git("clone", "-q", "--depth=1", `file://${repo.root}`, ".");
   await assert.rejects(found(shallow, SINCE, { since: first }), /shallow clone.*git fetch --unshallow/);
   await assert.rejects(found(repo, SINCE, { since: "--output=x" }), /is no commit/);
+  await assert.rejects(found(repo, SINCE, { since: "main..HEAD" }), /is a range/);
   assert(!repo.exists("x"));
+});
+
+Deno.test("list warns of an unsettled merge conflict, which can hide a note's source", async () => {
+  const sides = ["<<<<<<< ours", entry("Ours."), "=======", entry("Theirs."), ">>>>>>> theirs"];
+  using repo = Repo.create({ ...KILN, ...shadowOf(FILE, "## `Kiln.fire`", "", ...sides) });
+  assert.match((await repo.run(["list"])).stderr, /kiln\.py\.md: A merge conflict is unsettled/);
 });
