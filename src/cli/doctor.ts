@@ -76,6 +76,7 @@ function checkShadow(shadow: Shadow): Answer {
 
 async function checkSettings(shadow: Shadow): Promise<Answer> {
   const warnings: string[] = [], project = await openProject(shadow, { warn: (message) => warnings.push(message) });
+  await project.plugins.working();
   await project.close();
   if (project.awaitsTrust) return ["warning", "This repository's plugins or commands wait for `shadow-ls trust`."];
   return warnings.length > 0 ? ["warning", warnings.join(" ")] : ["ok", "valid"];

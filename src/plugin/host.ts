@@ -60,6 +60,7 @@ const GATES: Hook[] = ["beforeRecord", "redact"];
  */
 export class PluginHost {
   #reported = new Set<string>();
+  #failed = new Set<Member>();
 
   constructor(private members: Member[], private options: HostOptions) {}
 
@@ -136,12 +137,17 @@ export class PluginHost {
     );
   }
 
+  /** Loads every plugin, and names those that have not failed so far. */
+  async working(): Promise<string[]> {
+    return (await this.#loadAll()).filter(([member]) => !this.#failed.has(member)).map(([, { name }]) => name);
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.members.map((member) => member.close()));
   }
 
   #load(member: Member): Promise<Manifest | null> {
-    return member.load().catch((error) => this.#report(`Plugin ${member.label} cannot be loaded`, error));
+    return member.load().catch((error) => this.#report(member, "cannot be loaded", error));
   }
 
   async #loadAll(): Promise<[Member, Manifest][]> {
@@ -154,7 +160,7 @@ export class PluginHost {
   }
 
   #attempt(member: Member, call: Call): Promise<unknown> {
-    return member.call(call).catch((error) => this.#report(`Plugin ${member.label} failed in ${call.hook}`, error));
+    return member.call(call).catch((error) => this.#report(member, `failed in ${call.hook}`, error));
   }
 
   async #pass(member: Member, call: Call): Promise<unknown> {
@@ -168,7 +174,9 @@ export class PluginHost {
     }
   }
 
-  #report(what: string, error: unknown): null {
+  #report(member: Member, how: string, error: unknown): null {
+    const what = `Plugin ${member.label} ${how}`;
+    this.#failed.add(member);
     if (!this.#reported.has(what)) this.options.warn(`${what}: ${messageOf(error)}`);
     this.#reported.add(what);
     return null;

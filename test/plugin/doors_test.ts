@@ -140,3 +140,18 @@ Deno.test("with no plugin configured, no process is started for one, and no libr
     ["secrets.ts"],
   );
 });
+
+Deno.test("a gate on a plugin's findings does not pass without the plugin, and doctor names one that is broken", async () => {
+  const plugin = (body) => ({ "house.ts": `export default { name: "house", diagnostics() { ${body} } };` });
+  using repo = Repo.create({ "kiln.py": KILN, ...plugin(""), ...config({ plugins: [{ path: "house.ts" }] }) });
+  const env = { SHADOW_LS_TRUST: "1" }, gate = (code, env) => repo.run(["check", "--fail-on", code], { env });
+  assert.equal((await gate("house/rule", env)).code, 0);
+  assert.equal((await gate("huose/rule", env)).code, 2);
+  const untrusted = await gate("house/rule", {});
+  assert.deepEqual([untrusted.code, /house\/rule.*shadow-ls trust/.test(untrusted.stderr)], [2, true]);
+  for (const body of ["throw new Error('No.');", "syntax error("]) {
+    repo.write(plugin(body));
+    assert.equal((await gate("house/rule", env)).code, 2, body);
+  }
+  assert.match((await repo.run(["doctor"], { env })).stdout, /^warning +settings +Plugin house.* cannot be loaded/m);
+});

@@ -1,6 +1,7 @@
 import { UserError } from "../../errors.ts";
 import { FINDING_CODES } from "../../format/vocabulary.ts";
 import { check } from "../../knowledge/check/mod.ts";
+import type { Project } from "../../knowledge/project.ts";
 import { lazy } from "../../lazy.ts";
 import type { Finding } from "../../plugin/api.ts";
 import type { Shadow } from "../../store/shadow.ts";
@@ -40,6 +41,10 @@ export default command({
     for (const { file, message } of fixed ?? []) tell(`${file}: ${message}`);
 
     const findings = await check(project, { since, onProgress: progress.bind(null, "Reading code") });
+    await requirePlugins(project, gate);
+    if (since === undefined && gate.includes("edit-guard")) {
+      project.warn("Without --since, nothing is an edit-guard finding.");
+    }
     const isForForge = format === "sarif" || format === "github";
     context.report(
       { findings, fixed },
@@ -62,6 +67,15 @@ function gateOf(given: string[]): string[] {
     throw new UserError(`--fail-on cannot be ${JSON.stringify(unknown)}; use ${FINDING_CODES.join(", ")} or none.`);
   }
   return given.length > 0 ? codes : ["format"];
+}
+
+/** A gate on a plugin's findings must not pass just because the plugin did not run. */
+async function requirePlugins({ plugins, awaitsTrust }: Project, gate: string[]): Promise<void> {
+  const codes = gate.filter((code) => code.includes("/")), working = codes.length > 0 ? await plugins.working() : [];
+  const unmet = codes.find((code) => !working.some((name) => code.startsWith(`${name}/`)));
+  if (!unmet) return;
+  const cure = awaitsTrust ? "run `shadow-ls trust`" : "check its name, or mend it";
+  throw new UserError(`--fail-on ${unmet} names no plugin that ran without a fault; ${cure}.`);
 }
 
 /** A forge finds a file by its path in the repository, which differs where a package has its own shadow. */
