@@ -83,6 +83,7 @@ function changesTo(routine: Routine, source: Source, reach: Reach): Finding[] {
 }
 
 function untakenBranches(routine: Routine, source: Source, reach: Reach): Finding[] {
+  if (routine.hasDoctest) return [];
   return routine.mutants
     .filter(({ kind, file, block, outer }) =>
       kind === "abort-branch" && !reach.ran(file, block) && reach.ran(file, outer!)

@@ -29,6 +29,15 @@ testWith(["python3"], "Python with unittest", async () => {
   await assertAbortIsCaught(repo, result, ["tests/test_kiln.py", "is_hot(50))", raises]);
 });
 
+testWith(["python3"], "a branch of a function with a doctest is not said to go untaken", async () => {
+  const kiln = PYTHON["oven/kiln.py"].replace("def load(pots):\n", '$&    """\n    >>> load(0)\n    """\n');
+  using repo = Repo.create({ ...PYTHON, "oven/kiln.py": kiln, "tests/test_kiln.py": UNITTEST });
+  const others = notesFor("oven/kiln.py", `kiln["firings"] += 1`, "pots == 0").filter((line) =>
+    !line.includes("::load")
+  );
+  assert.deepEqual((await dream(repo, ["oven/kiln.py"])).lines, others);
+});
+
 Deno.test("TypeScript with deno test, which checks types and may write no file", async () => {
   const typed = JAVASCRIPT["src/kiln.js"].replace(/(heat|pots)\) \{/g, "$1: number) {")
     .replace("(kiln,", "(kiln: { firings: number },");
