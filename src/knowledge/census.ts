@@ -49,7 +49,7 @@ export async function takeCensus(
     sources: count(notes, SOURCES, ({ source }) => [source]),
     labels: count(standing, LABELS, ({ labels }) => labels),
     freshness: count(standing, FRESHNESSES, ({ freshness }) => [freshness]),
-    receipts: notes.filter(({ history }) => history.receipt).length,
+    receipts: notes.filter(({ history, status }) => history.receipt && status !== "uncertain").length,
     disputed: notes.filter((note) => isDisputed(note, note.history)).length,
     coverage: { files: files.length, covered: files.filter((file) => noted.has(file)).length },
     behind,

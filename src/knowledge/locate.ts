@@ -25,7 +25,8 @@ export function checkedFile(shadow: Shadow, file: string): string {
 export async function locate(project: Project, given: Anchor | string): Promise<Anchor> {
   const anchor = typeof given === "string" ? parseAnchor(given) : given;
   const file = checkedFile(project.shadow, anchor.file), source = project.sources.get(file);
-  if (!source) throw new UserError(`${file} is no file in ${project.shadow.root}; check the path.`);
+  const cure = file.includes(":") ? "write an anchor as FILE::SYMBOL" : "check the path";
+  if (!source) throw new UserError(`${file} is no file in ${project.shadow.root}; ${cure}.`);
   return await locateIn(source, anchor.symbol);
 }
 

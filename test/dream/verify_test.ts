@@ -91,7 +91,8 @@ Deno.test("A gap that mutate found is fixed once a test closes it", async () => 
   await repo.json("dream", "--scope", "heat.mjs::isHot", "--test-command", "node heat.test.mjs");
   assert.deepEqual(await verify(repo), [["holds", "verified", "fresh"]]);
   repo.write({ "heat.test.mjs": test(" && !isHot(1000)") });
-  const [{ status, fixed }] = (await repo.json("verify")).discoveries;
+  assert.match((await repo.run(["verify"])).stdout, /^1 note: 1 fixed\.$/m);
+  const [{ status, fixed }] = (await repo.json("list")).discoveries;
   assert.deepEqual([status, fixed], ["refuted", true]);
 });
 

@@ -8,7 +8,7 @@ import { type Colour, paint, plain, plural, progress, warn } from "../terminal.t
 
 const OUTCOMES: Record<Verified["outcome"], [words: string, Colour]> = {
   "holds": ["held", "green"],
-  "refuted": ["failed", "red"],
+  "refuted": ["refuted", "red"],
   "uncertain": ["inconclusive", "yellow"],
   "broken-environment": ["could not run", "yellow"],
   "untrusted": ["untrusted", "yellow"],
@@ -45,14 +45,18 @@ export default command({
 
 function describe(results: Verified[]): string[] {
   if (results.length === 0) return ["No note has a receipt yet; `shadow-ls dream` makes some."];
-  const counts = [...Map.groupBy(results, ({ outcome }) => outcome)]
-    .map(([outcome, alike]) => `${alike.length} ${OUTCOMES[outcome][0]}`);
+  const counts = [...Map.groupBy(results, (result) => wordsFor(result)[0])]
+    .map(([words, alike]) => `${alike.length} ${words}`);
   return [
-    ...results.map(({ note, outcome, reason }) => {
-      const [words, colour] = OUTCOMES[outcome];
+    ...results.map((result) => {
+      const { note, reason } = result, [words, colour] = wordsFor(result);
       const isShown = note.status === "refuted" && note.history.closed?.reason === reason;
       return `${formatNote(note)}\n    ${paint(colour, words)}${isShown ? "" : `: ${plain(reason)}`}\n`;
     }),
     `${plural(results.length, "note")}: ${counts.join(", ")}.`,
   ];
+}
+
+function wordsFor({ note, outcome }: Verified): [words: string, Colour] {
+  return outcome === "refuted" && toDiscovery(note).fixed ? ["fixed", "green"] : OUTCOMES[outcome];
 }

@@ -118,7 +118,9 @@ async function withDream<T>(
 ): Promise<T> {
   using started = await holdStarted(project.shadow, id);
   if (!started) {
-    throw new UserError(`No started dream is called ${JSON.stringify(id)}; \`shadow-ls dream list\` shows them.`);
+    throw new UserError(
+      `No started dream is called ${JSON.stringify(id)}, or it has ended; \`shadow-ls dream list\` shows which.`,
+    );
   }
   const { root, task: { base } } = started, { layers: { overrides }, warn } = project;
   const worktree = await reopenWorktree({ root, name: id });
