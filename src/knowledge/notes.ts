@@ -29,6 +29,7 @@ export function notesAbout(project: Project, file: string, options?: { linked?: 
 
 /** All that is known at a file or a symbol, in trust order. A class takes in its members. */
 export async function notesAt(project: Project, { file, symbol }: Anchor): Promise<Note[]> {
+  readWarning(project, shadowPathOf(file));
   const notes = await notesAbout(project, file);
   if (symbol === null) return notes.sort(byTrust);
   const symbols = (await project.sources.get(file)?.outline())?.symbols ?? [];
@@ -58,14 +59,16 @@ export function preferences(project: Project): Promise<Note[]> {
 }
 
 /** Every note as it is stored. A file that cannot be read whole is warned of. */
-export function allStored({ shadow, files, warn }: Project): StoredNote[] {
-  return shadow.notePaths().flatMap((path) => {
-    const { notes, problems } = files.read(path);
-    // Conflict markers can part a note from its status and source.
-    const grave = problems.find(({ message }) => notes.length === 0 || message === UNSETTLED);
-    if (grave) warn(`${SHADOW_FOLDER}/${path}: ${grave.message}`);
-    return notes;
-  });
+export function allStored(project: Project): StoredNote[] {
+  return project.shadow.notePaths().flatMap((path) => readWarning(project, path));
+}
+
+/** A file's notes, with a warning if it cannot be read, or if conflict markers may part a note from its metadata. */
+function readWarning({ files, warn }: Project, path: string): StoredNote[] {
+  const { notes, problems } = files.read(path);
+  const grave = problems.find(({ message }) => notes.length === 0 || message === UNSETTLED);
+  if (grave) warn(`${SHADOW_FOLDER}/${path}: ${grave.message}`);
+  return notes;
 }
 
 /** As `assess`, for notes from all over the shadow. */

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { stampOf, statOf } from "../files.ts";
 import { isSafePath } from "../format/paths.ts";
 import { blobId } from "../git/objects.ts";
@@ -7,6 +8,7 @@ import { LIMITS, refuseOversized } from "../limits.ts";
 import { Memo } from "../memo.ts";
 import type { PluginHost } from "../plugin/host.ts";
 import type { Shadow } from "../store/shadow.ts";
+import { plainOutline } from "../symbols/plain.ts";
 import { FINGERPRINT_VERSION, hasGrammar } from "../symbols/registry.ts";
 import type { Outline } from "../symbols/types.ts";
 import type { Past } from "./past.ts";
@@ -35,7 +37,13 @@ export class Sources {
   #oldOutlines = new Memo<Promise<Outline | null>>(100);
 
   /** It remembers up to `capacity` saved files. */
-  constructor(private shadow: Shadow, private past: Past, private plugins: PluginHost, capacity = Infinity) {
+  constructor(
+    private shadow: Shadow,
+    private past: Past,
+    private plugins: PluginHost,
+    private warn: (message: string) => void,
+    capacity = Infinity,
+  ) {
     this.#saved = new Memo(capacity);
   }
 
@@ -128,9 +136,20 @@ export class Sources {
         blob ??= known.blob
           ? Promise.resolve(known.blob)
           : blobId(typeof content === "string" ? new TextEncoder().encode(content) : content),
-      outline: () => outline ??= this.#outline(source, known.slot, known.parsed),
+      outline: () =>
+        outline ??= this.#outline(source, known.slot, known.parsed).then((found) =>
+          typeof content === "string" || found.plain || isUtf8(content) ? found : this.#unlessGarbled(source, found)
+        ),
     };
     return source;
+  }
+
+  /** An editor reads bytes that are not UTF-8 in its own way. Only in comments do they leave its outline the same as ours. */
+  async #unlessGarbled({ file, text }: Source, outline: Outline): Promise<Outline> {
+    const other = !text.includes("\0") && await this.of(file, text.replaceAll("\uFFFD", "x")).outline();
+    if (other && other.fingerprint === outline.fingerprint) return outline;
+    this.warn(`${file} is not UTF-8 text, so its symbols cannot be read; save it as UTF-8.`);
+    return plainOutline(text);
   }
 
   async #outline(source: Source, slot?: string, parsed?: Outline): Promise<Outline> {

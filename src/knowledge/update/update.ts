@@ -36,7 +36,7 @@ export interface UpdateResult {
 
 /** The project as it is saved: what an editor holds unsaved may never be, so it must not reach the shadow. */
 export function asSaved(project: Project): Project {
-  return { ...project, sources: new Sources(project.shadow, project.past, project.plugins) };
+  return { ...project, sources: new Sources(project.shadow, project.past, project.plugins, project.warn) };
 }
 
 export async function update(given: Project, options: UpdateOptions = {}): Promise<UpdateResult> {
