@@ -8,7 +8,14 @@ export class TooSlow extends DreamerUnavailable {}
 export function red(lab: Lab, command: string, run: Finished): DreamerUnavailable {
   return new DreamerUnavailable(
     `The tests (${command}) fail before any change, in a clean checkout with no network${gist(lab, run)}; ` +
-      `mend and commit them, or give --test-command a command that passes.`,
+      `mend that and commit, or give --test-command a command that passes.`,
+  );
+}
+
+export function redWhenTraced(lab: Lab, command: string, run: Finished): DreamerUnavailable {
+  return new DreamerUnavailable(
+    `The tests (${command}) fail on code that logs what runs${gist(lab, run)}, and there was no time to try them on ` +
+      `yours as it is; allow more with --time, or give --test-command a command that only runs tests.`,
   );
 }
 
@@ -41,10 +48,16 @@ export function neverFail(command: string, symbol: string): DreamerUnavailable {
   );
 }
 
+/** The best sign first: a missing program, a failed test, an error. */
+const TELLING = [
+  /^(?:\S*sh|cgo): .*not found/,
+  /^(?:FAIL|ERROR\b|not ok|--- FAIL|✖|error\b)|\bFAILED\b/,
+  /^\w*(?:Error|Exception)\b/,
+];
+
 /** The line of the output that best says what failed. */
 function gist(lab: Lab, { output }: Finished): string {
   const lines = output.split("\n").map((line) => line.trim()).filter(Boolean);
-  const line = lines.find((line) => /^(?:FAIL|ERROR\b|not ok|--- FAIL|✖|error\b)|\bFAILED\b/.test(line)) ??
-    lines.at(-1);
+  const [line = lines.at(-1)] = TELLING.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
   return line ? ` (${lab.tidy(line).slice(0, 200)})` : "";
 }

@@ -20,7 +20,11 @@ type Scripts = Record<string, string | undefined>;
 
 /** A linter objects to how a mutant is written, which says nothing of what the tests check. */
 const LINTER = /^(?:npx )?(?:eslint|standard|xo|prettier|biome|oxlint|jshint|tslint|deno (?:lint|fmt))\b/;
+const LINT_SCRIPT = /^(?:npm|pnpm|yarn) (?:run(?:-script)? )?lint\b/;
+/** It needs the network, and is no test. */
+const AUDIT = /^(?:npx )?(?:npm|pnpm|yarn)(?:@.*)? audit\b/;
 const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn) (?:run(?:-script)? )?([\w:.-]+)$/;
+const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;
 
 /** `files` are the project's tracked files. A given command is taken as it is, for any language that it may test. */
 export function findSuite(root: string, files: string[], file: string, given?: string): Suite | null {
@@ -78,7 +82,9 @@ function npmCommand(path: string): Found | null {
   const scripts = scriptsIn(path);
   if (!scripts.test || scripts.test.includes("no test specified")) return null;
   const all = stepsOf("npm test", scripts), checks = all.filter((step) => isTypeCheck(step, path));
-  const steps = all.filter((step) => !LINTER.test(step) && !checks.includes(step))
+  const steps = all.filter((step) =>
+    ![LINTER, LINT_SCRIPT, AUDIT].some((kind) => kind.test(step)) && !checks.includes(step)
+  )
     // Measuring coverage can double the time, and checks nothing.
     .map((step) => /^vitest\b(?!.*(?:coverage|[;|]))/.test(step) ? `${step} --coverage.enabled=false` : step);
   if (steps.length === 0) return null;
@@ -135,7 +141,8 @@ function scriptsIn(path: string): Scripts {
 /** The commands that are joined by `&&`, with package scripts written out. */
 function stepsOf(command: string, scripts: Scripts): string[] {
   return command.split("&&").map((step) => step.trim()).flatMap((step) => {
-    const name = step.match(RUNS_A_SCRIPT)?.[1];
+    const plain = step.replace(QUIETLY, ""), name = plain.match(RUNS_A_SCRIPT)?.[1];
+    if (LINT_SCRIPT.test(plain)) return plain;
     if (!name || !Object.hasOwn(scripts, name)) return step;
     const { [name]: script, ...others } = scripts;
     return [scripts[`pre${name}`], script, scripts[`post${name}`]].flatMap((each) => each ? stepsOf(each, others) : []);

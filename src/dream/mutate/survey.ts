@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { Finished } from "../machine/process.ts";
 import { isMutable, languageOf } from "./dialects.ts";
 import type { Changes, Lab } from "./lab.ts";
-import { flaky, neverLoaded, red, tooSlow } from "./refusals.ts";
+import { flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
 import { quote } from "./runners.ts";
 import type { Suite } from "./suite.ts";
 import { readLog, traced } from "./tracers.ts";
@@ -60,7 +60,7 @@ async function checkSteady(lab: Lab, suite: Suite, traced: Finished, deadline: n
   if (traced.exitCode === 0 && traced.durationMs > (deadline - Date.now()) * CHEAP) return traced.durationMs;
   const plain = await again();
   if (plain.timedOut) {
-    throw traced.exitCode === 0 ? tooSlow(suite.command, plain.durationMs) : red(lab, suite.command, traced);
+    throw traced.exitCode === 0 ? tooSlow(suite.command, plain.durationMs) : redWhenTraced(lab, suite.command, traced);
   }
   if (plain.exitCode !== 0) throw (traced.exitCode === 0 ? flaky : red)(lab, suite.command, plain);
   if (traced.exitCode !== 0) {

@@ -99,6 +99,11 @@ Deno.test("a mutant that hangs is no finding", async () => {
 Deno.test("red tests make no claim, and the user is told why", async () => {
   using repo = withTest(`console.log("FAIL the glaze ran"); process.exit(1);`);
   await refuses(dream(repo, [KILN], QUICK), /fail before any change.*FAIL the glaze ran.*--test-command/);
+  await refuses(dream(repo, [KILN], { testCommand: "glazer; echo FAIL; false" }), /glazer: .*not found/);
+  await refuses(
+    dream(repo, [KILN], { testCommand: "echo 'Error: no clay'; echo ' at a.js'; false" }),
+    /\(Error: no clay\)/,
+  );
 });
 
 Deno.test("flaky tests make no claim, whether they fail early or late", async () => {

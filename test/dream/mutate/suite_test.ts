@@ -39,6 +39,17 @@ Deno.test("linters and coverage are left out of a test script, and a type check 
   assert.deepEqual(suite.narrowed("a.test.ts"), ["vitest --run --bail=1 --coverage.enabled=false a.test.ts"]);
 });
 
+Deno.test("a script named lint is left out whole, however it is called, and so is an audit", () => {
+  const lint = { pretest: "npm run --silent lint", lint: "house-style .", postlint: "eclint check" };
+  const scripts = {
+    ...lint,
+    test: "npm run -s unit",
+    unit: "tape test",
+    posttest: "npx npm@'>=10' audit --production",
+  };
+  assert.equal(suiteIn(npm(scripts), "a.js").command, "npm exec -c 'tape test'");
+});
+
 Deno.test("a few tests are run with the suite's options, without its paths, and with names that stay text", () => {
   const files = { ...npm({ test: "tsc && c8 --100 mocha -r test/setup.js 'test/**/*.js'" }), "test/setup.js": "" };
   const mocha = `mocha -r test/setup.js --bail 'test/$(x) '\\''a.js'`;
