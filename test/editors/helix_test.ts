@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { testWith } from "../support/programs.ts";
+import { testWith, until } from "../support/programs.ts";
 import { exampleFor, holdDreams, notesOf, stored } from "./example.ts";
 import { Terminal } from "./terminal.ts";
 
@@ -117,8 +117,12 @@ test("starts a dream that outlives its terminal; the next one shows its progress
   }
   await using terminal = await helix(repo, "src/station.js:32");
   await terminal.sees(/Dreaming/);
-  await terminal.command("lsp-workspace-command shadow.dreamStatus");
-  await terminal.sees(/^Dreaming with mutate for/m);
+  // Helix has one line for messages and progress, so a report can wipe the answer before it is seen.
+  await until("the campaign's status", async () => {
+    await terminal.command("lsp-workspace-command shadow.dreamStatus");
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    return /^Dreaming with mutate for/m.test(await terminal.screen());
+  });
   letGo();
   await terminal.sees(/isFit\(bike\) \{ +.*tests still pass/);
   await terminal.sees(/^Dreams: /m);
