@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { stampOf, statOf } from "../files.ts";
 import { isSafePath } from "../format/paths.ts";
 import { blobId } from "../git/objects.ts";
@@ -169,6 +168,16 @@ const lines = new WeakMap<Source, string[]>();
 export function linesOf(source: Source): string[] {
   if (!lines.has(source)) lines.set(source, source.text.split(source.text.includes("\r") ? /\r\n?|\n/ : "\n"));
   return lines.get(source)!;
+}
+
+/** `node:buffer` has this too, but loading it would slow every hook by a fifth. */
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function cacheStamp(blob: string): string {
