@@ -29,7 +29,8 @@ export async function dreamsToHold(project: Project, uncommitted: string[]): Pro
   }));
   const held = new Set([...fresh].filter((id) => dreams.get(id)!.hasSecurityNote));
   if (held.size === 0) return [];
-  const claims = new Map(await Promise.all([...fresh].map(async (id) => [id, await claimsOf(project, id)] as const)));
+  const readable = (id: string) => claimsOf(project, id).catch(unlessRefused(new Set<string>()));
+  const claims = new Map(await Promise.all([...fresh].map(async (id) => [id, await readable(id)] as const)));
   // The loop also visits what it adds.
   for (const cause of held) {
     for (const id of fresh.difference(held)) {
@@ -41,7 +42,7 @@ export async function dreamsToHold(project: Project, uncommitted: string[]): Pro
 }
 
 async function claimsOf(project: Project, id: string): Promise<Set<string>> {
-  const manifest = await readManifest(project, { id }).catch(unlessRefused(null));
+  const manifest = await readManifest(project, { id });
   return new Set((manifest ? draftsOf(manifest) : []).map(({ text }) => claimKey(text)));
 }
 
