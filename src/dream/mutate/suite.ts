@@ -23,6 +23,7 @@ const LINTER = /^(?:npx )?(?:eslint|standard|xo|prettier|biome|oxlint|jshint|tsl
 const LINT_SCRIPT = /^(?:npm|pnpm|yarn) (?:run(?:-script)? )?lint\b/;
 /** It needs the network, and is no test. */
 const AUDIT = /^(?:npx )?(?:npm|pnpm|yarn)(?:@.*)? audit\b/;
+const TYPE_CHECKER = /^(?:npx )?(?:tsc|tsgo|vue-tsc)\b/;
 const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn) (?:run(?:-script)? )?([\w:.-]+)$/;
 const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;
 
@@ -97,7 +98,7 @@ function npmCommand(path: string): Found | null {
 }
 
 function isTypeCheck(step: string, path: string): boolean {
-  if (!/^(?:npx )?(?:tsc|tsgo|vue-tsc)\b/.test(step)) return false;
+  if (!TYPE_CHECKER.test(step)) return false;
   const config = step.match(/ (?:-p|--project) (\S+)/)?.[1] ?? "tsconfig.json";
   return step.includes("--noEmit") || /"noEmit"\s*:\s*true/.test(readIfThere(join(path, config)) ?? "");
 }
@@ -142,10 +143,15 @@ function scriptsIn(path: string): Scripts {
 function stepsOf(command: string, scripts: Scripts): string[] {
   return command.split("&&").map((step) => step.trim()).flatMap((step) => {
     const plain = step.replace(QUIETLY, ""), name = plain.match(RUNS_A_SCRIPT)?.[1];
-    if (LINT_SCRIPT.test(plain)) return plain;
     if (!name || !Object.hasOwn(scripts, name)) return step;
     const { [name]: script, ...others } = scripts;
-    return [scripts[`pre${name}`], script, scripts[`post${name}`]].flatMap((each) => each ? stepsOf(each, others) : []);
+    const steps = [scripts[`pre${name}`], script, scripts[`post${name}`]].flatMap((each) =>
+      each ? stepsOf(each, others) : []
+    );
+    // A lint script stays one step, to be left out whole, but for a type check or tests that it holds.
+    return LINT_SCRIPT.test(plain)
+      ? [plain, ...steps.filter((each) => TYPE_CHECKER.test(each) || runnerOf(each))]
+      : steps;
   });
 }
 

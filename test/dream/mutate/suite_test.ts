@@ -50,6 +50,14 @@ Deno.test("a script named lint is left out whole, however it is called, and so i
   assert.equal(suiteIn(npm(scripts), "a.js").command, "npm exec -c 'tape test'");
 });
 
+Deno.test("a type check or tests within a lint script are kept", () => {
+  const suite = suiteIn(
+    npm({ test: "npm run lint-all", "lint-all": "house-style . && tsc --noEmit && mocha" }),
+    "a.ts",
+  );
+  assert.deepEqual([suite.command, suite.typeCheck], ["npm exec -c mocha", "npm exec -c 'tsc --noEmit'"]);
+});
+
 Deno.test("a few tests are run with the suite's options, without its paths, and with names that stay text", () => {
   const files = { ...npm({ test: "tsc && c8 --100 mocha -r test/setup.js 'test/**/*.js'" }), "test/setup.js": "" };
   const mocha = `mocha -r test/setup.js --bail 'test/$(x) '\\''a.js'`;
