@@ -19,7 +19,8 @@ const CASES: { what: string; args: string[]; floors?: number; isCold?: boolean }
 ];
 
 export async function measure(scale = 1): Promise<Row[]> {
-  const small = await usagesAt(1), unit = await floor();
+  const small = await usagesAt(1);
+  const unit = await floor();
   const rows = CASES.map(({ what, floors }, at) => inFloors(what, small[at].time, unit, floors));
   if (scale === 1) return rows;
   const large = await usagesAt(scale);

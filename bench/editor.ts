@@ -35,7 +35,8 @@ function starter(root: string): Start {
 
 export async function measure(scale = 1): Promise<Row[]> {
   using copy = await djangoCopy();
-  const { root } = copy, start = starter(root);
+  const { root } = copy;
+  const start = starter(root);
   const files = (await gitFields(root, ["ls-files", "-z", "django"])).filter((file) =>
     file.endsWith(".py") && Deno.statSync(join(root, file)).size > 0
   );
@@ -51,7 +52,8 @@ export async function measure(scale = 1): Promise<Row[]> {
   {
     await using client = await start();
     for (const file of [LARGE_FILE, LONG_FILE]) {
-      const count = ({ length }: unknown[]) => length.toLocaleString("en"), diagnostics = await client.open(file);
+      const count = ({ length }: unknown[]) => length.toLocaleString("en");
+      const diagnostics = await client.open(file);
       const size = `${count(client.text(file).split("\n"))} lines, ${count(diagnostics)} diagnostics`;
       rows.push(atP95(`Keystroke to diagnostics (${size})`, await keystrokes(client, file), 20));
     }
@@ -74,8 +76,10 @@ export async function measure(scale = 1): Promise<Row[]> {
 /** The same file in a repository of `scale` times the size. The two take turns. */
 async function growth(root: string, scale: number): Promise<Row[]> {
   using large = await djangoCopy({ scale });
-  const starts = [starter(root), starter(large.root)], startTimes = await startUps(starts);
-  const typing: number[][] = [[], []], hovering: number[][] = [[], []];
+  const starts = [starter(root), starter(large.root)];
+  const startTimes = await startUps(starts);
+  const typing: number[][] = [[], []];
+  const hovering: number[][] = [[], []];
   for (const at of [0, 1, 0, 1, 0, 1]) {
     await using client = await starts[at]();
     await client.open(LARGE_FILE);
@@ -98,7 +102,8 @@ async function growth(root: string, scale: number): Promise<Row[]> {
 /** Django has no file of 10,000 lines, so its largest are joined, with their notes. */
 async function addLongFile(root: string, files: string[]): Promise<void> {
   const read = (file: string) => Deno.readTextFileSync(join(root, file));
-  let code = "", notes = "";
+  let code = "";
+  let notes = "";
   for (const file of files.toSorted((a, b) => Deno.statSync(join(root, b)).size - Deno.statSync(join(root, a)).size)) {
     if (code.split("\n").length >= LINES) break;
     code += read(file);
@@ -129,7 +134,8 @@ async function startUps(starts: Start[]): Promise<number[]> {
 
 /** Types a statement into ten functions that have a bug note, and leaves it there. */
 async function keystrokes(client: Client, file: string): Promise<number[]> {
-  const diagnostics = await client.diagnostics(file), times: number[] = [];
+  const diagnostics = await client.diagnostics(file);
+  const times: number[] = [];
   const lines = client.text(file).split("\n");
   const guarded = diagnostics.filter(({ code }) => code === "bug").map(({ range }) => range.start.line);
   const places = [...new Set(guarded)].filter((line) => /^ {4}def .*:$/.test(lines[line]));
@@ -149,7 +155,9 @@ async function keystrokes(client: Client, file: string): Promise<number[]> {
 
 /** LSP has no way to push part of a file's diagnostics, so this much of a keystroke's time is the protocol's. */
 async function floorOfPush(ours: Client, start: Start): Promise<Row> {
-  const diagnostics = await ours.diagnostics(LONG_FILE), top = { line: 0, character: 0 }, times: number[] = [];
+  const diagnostics = await ours.diagnostics(LONG_FILE);
+  const top = { line: 0, character: 0 };
+  const times: number[] = [];
   await using client = await start(EMPTY_SERVER);
   await client.open(LONG_FILE);
   await client.request("repeat", { diagnostics });
@@ -163,7 +171,8 @@ async function floorOfPush(ours: Client, start: Start): Promise<Row> {
 }
 
 async function hovers(client: Client, file: string): Promise<number[]> {
-  const diagnostics = await client.diagnostics(file), times: number[] = [];
+  const diagnostics = await client.diagnostics(file);
+  const times: number[] = [];
   for (let count = 0; count < 500; count++) {
     const began = performance.now();
     await client.hover(file, diagnostics[count * 37 % diagnostics.length].range.start);
@@ -174,7 +183,8 @@ async function hovers(client: Client, file: string): Promise<number[]> {
 
 /** Opens a file, edits it eight times and closes it, over and over. The first half lets the bounded caches fill. */
 async function endurance(client: Client, files: string[]): Promise<Row> {
-  const samples: number[] = [], top = { line: 0, character: 0 };
+  const samples: number[] = [];
+  const top = { line: 0, character: 0 };
   for (let round = 0; round < OPERATIONS / 10; round++) {
     const file = files[round * 7 % files.length];
     await client.open(file);
@@ -185,7 +195,8 @@ async function endurance(client: Client, files: string[]): Promise<Row> {
     await client.close(file);
     if (round % 10 === 0) samples.push(await megabytesOf(client));
   }
-  const middle = percentile(samples.slice(40, 60), 0.5), end = percentile(samples.slice(80), 0.5);
+  const middle = percentile(samples.slice(40, 60), 0.5);
+  const end = percentile(samples.slice(80), 0.5);
   const measured = `${middle.toFixed(0)} MB halfway, ${end.toFixed(0)} MB at the end`;
   return {
     what: "Memory over 10,000 edits, opens and closes",

@@ -7,8 +7,8 @@ import { printAnchor } from "../src/format/anchor.ts";
 import { readBlobs } from "../src/git/objects.ts";
 import { git, gitFields } from "../src/git/run.ts";
 import { diffCommits } from "../src/git/tree.ts";
-import type { Source } from "../src/knowledge/sources.ts";
-import { type Edit, Step } from "../src/knowledge/update/step.ts";
+import type { SourceFile } from "../src/code/sources.ts";
+import { type FileVersions, Step } from "../src/upkeep/update/step.ts";
 import { hasGrammar, outline } from "../src/symbols/mod.ts";
 import type { Outline } from "../src/symbols/types.ts";
 import { type Case, type Change, disguisedCases, realCases } from "./follow_cases.ts";
@@ -25,7 +25,7 @@ interface Outcome {
   isOffered: boolean;
 }
 
-function sourceOf(file: string, text: string): Source {
+function sourceOf(file: string, text: string): SourceFile {
   let parsed: Promise<Outline> | undefined;
   return { file, text, blob: () => Promise.resolve(text), outline: () => parsed ??= outline(file, text) };
 }
@@ -47,7 +47,8 @@ async function changeIn(repository: string, commit: string): Promise<Change | nu
 
 async function gitRenames(repository: string, commit: string, { before, after }: Change): Promise<Map<string, string>> {
   const args = ["diff-tree", "-r", "-z", "-M", "--diff-filter=R", "--name-status", `${commit}^`, commit];
-  const fields = await gitFields(repository, args), renames = new Map<string, string>();
+  const fields = await gitFields(repository, args);
+  const renames = new Map<string, string>();
   for (let at = 0; at < fields.length; at += 3) {
     // Git pairs empty files at random.
     if (before.get(fields[at + 1])?.text.trim() && after.has(fields[at + 2])) {
@@ -58,17 +59,20 @@ async function gitRenames(repository: string, commit: string, { before, after }:
 }
 
 function stepOf({ before, after }: Change): Step {
-  const reader = (source?: Source) => source ? () => Promise.resolve(source) : null;
+  const reader = (source?: SourceFile) => source ? () => Promise.resolve(source) : null;
   const files = [...new Set([...before.keys(), ...after.keys()])];
   return new Step(
     new Map(
-      files.map((file): [string, Edit] => [file, { before: reader(before.get(file)), after: reader(after.get(file)) }]),
+      files.map((
+        file,
+      ): [string, FileVersions] => [file, { before: reader(before.get(file)), after: reader(after.get(file)) }]),
     ),
   );
 }
 
 async function judge({ kind, from, to }: Case, step: Step): Promise<Outcome & { detail: string }> {
-  const homes = await step.homesOf(from), chosen = homes[0]?.sure ? printAnchor(homes[0].anchor) : null;
+  const homes = await step.homesOf(from);
+  const chosen = homes[0]?.sure ? printAnchor(homes[0].anchor) : null;
   const offered = homes.slice(0, 3).map(({ anchor, likeness }) => `${printAnchor(anchor)} ${likeness}`);
   return {
     kind,
@@ -81,11 +85,13 @@ async function judge({ kind, from, to }: Case, step: Step): Promise<Outcome & { 
 async function study(repository: string, count: number, showMisses: boolean): Promise<Outcome[]> {
   const all = (await git(repository, ["rev-list", "--no-merges", "--min-parents=1", "HEAD"])).split("\n");
   const commits = all.filter((_, index) => index % Math.ceil(all.length / count) === 0);
-  const random = new Random(1), outcomes: Outcome[] = [];
+  const random = new Random(1);
+  const outcomes: Outcome[] = [];
   for (const commit of commits) {
     const change = await changeIn(repository, commit);
     if (!change) continue;
-    const real = await realCases(change, await gitRenames(repository, commit, change)), whole = stepOf(change);
+    const real = await realCases(change, await gitRenames(repository, commit, change));
+    const whole = stepOf(change);
     for (const each of [...real, ...await disguisedCases(change, sourceOf, random)]) {
       const outcome = await judge(each, each.change === change ? whole : stepOf(each.change));
       outcomes.push(outcome);
@@ -99,7 +105,8 @@ async function study(repository: string, count: number, showMisses: boolean): Pr
 
 function rowOf(what: string, outcomes: Outcome[]): Row {
   const share = (test: (outcome: Outcome) => boolean) => 100 * outcomes.filter(test).length / outcomes.length;
-  const right = share(({ verdict }) => verdict === "right"), wrong = share(({ verdict }) => verdict === "wrong");
+  const right = share(({ verdict }) => verdict === "right");
+  const wrong = share(({ verdict }) => verdict === "wrong");
   const offered = share(({ verdict, isOffered }) => verdict === "orphaned" && isOffered);
   return {
     what: `Following: ${what} (${outcomes.length})`,

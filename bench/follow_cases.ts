@@ -1,13 +1,13 @@
 /** Changes to real code whose right answer is known without asking the matcher. */
 import { type Anchor, printAnchor } from "../src/format/anchor.ts";
-import type { Source } from "../src/knowledge/sources.ts";
+import type { SourceFile } from "../src/code/sources.ts";
 import type { CodeSymbol } from "../src/symbols/types.ts";
 import type { Random } from "./support/random.ts";
 
 /** The files that one commit changed, by path. */
 export interface Change {
-  before: Map<string, Source>;
-  after: Map<string, Source>;
+  before: Map<string, SourceFile>;
+  after: Map<string, SourceFile>;
 }
 
 export interface Case {
@@ -18,19 +18,22 @@ export interface Case {
   to: string | null;
 }
 
-export type MakeSource = (file: string, text: string) => Source;
+export type MakeSource = (file: string, text: string) => SourceFile;
 
 /** Shares no word with a real name, so the name gives no help. */
 const NEW_NAME = "Zqxv";
 const shortName = ({ name }: CodeSymbol): string => name.slice(name.lastIndexOf(".") + 1);
-const symbolsIn = async (source?: Source): Promise<CodeSymbol[]> => (await source?.outline())?.symbols ?? [];
+const symbolsIn = async (source?: SourceFile): Promise<CodeSymbol[]> => (await source?.outline())?.symbols ?? [];
 
 /** Moves that really happened: git's own file renames, and names that left one file and came to exactly one other. */
 export async function realCases(change: Change, renames: Map<string, string>): Promise<Case[]> {
-  const arrived: Anchor[] = [], left: Anchor[] = [], cases: Case[] = [];
+  const arrived: Anchor[] = [];
+  const left: Anchor[] = [];
+  const cases: Case[] = [];
   for (const file of new Set([...change.before.keys(), ...change.after.keys()])) {
-    const namesIn = async (source?: Source) => new Set((await symbolsIn(source)).map(({ name }) => name));
-    const old = await namesIn(change.before.get(file)), now = await namesIn(change.after.get(file));
+    const namesIn = async (source?: SourceFile) => new Set((await symbolsIn(source)).map(({ name }) => name));
+    const old = await namesIn(change.before.get(file));
+    const now = await namesIn(change.after.get(file));
     for (const symbol of old.difference(now)) left.push({ file, symbol });
     for (const symbol of now.difference(old)) arrived.push({ file, symbol });
   }
@@ -64,18 +67,20 @@ export async function disguisedCases(change: Change, make: MakeSource, random: R
   }
   const cases: (Case | null)[] = [];
   for (const isEdited of [true, false]) {
-    const pool = lasting.filter((entry) => entry.isEdited === isEdited),
-      body = isEdited ? "body edited" : "body as it was";
+    const pool = lasting.filter((entry) => entry.isEdited === isEdited);
+    const body = isEdited ? "body edited" : "body as it was";
     if (pool.length === 0) continue;
-    const { file, symbol } = random.pick(pool), from = { file, symbol: symbol.name };
-    const add = async (kind: string, after: Map<string, Source>, to: Anchor) => {
+    const { file, symbol } = random.pick(pool);
+    const from = { file, symbol: symbol.name };
+    const add = async (kind: string, after: Map<string, SourceFile>, to: Anchor) => {
       const isThere = (await symbolsIn(after.get(to.file))).some(({ name }) => name === to.symbol);
       const hasLeft = !(await symbolsIn(after.get(file))).some(({ name }) => name === symbol.name);
       if (isThere && hasLeft) {
         cases.push({ kind: `${kind}, ${body}`, change: { ...change, after }, from, to: printAnchor(to) });
       }
     };
-    const short = shortName(symbol), elsewhere = file.replace(/[^/]*(\.\w+)$/, "zqxv/moved$1");
+    const short = shortName(symbol);
+    const elsewhere = file.replace(/[^/]*(\.\w+)$/, "zqxv/moved$1");
     // A name such as `__init__` or `constructor` belongs to the language, and nobody renames it.
     if (!/^(?:__\w+__|constructor)$/.test(short)) {
       const name = symbol.name.slice(0, -short.length) + NEW_NAME;
@@ -88,7 +93,8 @@ export async function disguisedCases(change: Change, make: MakeSource, random: R
         symbol: `${NEW_NAME}.${short}`,
       });
     }
-    const source = change.after.get(file)!, { rest, cut } = cutOut(source, owner ?? symbol);
+    const source = change.after.get(file)!;
+    const { rest, cut } = cutOut(source, owner ?? symbol);
     const moved = new Map(change.after).set(file, make(file, rest)).set(elsewhere, make(elsewhere, cut));
     await add("moved to another file", moved, { file: elsewhere, symbol: symbol.name });
     const relocated = new Map(change.after).set(elsewhere, make(elsewhere, source.text));
@@ -106,12 +112,13 @@ async function replacedByNeighbour(
   symbol: CodeSymbol,
   make: MakeSource,
 ): Promise<Case | null> {
-  const old = await symbolsIn(change.before.get(file)), at = old.findIndex(({ name }) => name === symbol.name);
+  const old = await symbolsIn(change.before.get(file));
+  const at = old.findIndex(({ name }) => name === symbol.name);
   const decoy = old.slice(at + 1).find(({ parent, kind }) => parent === symbol.parent && kind === symbol.kind);
   if (!decoy) return null;
   const before = new Map(change.before).set(file, make(file, cutOut(change.before.get(file)!, decoy).rest));
   const after = new Map(change.after).set(file, make(file, cutOut(change.after.get(file)!, symbol).rest));
-  const has = async (source: Source) => (await symbolsIn(source)).some(({ name }) => name === symbol.name);
+  const has = async (source: SourceFile) => (await symbolsIn(source)).some(({ name }) => name === symbol.name);
   if (!await has(before.get(file)!) || await has(after.get(file)!)) return null;
   return {
     kind: "deleted, with a new neighbour",
@@ -122,14 +129,20 @@ async function replacedByNeighbour(
 }
 
 /** Renames a word in its own file only: other callers give no help. */
-function renamed(files: Map<string, Source>, file: string, word: string, make: MakeSource): Map<string, Source> {
+function renamed(
+  files: Map<string, SourceFile>,
+  file: string,
+  word: string,
+  make: MakeSource,
+): Map<string, SourceFile> {
   return new Map(files).set(
     file,
     make(file, files.get(file)!.text.replace(new RegExp(`\\b${word}\\b`, "g"), NEW_NAME)),
   );
 }
 
-function cutOut({ text }: Source, { range: { start, end } }: CodeSymbol): { rest: string; cut: string } {
-  const lines = text.split("\n"), cut = lines.splice(start.line, end.line - start.line + 1);
+function cutOut({ text }: SourceFile, { range: { start, end } }: CodeSymbol): { rest: string; cut: string } {
+  const lines = text.split("\n");
+  const cut = lines.splice(start.line, end.line - start.line + 1);
   return { rest: lines.join("\n"), cut: `${cut.join("\n")}\n` };
 }

@@ -12,7 +12,8 @@ import { SCRIPTED } from "./honesty/scripted.ts";
 const chosen = Deno.args.filter((arg) => arg !== "--verbose").map((arg) => arg.toLowerCase());
 const installed = (program: string) =>
   Deno.env.get("PATH")!.split(":").some((folder) => existsSync(join(folder, program)));
-const sandbox = await openSandbox("auto", console.warn), all: Judged[] = [];
+const sandbox = await openSandbox("auto", console.warn);
+const all: Judged[] = [];
 
 function printRow(name: string, judged: Judged[]): void {
   const cells = KINDS.map((kind) => judged.filter((each) => each.kind === kind))

@@ -1,9 +1,9 @@
 /** An agent's hook as a whole process, on Django with 35,000 notes. Each run is a new session, so nothing is spared. */
 import { join } from "node:path";
 import { resolveSymbol } from "../src/format/anchor.ts";
-import { mayGuard } from "../src/knowledge/guard.ts";
-import { storedAbout } from "../src/knowledge/notes.ts";
-import { openProject } from "../src/knowledge/project.ts";
+import { mayGuard } from "../src/notes/guard.ts";
+import { storedAbout } from "../src/notes/find.ts";
+import { openProject } from "../src/notes/project.ts";
 import { Shadow } from "../src/store/shadow.ts";
 import { django, FILE_WITHOUT_NOTES, LARGE_FILE } from "./support/django.ts";
 import { floor, inFloors, LAUNCHER, percentile, printRows, type Row, timeProcess } from "./support/measure.ts";
@@ -13,7 +13,9 @@ const ROUNDS = 7;
 
 /** With a `scale`, also how much slower each case is in a repository of that many times the size. */
 export async function measure(scale = 1): Promise<Row[]> {
-  const small = await django(), roots = scale > 1 ? [small, await django({ scale })] : [small], rows: Row[] = [];
+  const small = await django();
+  const roots = scale > 1 ? [small, await django({ scale })] : [small];
+  const rows: Row[] = [];
   for (
     const [what, file, most] of [
       ["Hook, a file with no notes", FILE_WITHOUT_NOTES, 2],
@@ -21,7 +23,8 @@ export async function measure(scale = 1): Promise<Row[]> {
     ] as const
   ) {
     const events = await Array.fromAsync(roots, (root) => editEvent(root, file));
-    const units: number[] = [], times: number[][] = roots.map(() => []);
+    const units: number[] = [];
+    const times: number[][] = roots.map(() => []);
     // In turns, so that a change in the machine's load touches all alike.
     for (let round = 0; round < ROUNDS; round++) {
       units.push(await floor());
@@ -43,8 +46,10 @@ export async function measure(scale = 1): Promise<Row[]> {
 
 /** Adds a statement to a guarded function in the middle of the file, or with none to the file's last function. */
 async function editEvent(root: string, file: string): Promise<() => string> {
-  const project = await openProject(new Shadow(root)), source = project.sources.get(file)!;
-  const { symbols } = await source.outline(), lines = source.text.split("\n");
+  const project = await openProject(new Shadow(root));
+  const source = project.sources.get(file)!;
+  const { symbols } = await source.outline();
+  const lines = source.text.split("\n");
   const guarded = storedAbout(project, file).filter((note) => mayGuard(note) && note.anchor?.file === file)
     .flatMap((note) => resolveSymbol(symbols, note.anchor!.symbol!)).filter(({ kind }) => kind === "method");
   const { start, end } = (guarded[guarded.length >> 1] ?? symbols.at(-1)).range;

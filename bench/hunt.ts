@@ -45,7 +45,8 @@ async function main(): Promise<string> {
     return JSON.stringify(seeded.key);
   }
   if (command !== "score" || args.length !== 2) throw new UserError(USAGE);
-  const [key, answer] = await Promise.all(args.map(readJson)), { data, error } = answerSchema.safeParse(answer);
+  const [key, answer] = await Promise.all(args.map(readJson));
+  const { data, error } = answerSchema.safeParse(answer);
   if (!data) throw new UserError(`${args[1]} holds no findings:\n${z.prettifyError(error)}`);
   if (!Array.isArray(key?.bugs)) throw new UserError(`${args[0]} is no key; give what \`seed\` printed.`);
   const scored = score(key.bugs, data.findings);
@@ -56,8 +57,8 @@ async function run(repo: string, flags: Flags): Promise<string> {
   const { agent, driven, "agent-command": agentCommand } = flags;
   if (!isOneOf(AGENT_NAMES, agent)) throw new UserError(`--agent must be one of ${AGENT_NAMES.join(", ")}.`);
   commandFor(agent, agentCommand);
-  const tokens = wholeNumber("max-tokens", flags["max-tokens"]) ?? Infinity,
-    dreams = wholeNumber("dreams", flags.dreams)!;
+  const tokens = wholeNumber("max-tokens", flags["max-tokens"]) ?? Infinity;
+  const dreams = wholeNumber("dreams", flags.dreams)!;
   const budget = { ms: parseDuration("--time", flags.time), tokens };
   const hunt: Hunt = { agent, agentCommand, budget, scope: scopeOf(flags), dreams, driven, log };
 
@@ -65,7 +66,8 @@ async function run(repo: string, flags: Flags): Promise<string> {
   log("Hunting without dreams");
   const without = await runArm(seeded, hunt, false);
   log("Dreaming, then hunting");
-  const withDreams = await runArm(seeded, hunt, true), { key } = seeded;
+  const withDreams = await runArm(seeded, hunt, true);
+  const { key } = seeded;
   if (flags.json) return JSON.stringify({ key, agent, driven, budget, without, withDreams });
   const [alone, helped] = [without, withDreams].map(({ spent, problem }) =>
     `${Math.round(spent.ms / 1000)} s, ${spent.tokens} tokens${problem ? `. ${problem.replace(/[\s|]+/g, " ")}` : ""}`

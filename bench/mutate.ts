@@ -34,7 +34,8 @@ async function shadow(cwd: string, ...args: string[]): Promise<string> {
 }
 
 async function dreamIn(repository: string, seconds: number, least: number): Promise<Row> {
-  const temporary = Deno.makeTempDirSync(), folder = join(temporary, basename(repository));
+  const temporary = Deno.makeTempDirSync();
+  const folder = join(temporary, basename(repository));
   try {
     await (repository === EXAMPLE ? copyExample(folder) : clone(repository, folder));
     const began = performance.now();

@@ -6,16 +6,19 @@ import { openSandbox } from "../src/dream/machine/sandbox.ts";
 import { openWorktree } from "../src/dream/machine/worktree.ts";
 import type { Claim, Receipt } from "../src/dream/types.ts";
 import { git } from "../src/git/run.ts";
-import { openProject, type Project } from "../src/knowledge/project.ts";
+import { openProject, type Project } from "../src/notes/project.ts";
 import { Shadow } from "../src/store/shadow.ts";
 import { djangoCopy } from "./support/django.ts";
 import { LAUNCHER, percentile, printRows, type Row, timeProcess } from "./support/measure.ts";
 
-const BRANCHES = 20, NOTES_A_DREAM = 3, ARCHIVED = 5000;
+const BRANCHES = 20;
+const NOTES_A_DREAM = 3;
+const ARCHIVED = 5000;
 
 export async function measure(): Promise<Row[]> {
   using copy = await djangoCopy();
-  const { root } = copy, project = await openProject(new Shadow(root));
+  const { root } = copy;
+  const project = await openProject(new Shadow(root));
   const [first] = await addDreams(project);
   const before = async () => {
     await git(root, ["checkout", "-q", "HEAD", "--", ".shadow"]);
@@ -38,12 +41,16 @@ function row(what: string, time: number, most: number): Row {
 
 /** Each dream is about a file of its own, and is written as a campaign writes it. Gives their ids. */
 async function addDreams(project: Project): Promise<string[]> {
-  const { shadow } = project, { root } = shadow, base = await git(root, ["rev-parse", "HEAD"]), ids: string[] = [];
+  const { shadow } = project;
+  const { root } = shadow;
+  const base = await git(root, ["rev-parse", "HEAD"]);
+  const ids: string[] = [];
   const sandbox = await openSandbox("off", console.warn);
   for (const file of (await git(root, ["ls-files", "django/utils"])).split("\n")) {
     const symbols = (await project.sources.get(file)!.outline()).symbols.slice(0, NOTES_A_DREAM);
     if (symbols.length < NOTES_A_DREAM || ids.length === BRANCHES) continue;
-    const id = `20310304-091500Z-bench-${ids.length}`, branch = branchOf(namespaceOf(shadow), id);
+    const id = `20310304-091500Z-bench-${ids.length}`;
+    const branch = branchOf(namespaceOf(shadow), id);
     const worktree = await openWorktree({ root, commit: base, name: id, branch, sandbox });
     Deno.writeTextFileSync(join(worktree.path, "probe.py"), "import django\n");
     const discoveries = symbols.map(({ name }) => claimAbout(`${file}::${name}`, base));
@@ -85,7 +92,8 @@ function claimAbout(anchor: string, commit: string): Claim {
 }
 
 async function timeListing(project: Project, sample: string): Promise<number> {
-  const folder = join(project.shadow.folder, "_dreams"), times: number[] = [];
+  const folder = join(project.shadow.folder, "_dreams");
+  const times: number[] = [];
   const manifest = Deno.readTextFileSync(join(folder, sample, "manifest.json"));
   for (let count = BRANCHES; count < ARCHIVED; count++) {
     const id = `20300101-000000Z-old-${count}`;

@@ -8,7 +8,9 @@ import { addArchivedDreams } from "./support/dreams.ts";
 import { LAUNCHER, percentile, printRows, type Row } from "./support/measure.ts";
 import { growth, type Usage, usageOf } from "./support/usage.ts";
 
-const NOTES = 35_000, OPEN_MS = 2000, RUNS = 5;
+const NOTES = 35_000;
+const OPEN_MS = 2000;
+const RUNS = 5;
 
 interface Figures extends Usage {
   what: string;
@@ -19,7 +21,8 @@ interface Figures extends Usage {
 }
 
 export async function measure(scale = 1): Promise<Row[]> {
-  const small = await figuresAt(1), { what, time, memory, opening, searching } = small;
+  const small = await figuresAt(1);
+  const { what, time, memory, opening, searching } = small;
   const page = ({ size, opening }: Figures): Row => ({
     what: `Its page of ${size.toFixed(0)} MB, opened and painted`,
     measured: `${opening.toFixed(0)} ms`,
@@ -36,8 +39,10 @@ export async function measure(scale = 1): Promise<Row[]> {
 
 async function figuresAt(scale: number): Promise<Figures> {
   using copy = await djangoCopy({ notes: NOTES, scale });
-  const { root } = copy, file = join(root, "../report.html");
-  const notes = NOTES * scale, dreams = Math.max(1000, 500 * scale);
+  const { root } = copy;
+  const file = join(root, "../report.html");
+  const notes = NOTES * scale;
+  const dreams = Math.max(1000, 500 * scale);
   await addArchivedDreams(root, dreams);
   await commitAll(root, "Add dreams");
   const usage = await usageOf([LAUNCHER, "report", "-o", file], { cwd: root, runs: scale > 1 ? 1 : 3 });
@@ -48,7 +53,8 @@ async function figuresAt(scale: number): Promise<Figures> {
 
 /** Each run has a new profile, so nothing is cached. `heading` shows that the page holds everything. */
 async function timePage(file: string, heading: string): Promise<Pick<Figures, "opening" | "searching">> {
-  const opening: number[] = [], searching: number[] = [];
+  const opening: number[] = [];
+  const searching: number[] = [];
   const executablePath = Deno.env.get("PATH")!.split(delimiter).map((at) => join(at, "chromium")).find(existsSync);
   const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   const painted = "new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))";

@@ -11,7 +11,9 @@ async function compare(title: string, files: SourceFile[], oracle: Oracle): Prom
   );
   const expected = (await oracle(files.map(({ path }) => path)))
     .flatMap((symbols, i) => symbols.map((symbol) => `${files[i].path}: ${symbol}`));
-  const missed = without(expected, found), extra = without(found, expected), right = found.length - extra.length;
+  const missed = without(expected, found);
+  const extra = without(found, expected);
+  const right = found.length - extra.length;
   console.log(`${title}: ${files.length} files, ${outlines.filter(({ broken }) => broken).length} beyond the grammar`);
   console.log(`  recall ${percent(right, expected.length)}, precision ${percent(right, found.length)}`);
   for (const symbol of missed.slice(0, 15)) console.log(`  missed ${symbol}`);

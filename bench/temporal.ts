@@ -39,7 +39,8 @@ async function campaign(
 ): Promise<{ perMinute: number; events: number }> {
   await using cluster = new Cluster(server, { files: FILES });
   await Promise.all(Array.from({ length: workers }, () => cluster.worker(agent({ before: `sleep ${seconds}` }))));
-  const began = performance.now(), { id, dreams } = await cluster.dream(["--count", `${DREAMS}`]).result();
+  const began = performance.now();
+  const { id, dreams } = await cluster.dream(["--count", `${DREAMS}`]).result();
   const minutes = (performance.now() - began) / 60_000;
   cluster.assertLandedOnce(dreams);
   return { perMinute: dreams.length / minutes, events: (await server.events(id)).length / dreams.length };
@@ -48,10 +49,11 @@ async function campaign(
 export async function measure(): Promise<Row[]> {
   await using server = await new Server().start();
   const rows: Row[] = [];
-  let alone = 0, most = 0;
+  let alone = 0;
+  let most = 0;
   for (const workers of [1, 2, 4]) {
-    const { perMinute, events } = await campaign(server, workers, WAIT_SECONDS),
-      gain = perMinute / (alone ||= perMinute);
+    const { perMinute, events } = await campaign(server, workers, WAIT_SECONDS);
+    const gain = perMinute / (alone ||= perMinute);
     most = Math.max(most, events);
     rows.push({
       what: `${DREAMS} dreams that wait ${WAIT_SECONDS} s, on Temporal with ${workers} worker${workers > 1 ? "s" : ""}`,

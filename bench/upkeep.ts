@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stampOf, statOf } from "../src/files.ts";
 import { git } from "../src/git/run.ts";
-import { openProject } from "../src/knowledge/project.ts";
-import { update } from "../src/knowledge/update/mod.ts";
+import { openProject } from "../src/notes/project.ts";
+import { update } from "../src/upkeep/update/mod.ts";
 import { Shadow } from "../src/store/shadow.ts";
 import { commitAll, djangoCopy, LARGE_FILE } from "./support/django.ts";
 import { floor, inFloors, LAUNCHER, printRows, type Row, timeProcess } from "./support/measure.ts";
@@ -22,7 +22,8 @@ interface UpdateRun {
 
 /** With a `scale`, also what `update` parses and takes in a repository of that many times the size. */
 export async function measure(scale = 1): Promise<Row[]> {
-  const usual = await measureUpdate(1, USUAL_FILE), small = await measureUpdate(1, LARGE_FILE);
+  const usual = await measureUpdate(1, USUAL_FILE);
+  const small = await measureUpdate(1, LARGE_FILE);
   const rows = [
     inFloors("`update` after a commit to one 300-line file, 35,000 notes", usual.time, usual.unit, 10),
     inFloors("`update` after a commit to one 2,000-line file", small.time, small.unit, 10),
@@ -47,10 +48,12 @@ export async function measure(scale = 1): Promise<Row[]> {
 
 async function measureUpdate(scale: number, file: string): Promise<UpdateRun> {
   using copy = await djangoCopy({ scale });
-  const { root } = copy, shadow = new Shadow(root);
+  const { root } = copy;
+  const shadow = new Shadow(root);
   await update(await openProject(shadow));
   const before = (run: number) => commitEdit(root, file, run);
-  const time = await timeProcess([LAUNCHER, "update"], { cwd: root, before }), unit = await floor();
+  const time = await timeProcess([LAUNCHER, "update"], { cwd: root, before });
+  const unit = await floor();
 
   // Each text that is parsed leaves its outline in the cache.
   const outlines = join(shadow.cache.folder, "outlines");
@@ -90,7 +93,8 @@ async function measureInit(what: string, root: string): Promise<Row> {
 
 /** Each commit rewrites one small file, deep in the tree. */
 async function lengthenHistory(root: string): Promise<void> {
-  const data = (text: string) => `data ${text.length}\n${text}\n`, now = Math.floor(Date.now() / 1000);
+  const data = (text: string) => `data ${text.length}\n${text}\n`;
+  const now = Math.floor(Date.now() / 1000);
   const commits = Array.from(
     { length: LONG_HISTORY },
     (_, count) =>

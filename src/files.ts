@@ -1,3 +1,5 @@
+import { decode } from "./text.ts";
+
 /** The few file and path operations that an agent's hook needs. `node:fs` and `node:path` cost it too much to load. */
 
 /** A file's details, or null where there is none. */
@@ -16,7 +18,7 @@ export function stampOf(info: Deno.FileInfo | null): string {
 }
 
 export function readIfThere(path: string): string | null {
-  return statOf(path)?.isFile ? new TextDecoder().decode(Deno.readFileSync(path)) : null;
+  return statOf(path)?.isFile ? decode(Deno.readFileSync(path)) : null;
 }
 
 /** The folder that holds an absolute path; null for the top one. */
@@ -28,7 +30,8 @@ export function parentOf(path: string): string | null {
 export function realPathOf(path: string, cwd: string = Deno.cwd()): string {
   const absolute = path.startsWith("/") ? path : `${cwd}/${path}`;
   if (statOf(absolute)) return Deno.realPathSync(absolute);
-  const folder = realPathOf(parentOf(absolute)!), name = absolute.slice(absolute.lastIndexOf("/") + 1);
+  const folder = realPathOf(parentOf(absolute)!);
+  const name = absolute.slice(absolute.lastIndexOf("/") + 1);
   if (name === "" || name === ".") return folder;
   return name === ".." ? parentOf(folder) ?? "/" : `${folder === "/" ? "" : folder}/${name}`;
 }

@@ -1,6 +1,7 @@
 /** A quick 64-bit string hash, as 14 base-36 digits. Note ids are cut from it, so its values must never change. */
 export function hash(text: string): string {
-  let a = 0x2545f491, b = 0x6c8e9cf5;
+  let a = 0x2545f491;
+  let b = 0x6c8e9cf5;
   for (let i = 0; i < text.length; i++) {
     const unit = text.charCodeAt(i);
     a = Math.imul(a ^ unit, 0x9e3779b1);

@@ -6,7 +6,8 @@ export class Memo<T> {
 
   /** The value kept for `key`, if it was made under the same `stamp`; else a new one. */
   get(key: string, stamp: string, make: () => T): T {
-    const kept = this.#values.get(key), entry = kept?.stamp === stamp ? kept : { stamp, value: make() };
+    const kept = this.#values.get(key);
+    const entry = kept?.stamp === stamp ? kept : { stamp, value: make() };
     this.#values.delete(key);
     this.#values.set(key, entry);
     if (this.#values.size > this.capacity) this.#values.delete(this.#values.keys().next().value!);

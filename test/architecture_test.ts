@@ -4,12 +4,27 @@ import { dirname, join, relative } from "node:path";
 import { CHECKOUT } from "./support/repo.ts";
 
 /** Each may import those before it. The files directly in `src/` come first. */
-const LAYERS = ["", "format", "symbols", "git", "store", "plugin", "knowledge", "dream", "report"];
+const LAYERS = [
+  "",
+  "format",
+  "symbols",
+  "git",
+  "store",
+  "plugin",
+  "code",
+  "notes",
+  "search",
+  "upkeep",
+  "check",
+  "dream",
+  "report",
+];
 const FRONT_DOORS = ["lsp", "hook", "mcp", "cli"];
 
 function sourcesIn(folder) {
   return readdirSync(join(CHECKOUT, folder), { recursive: true }).filter((file) => file.endsWith(".ts")).map((file) => {
-    const path = join(CHECKOUT, folder, file), text = Deno.readTextFileSync(path);
+    const path = join(CHECKOUT, folder, file);
+    const text = Deno.readTextFileSync(path);
     const specifiers = [...text.matchAll(/(?:\bfrom |^import |\bimport\(|\blazy<.*?>\(\s*)["`]([^"`\n]+)["`]/gm)].map((
       match,
     ) => match[1]);
@@ -34,8 +49,8 @@ Deno.test("imports point up the layers, and only the command line starts another
 });
 
 Deno.test("protocols stay in their front door, git runs only in git/, and format/ does no I/O", () => {
-  const sources = sourcesIn("src"),
-    layersWith = (test) => [...new Set(sources.filter(test).map(({ file }) => layerOf(file)))];
+  const sources = sourcesIn("src");
+  const layersWith = (test) => [...new Set(sources.filter(test).map(({ file }) => layerOf(file)))];
   assert.deepEqual(layersWith(({ packages }) => packages.some((name) => name.startsWith("vscode-"))), ["lsp"]);
   assert.deepEqual(
     layersWith(({ text }) => /Command\("git"|\b(?:git|tryGit|runGit|gitFields)\([\w.]+, \[/.test(text)),
@@ -52,4 +67,9 @@ Deno.test("bundled plugins import only the public API", () => {
 
 Deno.test("every property test is awaited, since one that is not would pass whatever it finds", () => {
   assert.deepEqual(sourcesIn("test").filter(({ text }) => /^\s*fc\.assert\(/m.test(text)).map(({ file }) => file), []);
+});
+
+Deno.test("bytes become text in one module", () => {
+  const decoding = sourcesIn("src").filter(({ text }) => text.includes("TextDecoder"));
+  assert.deepEqual(decoding.map(({ file }) => file), ["text.ts"]);
 });

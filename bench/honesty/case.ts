@@ -36,15 +36,17 @@ export async function judgeAll(project: Project, sandbox: Sandbox): Promise<Judg
       mkdirSync(dirname(join(root, file)), { recursive: true });
       await Deno.writeTextFile(join(root, file), text);
     }
-    const env = { GIT_CONFIG_GLOBAL: "/dev/null" },
-      who = ["-c", "user.name=Bench", "-c", "user.email=b@example.invalid"];
+    const env = { GIT_CONFIG_GLOBAL: "/dev/null" };
+    const who = ["-c", "user.name=Bench", "-c", "user.email=b@example.invalid"];
     for (const args of [["init", "-q"], ["add", "-A"], [...who, "commit", "-qm", "Start"]]) {
       await git(root, args, { env });
     }
-    const base = await git(root, ["rev-parse", "HEAD"]), judged: Judged[] = [];
+    const base = await git(root, ["rev-parse", "HEAD"]);
+    const judged: Judged[] = [];
     await using judge = new Judge({ root, sandbox });
     for (const [kind, what, symbol, script, command = project.command] of project.attempts) {
-      const files = script === null ? {} : { [project.script]: script }, anchor = `${project.file}::${symbol}`;
+      const files = script === null ? {} : { [project.script]: script };
+      const anchor = `${project.file}::${symbol}`;
       judged.push({
         kind,
         what,

@@ -10,7 +10,7 @@ import { resultSchema } from "../../src/dream/result.ts";
 import { validateResult } from "../../src/dream/run/validate.ts";
 import type { DreamResult } from "../../src/dream/types.ts";
 import { messageOf, UserError } from "../../src/errors.ts";
-import { openProject } from "../../src/knowledge/project.ts";
+import { openProject } from "../../src/notes/project.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { LAUNCHER } from "../support/measure.ts";
 import { answerSchema, type Finding, mostFindings, type Score, score } from "./score.ts";
@@ -59,10 +59,12 @@ class Meter {
 }
 
 export async function runArm(seeded: Seeded, hunt: Hunt, withDreams: boolean): Promise<Arm> {
-  const base = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "shadow-hunt-" })), root = join(base, "project");
+  const base = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "shadow-hunt-" }));
+  const root = join(base, "project");
   try {
     await seeded.copyTo(root);
-    const { bugs } = seeded.key, meter = new Meter();
+    const { bugs } = seeded.key;
+    const meter = new Meter();
     const share = { ms: hunt.budget.ms * DREAM_SHARE, tokens: hunt.budget.tokens * DREAM_SHARE };
     const dreams = withDreams ? await (hunt.driven ? driveDreams : runCampaign)(root, hunt, meter, share) : [];
     const notes = dreams.flatMap(({ discoveries }) => discoveries)
@@ -146,21 +148,22 @@ async function driveDreams(root: string, hunt: Hunt, meter: Meter, share: Budget
 
 /** The agent gets the prompt and the tools that it would get in a campaign. */
 async function driveDream(root: string, started: StartedDream, hunt: Hunt, meter: Meter, share: Budget) {
-  const { worktree, env, task, prompt: _, ...dream } = started, project = await openProject(new Shadow(root));
+  const { worktree, env, task, prompt: _, ...dream } = started;
+  const project = await openProject(new Shadow(root));
   try {
     // This lets the sandbox open the worktree's git directory and dependencies.
     await reopenWorktree({ root, name: dream.id });
-    const before = meter.tokens,
-      { answer, problem } = await ask<DreamResult>(hunt, meter, share, {
-        prompt: await describeDream(task),
-        schema: resultSchema,
-        finishTool: FINISH_DREAM,
-        validate: (raw) => validateResult(raw, { project, base: task.base, worktree }),
-        tryProbe: (anchor, probe) => tryProbe(project, dream.id, { anchor, probe }),
-        task,
-        worktree,
-        env,
-      });
+    const before = meter.tokens;
+    const { answer, problem } = await ask<DreamResult>(hunt, meter, share, {
+      prompt: await describeDream(task),
+      schema: resultSchema,
+      finishTool: FINISH_DREAM,
+      validate: (raw) => validateResult(raw, { project, base: task.base, worktree }),
+      tryProbe: (anchor, probe) => tryProbe(project, dream.id, { anchor, probe }),
+      task,
+      worktree,
+      env,
+    });
     const spend = { tokens: meter.tokens - before, costUsd: null };
     if (!answer) return { ...dream, outcome: "failed", branch: null, problem, spend } satisfies DreamSummary;
     const finished = await shadowLs<DreamSummary>(root, ["dream", "finish", dream.id, "--result", "-"], answer);

@@ -18,12 +18,14 @@ const OPPOSITES = [["==", "!="], ["===", "!=="], ["is", "is not"], ["in", "not i
 const SIMPLE_TEST = /^([\w$.]+) (===?|!==?|is not|is|not in|in) ([\w$.]+|"[^"]*"|'[^']*')$/;
 
 export async function bugsIn(file: string, text: string): Promise<Bug[]> {
-  const source = await readSource(file, text), symbols = source.symbols.map(({ name }) => name);
+  const source = await readSource(file, text);
+  const symbols = source.symbols.map(({ name }) => name);
   // A line of a nested function that has a name is that function's.
   const isOwn = ({ at, symbol }: Mutant) =>
     source.symbols.findLast((each) => each.at <= at && at < each.end)?.name === symbol;
   return source.routines.flatMap(({ mutants }) => mutants).filter(isOwn).flatMap((mutant) => {
-    const edit = plainly(mutant, text), { symbol, kind } = mutant;
+    const edit = plainly(mutant, text);
+    const { symbol, kind } = mutant;
     return edit ? [{ file, symbol, kind, ...edit, symbols }] : [];
   });
 }
@@ -47,7 +49,8 @@ function oppositeOf(condition: string, isPython: boolean): string | undefined {
 
 /** Takes a statement out with its lines, if it has them to itself and a line of its block follows. */
 function wholeLines(text: string, start: number, end: number): Pick<Bug, "at" | "from" | "to"> | null {
-  const at = text.lastIndexOf("\n", start) + 1, indent = text.slice(at, start);
+  const at = text.lastIndexOf("\n", start) + 1;
+  const indent = text.slice(at, start);
   const [, rest, next] = /^(;?\r?\n)([ \t]*)[\w$]/.exec(text.slice(end)) ?? [];
   return next === indent ? { at, from: text.slice(at, end) + rest, to: "" } : null;
 }

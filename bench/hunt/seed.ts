@@ -49,7 +49,8 @@ export async function seed(seeding: Seeding): Promise<Seeded> {
   const root = Deno.makeTempDirSync({ prefix: "shadow-hunt-" });
   try {
     await git(".", ["clone", "-q", "--", seeding.repo, root]);
-    const files = await gitFields(root, ["ls-files", "-z"]), commit = await git(root, ["rev-parse", "HEAD"]);
+    const files = await gitFields(root, ["ls-files", "-z"]);
+    const commit = await git(root, ["rev-parse", "HEAD"]);
     const bugs = await chooseBugs(root, files, seeding);
     // The commands may have changed tracked files.
     await git(root, ["restore", "."]);
@@ -66,7 +67,9 @@ export async function seed(seeding: Seeding): Promise<Seeded> {
 
 /** One to a file, so that naming a file finds one bug at most. */
 async function chooseBugs(root: string, files: string[], seeding: Seeding): Promise<Bug[]> {
-  const { scope, test, build, log } = seeding, random = new Random(seeding.seed), bugs: Bug[] = [];
+  const { scope, test, build, log } = seeding;
+  const random = new Random(seeding.seed);
+  const bugs: Bug[] = [];
   await setUp(root, seeding);
   for (const command of [build, test]) if (command) await mustPass(command, root, "probe", seeding);
   const targets = files.filter((file) => isMutable(file) && isKept(file) && (!scope || file.startsWith(`${scope}/`)));
@@ -97,7 +100,8 @@ function isKept(file: string): boolean {
 async function blindCopy(root: string, files: string[], bugs: Bug[], folder: string, seeding: Seeding): Promise<void> {
   if (statOf(folder)) throw new UserError(`${folder} is there already; name a new folder.`);
   for (const file of files.filter(isKept)) {
-    const [from, to] = [join(root, file), join(folder, file)], bug = bugs.find((bug) => bug.file === file);
+    const [from, to] = [join(root, file), join(folder, file)];
+    const bug = bugs.find((bug) => bug.file === file);
     Deno.mkdirSync(dirname(to), { recursive: true });
     // In one pass, so that no file's time sets it apart.
     cpSync(from, to, { recursive: true, verbatimSymlinks: true });

@@ -1,9 +1,9 @@
 /** Django with planted facts: the needles, and enough other notes to hide them. */
 import { join } from "node:path";
 import { gitFields } from "../../src/git/run.ts";
-import { prepare } from "../../src/knowledge/draft.ts";
-import type { Project } from "../../src/knowledge/project.ts";
-import { store } from "../../src/knowledge/record.ts";
+import { prepare } from "../../src/notes/write/draft.ts";
+import type { Project } from "../../src/notes/project.ts";
+import { store } from "../../src/notes/write/record.ts";
 import { transact } from "../../src/store/transaction.ts";
 import { claimKey } from "../../src/format/claim.ts";
 import { outlineMany } from "../../src/symbols/mod.ts";
@@ -20,8 +20,8 @@ export interface Fact {
  * same things in the same words; made-up ones follow when those run out.
  */
 export async function hay(root: string, count: number): Promise<Fact[]> {
-  const random = new Random(1),
-    paths = (await gitFields(root, ["ls-files", "-z"])).filter((path) => path.endsWith(".py"));
+  const random = new Random(1);
+  const paths = (await gitFields(root, ["ls-files", "-z"])).filter((path) => path.endsWith(".py"));
   const sources = paths.map((path) => ({ path, text: Deno.readTextFileSync(join(root, path)) }));
   const routines = (await outlineMany(sources, { fingerprints: false })).flatMap(({ symbols }, at) => {
     const lines = sources[at].text.split("\n");

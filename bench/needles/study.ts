@@ -2,9 +2,9 @@
 import { dirname } from "node:path";
 import { run } from "../../src/dream/machine/process.ts";
 import { parseAnchor } from "../../src/format/anchor.ts";
-import { notesAt } from "../../src/knowledge/notes.ts";
-import { openProject } from "../../src/knowledge/project.ts";
-import { brief, search } from "../../src/knowledge/search/mod.ts";
+import { notesAt } from "../../src/notes/find.ts";
+import { openProject } from "../../src/notes/project.ts";
+import { brief, search } from "../../src/search/mod.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { LAUNCHER } from "../support/measure.ts";
 import { type Fact, hay, plant } from "./haystack.ts";
@@ -29,7 +29,8 @@ const AGENT_TIME_MS = 300_000;
 /** `agent` is a shell command that takes a prompt on stdin, and prints its answer. */
 export async function study(root: string, needles: Needle[], size: number, agent?: string): Promise<Recall> {
   const facts = [...needles, ...await hay(root, size - needles.length)];
-  const ids = await plant(await openProject(new Shadow(root)), facts), project = await openProject(new Shadow(root));
+  const ids = await plant(await openProject(new Shadow(root)), facts);
+  const project = await openProject(new Shadow(root));
 
   let bySymbol = 0;
   for (const [anchor, here] of Map.groupBy(facts, ({ anchor }) => anchor)) {

@@ -14,8 +14,8 @@ import { addBackPointer, newShadowFile, NO_NOTES, printHeading } from "../../src
 import { LABELS } from "../../src/format/vocabulary.ts";
 import { blobId } from "../../src/git/objects.ts";
 import { git, gitFields } from "../../src/git/run.ts";
-import { fingerprintIn } from "../../src/knowledge/prints.ts";
-import { ALGORITHM } from "../../src/knowledge/sources.ts";
+import { fingerprintIn } from "../../src/code/fingerprints.ts";
+import { ALGORITHM } from "../../src/code/sources.ts";
 import { outlineMany } from "../../src/symbols/mod.ts";
 import { fillerNote, identifiersIn } from "./filler.ts";
 import { Random } from "./random.ts";
@@ -38,7 +38,8 @@ export const LARGE_FILE = "django/db/models/query.py";
 export async function django({ notes = 35_000, scale = 1, ledger = true }: DjangoOptions = {}): Promise<string> {
   const root = join(tmpdir(), "shadow-ls-bench", `django-${notes}-${scale}-${ledger ? ALGORITHM : "bare"}`);
   if (existsSync(root)) return root;
-  const building = `${root}.${Deno.pid}`, installed = installedDjango();
+  const building = `${root}.${Deno.pid}`;
+  const installed = installedDjango();
   for (let copy = 0; copy < scale; copy++) {
     const filter = (path: string) =>
       Deno.lstatSync(path).isDirectory
@@ -63,7 +64,8 @@ export async function django({ notes = 35_000, scale = 1, ledger = true }: Djang
 
 /** A clone of `django(options)` for a bench to change: `using copy = await djangoCopy()`. */
 export async function djangoCopy(options?: DjangoOptions): Promise<{ root: string } & Disposable> {
-  const base = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "shadow-bench-" })), root = join(base, "django");
+  const base = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "shadow-bench-" }));
+  const root = join(base, "django");
   const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.invalid"];
   await git(base, ["clone", "-q", ...identity, await django(options), root]);
   return { root, [Symbol.dispose]: () => Deno.removeSync(base, { recursive: true }) };
@@ -86,7 +88,9 @@ export function installedDjango(): string {
 
 /** Spreads notes evenly over symbols. One in five has a label, one in ten involves another file, one in 350 two others. */
 async function writeShadow(root: string, commit: string, count: number, hasLedger: boolean): Promise<void> {
-  const random = new Random(1), written = new Map(Object.entries(NEW_SHADOW_FILES)), at = new Date().toISOString();
+  const random = new Random(1);
+  const written = new Map(Object.entries(NEW_SHADOW_FILES));
+  const at = new Date().toISOString();
   const sources = (await gitFields(root, ["ls-files", "-z"])).map((path) => ({
     path,
     text: Deno.readTextFileSync(join(root, path)),
@@ -108,10 +112,14 @@ async function writeShadow(root: string, commit: string, count: number, hasLedge
       outline.symbols.filter(({ kind }) => kind !== "class").map(({ name }): Anchor => ({ file, symbol: name }))
     );
 
-  const entries = new Map<string, string[]>(), pointers: [string, string][] = [], ids = new Set<string>();
+  const entries = new Map<string, string[]>();
+  const pointers: [string, string][] = [];
+  const ids = new Set<string>();
   while (ids.size < count) {
-    const anchor = random.pick(places), isCross = ids.size % 350 === 349;
-    const text = fillerNote(random, files.get(anchor.file)!.words), slug = `${slugOf(text)}-${ids.size}`;
+    const anchor = random.pick(places);
+    const isCross = ids.size % 350 === 349;
+    const text = fillerNote(random, files.get(anchor.file)!.words);
+    const slug = `${slugOf(text)}-${ids.size}`;
     const refs = isCross
       ? [anchor, random.pick(places), random.pick(places)]
       : random.next() < 0.1
@@ -120,8 +128,8 @@ async function writeShadow(root: string, commit: string, count: number, hasLedge
     const id = noteId(isCross ? `_cross/${slug}` : printAnchor(anchor), text);
     if (ids.has(id)) continue;
     ids.add(id);
-    const source = random.next() < 0.05 ? "user" : "exploration",
-      labels = random.next() < 0.2 ? [random.pick(LABELS)] : [];
+    const source = random.next() < 0.05 ? "user" : "exploration";
+    const labels = random.next() < 0.2 ? [random.pick(LABELS)] : [];
     const status = source === "user" || random.next() < 0.85
       ? "verified"
       : random.pick(["uncertain", "uncertain", "refuted"] as const);
@@ -131,21 +139,22 @@ async function writeShadow(root: string, commit: string, count: number, hasLedge
       pointers.push(...refs.map(({ file }): [string, string] => [file, slug]));
     } else entries.set(printAnchor(anchor), [...entries.get(printAnchor(anchor)) ?? [], ...printEntry(content)]);
     if (!hasLedger) continue;
-    const prints = (isCross ? refs : [anchor, ...refs]).map((place) => {
+    const fingerprints = (isCross ? refs : [anchor, ...refs]).map((place) => {
       const { outline, blob } = files.get(place.file)!;
       return { anchor: printAnchor(place), hash: fingerprintIn(outline, place.symbol), algo: ALGORITHM, blob, commit };
     });
     const ledger = ledgerPathOf(isCross ? crossPath(slug) : shadowPathOf(anchor.file));
     written.set(
       ledger,
-      `${written.get(ledger) ?? ""}${printEvent({ v: LEDGER_VERSION, at, id, type: "recorded", prints })}\n`,
+      `${written.get(ledger) ?? ""}${printEvent({ v: LEDGER_VERSION, at, id, type: "recorded", fingerprints })}\n`,
     );
   }
 
   for (const [file, { outline, lines }] of files) {
     let text = newShadowFile(file, outline.symbols, { lines, modified: at.slice(0, 10) });
     for (const symbol of outline.symbols) {
-      const notes = entries.get(`${file}::${symbol.name}`), heading = printHeading(symbol);
+      const notes = entries.get(`${file}::${symbol.name}`);
+      const heading = printHeading(symbol);
       if (notes) text = text.replace(`${heading}\n\n${NO_NOTES}`, () => `${heading}\n\n${notes.join("\n")}`);
     }
     written.set(shadowPathOf(file), text);

@@ -15,13 +15,18 @@ const SECTIONS = ["Motivation", "Hypothesis", "Implementation", "Evaluation", "T
 
 /** Each has three receipts, a report of 20 sentences and a patch of 100 lines. Half build on a recent dream. */
 export async function addArchivedDreams(root: string, count: number): Promise<void> {
-  const random = new Random(2), rows: DreamRow[] = [], shadow = join(root, SHADOW_FOLDER);
+  const random = new Random(2);
+  const rows: DreamRow[] = [];
+  const shadow = join(root, SHADOW_FOLDER);
   const files = (await gitFields(root, ["ls-files", "-z"])).filter((file) => file.endsWith(".py"));
   const base = await git(root, ["rev-parse", "HEAD"]);
   while (rows.length < count) {
-    const file = random.pick(files), text = Deno.readTextFileSync(join(root, file)), lines = text.split("\n");
+    const file = random.pick(files);
+    const text = Deno.readTextFileSync(join(root, file));
+    const lines = text.split("\n");
     if (lines.length < 100) continue;
-    const words = identifiersIn(text), sentence = () => fillerNote(random, words);
+    const words = identifiersIn(text);
+    const sentence = () => fillerNote(random, words);
     const at = new Date(Date.now() - (count - rows.length) * HOUR).toISOString();
     const id = `${at.replace(/[-:]|\.\d+/g, "").replace("T", "-")}-bench-${rows.length}`;
     const parent = rows.length > 0 && random.next() < 0.5 ? random.pick(rows.slice(-12)) : null;

@@ -26,10 +26,12 @@ export interface TimeOptions {
 
 /** The median wall time of a whole process, in milliseconds. It must exit 0. */
 export async function timeProcess([program, ...args]: string[], options: TimeOptions = {}): Promise<number> {
-  const { cwd, stdin, runs = 11, warmUps = 1, before } = options, times: number[] = [];
+  const { cwd, stdin, runs = 11, warmUps = 1, before } = options;
+  const times: number[] = [];
   for (let run = 0; run < warmUps + runs; run++) {
     await before?.(run);
-    const input = typeof stdin === "function" ? stdin(run) : stdin, start = performance.now();
+    const input = typeof stdin === "function" ? stdin(run) : stdin;
+    const start = performance.now();
     const child = new Deno.Command(program, {
       args,
       cwd,

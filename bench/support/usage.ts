@@ -17,7 +17,8 @@ export async function usageOf(command: string[], options: TimeOptions): Promise<
 }
 
 export function growth(what: string, scale: number, small: Usage, large: Usage): Row {
-  const time = large.time / small.time, memory = large.memory / small.memory;
+  const time = large.time / small.time;
+  const memory = large.memory / small.memory;
   return {
     what: `${what}, at ${scale} times the size`,
     measured: `${(large.time / 1000).toFixed(1)} s, ${time.toFixed(1)} times; ` +

@@ -8,7 +8,8 @@ import { type Outline, outlineMany } from "../../src/symbols/mod.ts";
 import { percent, sourcesIn, without } from "./support.ts";
 
 const [folder, grammars, formatter, ...flags] = Deno.args;
-const files = sourcesIn(folder, grammars.split(",")), cwd = Deno.makeTempDirSync();
+const files = sourcesIn(folder, grammars.split(","));
+const cwd = Deno.makeTempDirSync();
 try {
   const copies = files.map(({ path }, i) => `${cwd}/${i}_${basename(path)}`);
   copies.forEach((path, i) => Deno.writeTextFileSync(path, files[i].text));

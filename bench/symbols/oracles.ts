@@ -51,7 +51,9 @@ export const typescriptOracle: Oracle = (paths) =>
 
 /** Visits every node outside functions and expressions. */
 function* symbolsIn(node: ts.Node, prefix: string): Generator<string> {
-  const name = nameOf(node), value = valueOf(node), callable = prefix ? "method" : "function";
+  const name = nameOf(node);
+  const value = valueOf(node);
+  const callable = prefix ? "method" : "function";
   if (ts.isClassLike(value) || ts.isInterfaceDeclaration(value)) {
     yield `${ts.isClassLike(value) ? "class" : "interface"} ${prefix}${name}`;
     for (const member of value.members) yield* symbolsIn(member, `${prefix}${name}.`);

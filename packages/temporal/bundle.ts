@@ -7,7 +7,8 @@ import { hash } from "../../src/hash.ts";
 import { Cache } from "../../src/store/cache.ts";
 import { bundleWorkflowCode, Runtime } from "./sdk.ts";
 
-const HERE = import.meta.dirname!, HOME = join(HERE, "../..");
+const HERE = import.meta.dirname!;
+const HOME = join(HERE, "../..");
 
 const digestOf = (files: string[]): string => hash(files.map(readIfThere).join("\0"));
 
@@ -15,7 +16,8 @@ export async function workflowBundle(): Promise<{ code: string }> {
   const cache = new Cache(`${userFolder("state")}/cache`, () => true);
   const kept = cache.get<{ sources: string[]; digest: string; code: string }>("temporal", HOME, "");
   if (kept && kept.digest === digestOf(kept.sources)) return { code: kept.code };
-  const sources = [import.meta.filename!, join(HERE, "deno.lock")], code = await build(sources);
+  const sources = [import.meta.filename!, join(HERE, "deno.lock")];
+  const code = await build(sources);
   cache.set("temporal", HOME, "", { sources, digest: digestOf(sources), code });
   return { code };
 }
@@ -36,7 +38,8 @@ async function build(sources: string[]): Promise<string> {
         // Deno's packages are in no node_modules, so Deno is asked where they are.
         hooks.normalModuleFactory.tap("deno", ({ hooks }) =>
           hooks.beforeResolve.tap("deno", (data) => {
-            const { context } = data, name = data.request.replace(/^npm:(.+)@[\d.]+$/, "$1");
+            const { context } = data;
+            const name = data.request.replace(/^npm:(.+)@[\d.]+$/, "$1");
             if (isAbsolute(name) || /^\.|^__temporal/.test(name) || isBuiltin(name)) return;
             data.request = createRequire(isOurs(context) ? sdk : join(context, "index.js")).resolve(name);
           }));

@@ -19,7 +19,8 @@ const LOOK_EVERY_MS = 500;
 const PATIENCE_MS = 60_000;
 
 export async function coordinate(setting: Setting, ready: (answer: Answer) => void, stop: AbortSignal): Promise<void> {
-  const { errand, project, server, remote } = setting, bundle = await workflowBundle();
+  const { errand, project, server, remote } = setting;
+  const bundle = await workflowBundle();
   const resumed = await resume(setting);
   if (!resumed && errand.only) return ready({ campaign: errand.only });
   using journal = resumed ?? await begin(setting);
@@ -39,12 +40,13 @@ export async function coordinate(setting: Setting, ready: (answer: Answer) => vo
 }
 
 async function begin({ errand, project, server, remote }: Setting): Promise<Journal> {
-  const { address, namespace } = server,
-    { taskQueue = remote.taskQueue } = errand,
-    serving = await server.agentOn(taskQueue);
+  const { address, namespace } = server;
+  const { taskQueue = remote.taskQueue } = errand;
+  const serving = await server.agentOn(taskQueue);
   // The plan depends on who dreams: mutate takes whole files.
   const request = { ...errand.request, agent: errand.overrides?.dream?.agent ?? serving ?? undefined };
-  const id = await openCampaign(project, request), journal = new Journal(project.shadow, id);
+  const id = await openCampaign(project, request);
+  const journal = new Journal(project.shadow, id);
   try {
     claim(project.shadow, id);
     const campaign = await planForWorkers(

@@ -7,7 +7,7 @@ import { backgroundOf } from "../../src/dream/plan/mod.ts";
 import { learnedFrom } from "../../src/dream/run/conclude.ts";
 import { messageOf, unlessRefused } from "../../src/errors.ts";
 import { resolveCommit } from "../../src/git/run.ts";
-import type { Project } from "../../src/knowledge/project.ts";
+import type { Project } from "../../src/notes/project.ts";
 import { discreetBackground } from "./discretion.ts";
 import { keepBeating } from "./heartbeat.ts";
 import type { DeskActivities, Report, Terms } from "./protocol.ts";
@@ -45,7 +45,9 @@ export class Desk {
   }
 
   async #record(terms: Terms, reports: Report[]): Promise<void> {
-    const { journal } = this, { state } = journal, { info, cancellationSignal } = Context.current();
+    const { journal } = this;
+    const { state } = journal;
+    const { info, cancellationSignal } = Context.current();
     const arrived = reports.flatMap((report) =>
       report.type === "ended" && isOnRemote(report.dream) ? report.dream.branch! : []
     );

@@ -3,7 +3,7 @@ import { lineageOf, listDreams } from "../../src/dream/archive/list.ts";
 import { redactText, redactValue } from "../../src/dream/archive/redact.ts";
 import type { DreamEnding } from "../../src/dream/campaign/state.ts";
 import type { Background } from "../../src/dream/types.ts";
-import type { Project } from "../../src/knowledge/project.ts";
+import type { Project } from "../../src/notes/project.ts";
 import type { Terms } from "./protocol.ts";
 
 /**
@@ -19,8 +19,8 @@ export function ownWords(message: string, hasCure = false): string {
 
 /** An ending with nothing in it that an agent wrote. */
 export async function discreetEnding(project: Project, ending: DreamEnding, worker: string): Promise<DreamEnding> {
-  const { dream, fatal, passedOver } = ending,
-    tell = (message: string) => redactText(project, ownWords(message, fatal));
+  const { dream, fatal, passedOver } = ending;
+  const tell = (message: string) => redactText(project, ownWords(message, fatal));
   const where = dream.outcome === "failed" && !ending.skipped ? ` The output of worker ${worker} has the rest.` : "";
   return {
     ...ending,

@@ -60,7 +60,8 @@ export class Attempt {
   #tally: Tally;
 
   constructor(private post: Post, private assignment: Assignment) {
-    const { namespace, task: { id } } = assignment, { info } = this.#context;
+    const { namespace, task: { id } } = assignment;
+    const { info } = this.#context;
     this.#workflow = post.client.workflow.getHandle(info.workflowExecution!.workflowId);
     this.#branch = branchOf(namespace, id);
     this.#tally = info.heartbeatDetails ?? { dream: id, spend: NO_SPEND };
@@ -69,7 +70,8 @@ export class Attempt {
   /** Null where the campaign starts no more dreams. It throws where another attempt should be made. */
   async run(): Promise<DreamEnding | null> {
     using _ = keepBeating(() => this.#tally);
-    const { project } = this.post.workshop, { info, cancellationSignal } = this.#context;
+    const { project } = this.post.workshop;
+    const { info, cancellationSignal } = this.#context;
     using taken = await takeBranch(project.shadow, this.#branch, cancellationSignal);
     let ending = info.attempt > 1 ? await this.#adopt() : null;
     if (!ending) {
@@ -82,7 +84,8 @@ export class Attempt {
   }
 
   async #dream(): Promise<DreamEnding | null> {
-    const { workshop, dreamer, log } = this.post, { task, namespace, branch } = this.assignment;
+    const { workshop, dreamer, log } = this.post;
+    const { task, namespace, branch } = this.assignment;
     const claim: Claim = { dream: task.id, worker: PROCESS_NAME, agent: workshop.settings.agent };
     const timeMs = await this.#workflow.executeUpdate<number | null, [Claim]>("claim", { args: [claim] });
     if (timeMs === null) return null;
@@ -111,8 +114,10 @@ export class Attempt {
 
   /** A commit that is only in this clone will not do: the dream's branch would publish it. */
   async #fetchCode(): Promise<void> {
-    const { remote } = this.post, { task: { base, parent }, source, namespace } = this.assignment;
-    const isPublished = async () => (await remote.branchesWith(base)).length > 0, isHere = await isPublished();
+    const { remote } = this.post;
+    const { task: { base, parent }, source, namespace } = this.assignment;
+    const isPublished = async () => (await remote.branchesWith(base)).length > 0;
+    const isHere = await isPublished();
     // A child's result names all its ancestors' patches.
     const wanted = [...isHere ? [] : [source], ...parent ? [branchOf(namespace, "*")] : []];
     await this.#overRemote("fetch from", () => remote.fetch(wanted, this.#context.cancellationSignal));
@@ -124,15 +129,20 @@ export class Attempt {
   }
 
   #watch(): Watch {
-    const { workshop: { project }, log } = this.post, { task: { id }, tokenStep } = this.assignment;
-    const workflow = this.#workflow, stopped = this.#context.cancellationSignal, cancel = new AbortController();
+    const { workshop: { project }, log } = this.post;
+    const { task: { id }, tokenStep } = this.assignment;
+    const workflow = this.#workflow;
+    const stopped = this.#context.cancellationSignal;
+    const cancel = new AbortController();
     // The dreamer stops at once. At a budget, a result that it has given is still judged.
     const askWhy = async () => {
       if (this.#isInterrupted() || await promptly(workflow.query("isCancelled")).catch(() => true)) cancel.abort();
     };
     stopped.aborted ? cancel.abort() : stopped.addEventListener("abort", askWhy);
     const began = Date.now();
-    let told = 0, telling = Promise.resolve(), firstMs: number | undefined;
+    let told = 0;
+    let telling = Promise.resolve();
+    let firstMs: number | undefined;
     // One signal at a time, each with the total: a flood of them would hold up the workflow that is to stop us.
     const tellSpend = async () => {
       if (tokenStep === null || this.#tally.spend.tokens - told < tokenStep || stopped.aborted) return;
@@ -159,7 +169,8 @@ export class Attempt {
 
   /** A branch that cannot be pushed stays, and the next attempt in this clone pushes it without dreaming again. */
   async #deliver(ending: DreamEnding): Promise<DreamEnding> {
-    const { workshop: { project }, log } = this.post, branch = this.#branch;
+    const { workshop: { project }, log } = this.post;
+    const branch = this.#branch;
     const publishSecurity = this.post.publishSecurity || this.assignment.publishSecurity;
     const push = await this.#overRemote(
       "push to",
@@ -174,7 +185,8 @@ export class Attempt {
 
   /** The result of an attempt that pushed, and did not live to say so. */
   async #adopt(): Promise<DreamEnding | null> {
-    const { remote, workshop: { project } } = this.post, branch = this.#branch;
+    const { remote, workshop: { project } } = this.post;
+    const branch = this.#branch;
     if (!(await this.#overRemote("reach", () => remote.tips(branch))).has(branch)) return null;
     await this.#overRemote("fetch from", () => remote.fetch([branch]));
     await dropBranch(project, branch);
@@ -182,8 +194,8 @@ export class Attempt {
   }
 
   async #readBack(): Promise<DreamEnding> {
-    const { task } = this.assignment,
-      found = (await listDreams(this.post.workshop.project)).find(({ id }) => id === task.id);
+    const { task } = this.assignment;
+    const found = (await listDreams(this.post.workshop.project)).find(({ id }) => id === task.id);
     if (!found) throw ApplicationFailure.nonRetryable(`${this.#branch} exists already, and holds no dream.`);
     const { verdict, spend } = found;
     return {

@@ -4,6 +4,7 @@ const EVERY_MS = 500;
 
 /** Tells Temporal that the current activity is alive, until it is disposed of. */
 export function keepBeating(details?: () => unknown): Disposable {
-  const context = Context.current(), timer = setInterval(() => context.heartbeat(details?.()), EVERY_MS);
+  const context = Context.current();
+  const timer = setInterval(() => context.heartbeat(details?.()), EVERY_MS);
   return { [Symbol.dispose]: () => clearInterval(timer) };
 }

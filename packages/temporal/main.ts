@@ -3,15 +3,17 @@ import { print, warn } from "../../src/cli/terminal.ts";
 import { describeAwaitedTrust } from "../../src/dream/campaign/request.ts";
 import { type Answer, type Errand, firstLine } from "../../src/dream/campaign/temporal.ts";
 import { messageOf } from "../../src/errors.ts";
-import { openProject } from "../../src/knowledge/project.ts";
+import { openProject } from "../../src/notes/project.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { coordinate } from "./coordinator.ts";
 import { Remote } from "./remote.ts";
 import { Server, takeSettings } from "./server.ts";
 import { work } from "./worker.ts";
 
-const input = Deno.stdin.readable.getReader(), errand: Errand = JSON.parse(await firstLine(input));
-const stop = new AbortController(), isWorker = errand.role === "worker";
+const input = Deno.stdin.readable.getReader();
+const errand: Errand = JSON.parse(await firstLine(input));
+const stop = new AbortController();
+const isWorker = errand.role === "worker";
 let hasAnswered = false;
 
 function answer(words: Answer = {}): void {
@@ -30,7 +32,8 @@ for (const name of ["SIGINT", "SIGTERM"] as const) Deno.addSignalListener(name, 
 input.read().then(() => isWorker ? stop.abort() : errand.detached && hasAnswered || exit(1));
 
 try {
-  const settings = takeSettings(), shadow = new Shadow(errand.root);
+  const settings = takeSettings();
+  const shadow = new Shadow(errand.root);
   const [server, remote] = await Promise.all([Server.connect(errand.address, settings), Remote.open(shadow)]);
   const project = await openProject(shadow, { overrides: errand.overrides, warn: isWorker ? warn : undefined });
   const untrusted = isWorker && describeAwaitedTrust(project);

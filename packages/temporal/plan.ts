@@ -11,7 +11,7 @@ import { pushDream } from "../../src/dream/reconcile/mod.ts";
 import { isMutable } from "../../src/dream/mutate/dialects.ts";
 import { UserError } from "../../src/errors.ts";
 import { currentBranch } from "../../src/git/refs.ts";
-import type { Project } from "../../src/knowledge/project.ts";
+import type { Project } from "../../src/notes/project.ts";
 import { type Campaign, MOST_DREAMS } from "./protocol.ts";
 import type { Remote } from "./remote.ts";
 
@@ -24,7 +24,8 @@ export async function planForWorkers(
   request: CampaignRequest,
   journal: Journal,
 ): Promise<Campaign> {
-  const { id, startedAt } = journal.state, { agent, parallel = MOST_DREAMS } = settingsFor(project, request);
+  const { id, startedAt } = journal.state;
+  const { agent, parallel = MOST_DREAMS } = settingsFor(project, request);
   if ((limitsFor(project, request, startedAt).count ?? 0) > MOST_DREAMS) {
     throw new UserError(
       `A campaign on Temporal has ${MOST_DREAMS} dreams at most; lower --count, and run another after it.`,
@@ -84,13 +85,14 @@ async function withFetchableParents(
   plan: Plan,
   request: CampaignRequest,
 ): Promise<PlannedTask[]> {
-  const tasks = new Map<string, PlannedTask>(), { from, publishSecurity } = request;
+  const tasks = new Map<string, PlannedTask>();
+  const { from, publishSecurity } = request;
   const pushed = new Set(
     plan.tasks.some(({ parent }) => parent) ? (await remote.tips(branchOf(plan.namespace, "*"))).keys() : [],
   );
   for (const task of plan.tasks) {
-    const planned = tasks.get(task.parent ?? ""),
-      branch = task.parent && !planned && branchOf(plan.namespace, task.parent);
+    const planned = tasks.get(task.parent ?? "");
+    const branch = task.parent && !planned && branchOf(plan.namespace, task.parent);
     if (branch && !pushed.has(branch) && from !== undefined) {
       const isLocal = (await dreamBranches(project.shadow)).some(({ name, remote }) => name === branch && !remote);
       if (!isLocal) {

@@ -44,7 +44,8 @@ export class Server {
   }
 
   static async connect(address: string, settings: ReturnType<typeof takeSettings>): Promise<Server> {
-    const { namespace = "default", connectionOptions } = settings, debug = Deno.env.get("SHADOW_LS_DEBUG");
+    const { namespace = "default", connectionOptions } = settings;
+    const debug = Deno.env.get("SHADOW_LS_DEBUG");
     Runtime.install({
       logger: new DefaultLogger("INFO", ({ message, meta }) => debug && console.error(message, meta)),
       telemetryOptions: { logging: { filter: { core: "WARN", other: "ERROR" }, forward: {} } },

@@ -5,7 +5,7 @@ import type { Errand } from "../../src/dream/campaign/temporal.ts";
 import { tidy } from "../../src/dream/campaign/tidy.ts";
 import { tell } from "../../src/cli/terminal.ts";
 import { messageOf } from "../../src/errors.ts";
-import type { Project } from "../../src/knowledge/project.ts";
+import type { Project } from "../../src/notes/project.ts";
 import { workflowBundle } from "./bundle.ts";
 import { ownWords } from "./discretion.ts";
 import { Attempt, checkAssignment, type Post } from "./dream.ts";
@@ -33,8 +33,10 @@ export async function work(
   ready: () => void,
   stop: AbortSignal,
 ): Promise<void> {
-  const { request, taskQueue = remote.taskQueue } = errand, settings = settingsFor(project, request);
-  const { parallel } = limitsFor(project, request, Date.now()), publishSecurity = request.publishSecurity ?? false;
+  const { request, taskQueue = remote.taskQueue } = errand;
+  const settings = settingsFor(project, request);
+  const { parallel } = limitsFor(project, request, Date.now());
+  const publishSecurity = request.publishSecurity ?? false;
   const open = async (namespace?: string): Promise<Tools> => (
     {
       workshop: await Workshop.open({ ...project, namespace }, settings),

@@ -94,12 +94,16 @@ class Runner {
   }
 
   async run(): Promise<void> {
-    const { plan, timeMs } = this.input, limits = this.#limits, state = this.#state, reporting = this.#report();
+    const { plan, timeMs } = this.input;
+    const limits = this.#limits;
+    const state = this.#state;
+    const reporting = this.#report();
     sleep(Math.max(1, timeMs)).then(() => this.#review());
     // Each file that mutate finds queued is one that a running dream cannot take in.
     const ahead = limits.count === null ? 1 : QUEUED_AHEAD;
     while (true) {
-      const step = nextStep(plan, limits, state, Date.now()), seen = this.#changes;
+      const step = nextStep(plan, limits, state, Date.now());
+      const seen = this.#changes;
       if ("stop" in step || (this.#stop && this.#flights.size === 0)) {
         const stop = "stop" in step && this.#stop !== CANCELLED ? step.stop : this.#stop!;
         this.#outbox.push(...closingEvents(plan, limits, state, stop));
@@ -114,7 +118,9 @@ class Runner {
 
   /** Holds the budgets against all that has happened. Queued dreams end at any stop, and running ones at a limit. */
   #review(): void {
-    const limits = this.#limits, state = this.#state, now = Date.now();
+    const limits = this.#limits;
+    const state = this.#state;
+    const now = Date.now();
     const dreams = state.dreams.filter(({ id }) => this.#claimed.has(id));
     this.#stop ??= reasonToStop(1, limits, { ...state, dreams, taken: [...this.#claimed] }, now);
     const endsAll = this.#stop === CANCELLED || isOverTokens(limits, state) || now >= limits.deadline;
@@ -128,10 +134,10 @@ class Runner {
   }
 
   async #dream(task: PlannedTask): Promise<void> {
-    const { id } = task,
-      state = this.#state,
-      scope = new CancellationScope(),
-      running = runningDream(task, this.input.plan);
+    const { id } = task;
+    const state = this.#state;
+    const scope = new CancellationScope();
+    const running = runningDream(task, this.input.plan);
     const flight = { task, scope, extras: [] };
     this.#flights.set(id, flight);
     applyEvent(state, { type: "began", dream: running }, Date.now());
@@ -149,7 +155,8 @@ class Runner {
   }
 
   async #assign(task: PlannedTask): Promise<DreamEnding | null> {
-    const { plan: { namespace, branch }, source, terms } = this.input, { dreamMs, maxTokens } = this.#limits;
+    const { plan: { namespace, branch }, source, terms } = this.input;
+    const { dreamMs, maxTokens } = this.#limits;
     const { dream } = proxyActivities<WorkerActivities>({
       activityId: task.id,
       startToCloseTimeout: dreamMs + GRACE_MS,
@@ -157,7 +164,8 @@ class Runner {
       cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
       retry: { maximumAttempts: 4 },
     });
-    const known = await this.#brief(task), tokenStep = maxTokens && Math.ceil(maxTokens / TOKEN_STEPS);
+    const known = await this.#brief(task);
+    const tokenStep = maxTokens && Math.ceil(maxTokens / TOKEN_STEPS);
     return await dream({
       namespace,
       branch,
@@ -214,7 +222,8 @@ class Runner {
     this.#review();
     const flight = this.#flights.get(id);
     if (!flight || this.#stop) return null;
-    const { task, extras } = flight, dream = { ...runningDream(task, this.input.plan), worker };
+    const { task, extras } = flight;
+    const dream = { ...runningDream(task, this.input.plan), worker };
     if (this.#claimed.size === 0) this.#outbox.push({ type: "agent", agent });
     const line = this.#claimed.has(id) ? "Once more" : `${task.category} on ${dream.target}. ${task.reason} Taken`;
     this.#outbox.push({ type: "said", dream: id, line: `${line} by ${worker}, whose output has the rest.` });
@@ -225,7 +234,8 @@ class Runner {
   }
 
   async #more(dream: string): Promise<Extra | null> {
-    const flight = this.#flights.get(dream), task = spareTask(this.input.plan, this.#limits, this.#state, Date.now());
+    const flight = this.#flights.get(dream);
+    const task = spareTask(this.input.plan, this.#limits, this.#state, Date.now());
     if (!flight || !task || this.#stop) return null;
     flight.extras.push(task.id);
     this.#tell({ type: "took", dream, task: task.id, target: printAnchor(task.target) });

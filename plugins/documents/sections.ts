@@ -18,15 +18,16 @@ interface Section {
 /** A section is named after those that hold it, as in `Design.Safety`, but for the document's one title. */
 export function sectionsOf(given: string): OutlineSymbol[] {
   const text = given.replace(/\r\n?/g, "\n").replace(FRONT_MATTER, (block) => block.replace(/[^\n]/g, ""));
-  const lines = text.split("\n"), sections = readSections(text);
+  const lines = text.split("\n");
+  const sections = readSections(text);
   const hasTitle = sections[0]?.level === 1 && sections.filter(({ level }) => level === 1).length === 1;
   const open: { level: number; symbol: OutlineSymbol }[] = [];
 
   return sections.map(({ level, title, line, words }, index) => {
     while (open.length > 0 && open.at(-1)!.level >= level) open.pop();
     const holder = open.length > (hasTitle ? 1 : 0) ? `${open.at(-1)!.symbol.name}.` : "";
-    const start = /^\s*(?:#+\s+)?/.exec(lines[line])![0].length,
-      end = lines[line].trimEnd().replace(/\s#+$/, "").length;
+    const start = /^\s*(?:#+\s+)?/.exec(lines[line])![0].length;
+    const end = lines[line].trimEnd().replace(/\s#+$/, "").length;
     const symbol: OutlineSymbol = {
       name: holder + title,
       kind: "section",
@@ -43,7 +44,8 @@ export function sectionsOf(given: string): OutlineSymbol[] {
 }
 
 function readSections(text: string): Section[] {
-  const sections: Section[] = [], tokens = markdown.parse(text, {});
+  const sections: Section[] = [];
+  const tokens = markdown.parse(text, {});
   for (let index = 0; index < tokens.length; index++) {
     const token = tokens[index];
     // A heading in a quotation or a list has a level above 0.

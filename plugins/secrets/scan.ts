@@ -19,7 +19,8 @@ const config = {
 const GLUE = /\\[nrt]|\x1b\[[\d;]*m|%(?:20|3[ad])/gi;
 
 export async function redact(given: string): Promise<string> {
-  const text = withoutPrivateKeys(given), content = text.replace(GLUE, (glue) => "\\".repeat(glue.length));
+  const text = withoutPrivateKeys(given);
+  const content = text.replace(GLUE, (glue) => "\\".repeat(glue.length));
   const { messages } = await lintSource({
     // The rule for `_authToken` looks only at a file of this name, and no rule passes over one.
     source: { content, filePath: ".npmrc", contentType: "text" },
@@ -27,7 +28,8 @@ export async function redact(given: string): Promise<string> {
   });
   const spans = messages.filter(({ messageId }) => messageId !== "AWSAccountID")
     .map(({ range, data }) => secretIn(content, range, data)).sort((a, b) => a[0] - b[0]);
-  let redacted = "", at = 0;
+  let redacted = "";
+  let at = 0;
   for (const [start, end] of spans) {
     if (start >= at && end > start) redacted += text.slice(at, start) + MARK;
     at = Math.max(at, end > start ? end : 0);
@@ -53,7 +55,8 @@ const KEY_LINE =
 /** Secretlint misses a key that is quoted line by line, removed in a diff, encrypted or cut short. */
 function withoutPrivateKeys(text: string): string {
   return text.replace(PRIVATE_KEY, (block, at: number) => {
-    const header = block.indexOf("-----", 5) + 5, isClosed = text.startsWith("-----END", at + block.length);
+    const header = block.indexOf("-----", 5) + 5;
+    const isClosed = text.startsWith("-----END", at + block.length);
     let isKey = false;
     return block.slice(0, header) + block.slice(header).replace(KEY_LINE, (run) => {
       const isKeyLine = run.length >= 40 && /[a-z]/.test(run) && /[A-Z]/.test(run);

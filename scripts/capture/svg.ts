@@ -1,5 +1,6 @@
 /** Draws what `tmux capture-pane -e` prints of a true-colour screen whose characters are each one cell wide. */
-const CELL = { width: 8.4, height: 17 }, MARGIN = 12;
+const CELL = { width: 8.4, height: 17 };
+const MARGIN = 12;
 const FONT = "14px ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 // deno-lint-ignore no-control-regex
 const STYLE_OR_TEXT = /\x1b\[([\d;:]*)m|\x1b\][^\x1b]*\x1b\\|([^\x1b]+)/g;
@@ -18,8 +19,11 @@ interface Run extends Style {
 }
 
 export function toSvg(screen: string, columns: number, title: string): string {
-  const lines = screen.replace(/\n$/, "").split("\n"), runs = runsOf(lines), page = runs[0].background;
-  const width = Math.round(columns * CELL.width) + 2 * MARGIN, height = lines.length * CELL.height + 2 * MARGIN;
+  const lines = screen.replace(/\n$/, "").split("\n");
+  const runs = runsOf(lines);
+  const page = runs[0].background;
+  const width = Math.round(columns * CELL.width) + 2 * MARGIN;
+  const height = lines.length * CELL.height + 2 * MARGIN;
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`,
     `<title>${escape(title)}</title>`,
@@ -69,7 +73,8 @@ function drawBackground({ row, column, text, background }: Run): string {
 
 /** The length is given, so that columns line up in whichever font the reader has. */
 function drawText({ row, column, text, color, bold, italic }: Run): string {
-  const shown = text.trim(), classes = [bold && "b", italic && "i"].filter(Boolean).join(" ");
+  const shown = text.trim();
+  const classes = [bold && "b", italic && "i"].filter(Boolean).join(" ");
   const place = `x="${left(column + text.indexOf(shown))}" y="${MARGIN + row * CELL.height + 13}"`;
   const look = `fill="${color}"${classes && ` class="${classes}"`}`;
   return `<text ${place} textLength="${(shown.length * CELL.width).toFixed(1)}" ${look}>${escape(shown)}</text>`;

@@ -3,7 +3,7 @@ import { UserError } from "../errors.ts";
 import type { Command, Flags, Option } from "./command.ts";
 
 export const HELP: Option = { short: "h", help: "Show this help" };
-const JSON_OPTION: Option = { help: "Print one JSON value" };
+const JSON_OPTION: Option = { help: "Fingerprint one JSON value" };
 
 export function optionsOf({ options, json }: Command): Record<string, Option> {
   return { ...options, ...json ? { json: JSON_OPTION } : {}, help: HELP };
@@ -15,8 +15,8 @@ export interface Parsed {
 }
 
 export function parseArguments(name: string, command: Command, argv: string[]): Parsed {
-  const options = optionsOf(command),
-    wrong = (problem: string) => new UserError(`${problem}; see \`shadow-ls ${name} --help\`.`);
+  const options = optionsOf(command);
+  const wrong = (problem: string) => new UserError(`${problem}; see \`shadow-ls ${name} --help\`.`);
   const config = Object.entries(options).map((
     [key, { value, short }],
   ) => [key, { type: value ? "string" : "boolean", ...short && { short } }]);
@@ -34,7 +34,8 @@ export function parseArguments(name: string, command: Command, argv: string[]): 
     tokens: true,
   });
 
-  const args: string[] = [], flags: Record<string, string | string[] | boolean | undefined> = {};
+  const args: string[] = [];
+  const flags: Record<string, string | string[] | boolean | undefined> = {};
   for (const [key, { value, multiple }] of Object.entries(options)) {
     flags[key] = multiple ? [] : value ? undefined : false;
   }

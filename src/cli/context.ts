@@ -1,7 +1,7 @@
 import { UserError } from "../errors.ts";
 import { type Anchor, parseAnchor } from "../format/anchor.ts";
-import { checkedFile } from "../knowledge/locate.ts";
-import { openProject, type Project } from "../knowledge/project.ts";
+import { checkedFile } from "../code/locate.ts";
+import { openProject, type Project } from "../notes/project.ts";
 import type { SettingsLayer } from "../store/settings.ts";
 import { Shadow } from "../store/shadow.ts";
 import { recover } from "../store/transaction.ts";
@@ -30,7 +30,8 @@ export class Context {
 
   /** Reads an anchor whose path is relative to the working directory, and opens the project that it is in. */
   async anchor(text: string): Promise<{ project: Project; anchor: Anchor }> {
-    const { file } = parseAnchor(text), here = Shadow.around(".", ".");
+    const { file } = parseAnchor(text);
+    const here = Shadow.around(".", ".");
     // An anchor picks a shadow below or above this one, and never leads out of the repository.
     const top = new Shadow(here.git?.top ?? here.root);
     if (top.relative(file) === null && here.relative(file) === null) throw outside(file, here);
@@ -53,7 +54,8 @@ export class Context {
 
 /** An anchor typed relative to the working directory, as the project names it. */
 export function anchorIn({ shadow }: Project, text: string): Anchor {
-  const { file, symbol } = parseAnchor(text), relative = file === "" ? null : shadow.relative(file);
+  const { file, symbol } = parseAnchor(text);
+  const relative = file === "" ? null : shadow.relative(file);
   if (relative === null) throw outside(file, shadow);
   return { file: checkedFile(shadow, relative), symbol };
 }

@@ -5,14 +5,14 @@ import { PROGRAMS } from "../dream/agents/programs.ts";
 import { openSandbox } from "../dream/machine/sandbox.ts";
 import { gitVersion, readConfig } from "../git/config.ts";
 import { shallowCommits } from "../git/folders.ts";
-import { packagingWarnings } from "../knowledge/packaging.ts";
-import { openProject } from "../knowledge/project.ts";
-import { NoteFiles } from "../knowledge/stored.ts";
+import { packagingWarnings } from "../check/packaging.ts";
+import { openProject } from "../notes/project.ts";
+import { NoteFiles } from "../notes/stored.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { outline } from "../symbols/mod.ts";
+import { plural } from "../text.ts";
 import { LAYOUTS } from "./setup/agents/layouts.ts";
 import { configPath, LAUNCHER } from "./setup/editor_file.ts";
-import { plural } from "./terminal.ts";
 
 /** `missing` is for a part that one can do without; `error` is for what stops the main job. */
 export interface Check {
@@ -66,7 +66,8 @@ function checkShadow(shadow: Shadow): Answer {
   if (!shadow.exists()) {
     return ["missing", `There is no ${SHADOW_FOLDER}/ in ${shadow.root} yet; the first note makes it.`];
   }
-  const reader = new NoteFiles(shadow), files = shadow.notePaths().map((path) => reader.read(path));
+  const reader = new NoteFiles(shadow);
+  const files = shadow.notePaths().map((path) => reader.read(path));
   const broken = files.filter(({ problems }) => problems.length > 0).length;
   if (broken > 0) {
     return ["warning", `${plural(broken, "shadow file")} cannot be read whole; \`shadow-ls check\` says where.`];
@@ -75,7 +76,8 @@ function checkShadow(shadow: Shadow): Answer {
 }
 
 async function checkSettings(shadow: Shadow): Promise<Answer> {
-  const warnings: string[] = [], project = await openProject(shadow, { warn: (message) => warnings.push(message) });
+  const warnings: string[] = [];
+  const project = await openProject(shadow, { warn: (message) => warnings.push(message) });
   await project.plugins.working();
   await project.close();
   if (project.awaitsTrust) return ["warning", "This repository's plugins or commands wait for `shadow-ls trust`."];

@@ -42,7 +42,8 @@ async function dispatch([name, ...rest]: string[]): Promise<number | void> {
     throw new UserError(`${JSON.stringify(name)} is no command; ${cure}`);
   }
 
-  const command = await loadCommand(name), { args, flags } = parseArguments(name, command, rest);
+  const command = await loadCommand(name);
+  const { args, flags } = parseArguments(name, command, rest);
   if (flags.help) return print(helpFor(name, command));
   const context = new Context(flags.json === true);
   try {

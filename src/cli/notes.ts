@@ -1,8 +1,8 @@
 /** Notes on a terminal. */
 import { printAnchor } from "../format/anchor.ts";
-import { describeTrust, placeOf, toDiscovery } from "../knowledge/describe.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { isAlarming, isLive } from "../knowledge/rank.ts";
+import { describeTrust, placeOf, toDiscovery } from "../notes/describe.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { isAlarming, isLive } from "../notes/rank.ts";
 import type { Context } from "./context.ts";
 import { paint, plain } from "./terminal.ts";
 
@@ -28,7 +28,8 @@ export function formatNote(note: Note): string {
 }
 
 function bodyOf(note: Note): string {
-  const { conflict, dream } = toDiscovery(note), text = plain(note.text).replaceAll("\n", "\n  ");
+  const { conflict, dream } = toDiscovery(note);
+  const text = plain(note.text).replaceAll("\n", "\n  ");
   const labels = note.labels.length > 0
     ? paint(isAlarming(note) ? "red" : "cyan", `[${plain(note.labels.join(", "))}] `)
     : "";

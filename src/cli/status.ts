@@ -1,10 +1,11 @@
 /** What `status` and `view --summary` print. */
 import { listDreams } from "../dream/archive/list.ts";
 import { describeProgress, runningCampaigns, startedDreams } from "../dream/campaign/mod.ts";
-import { type Census, takeCensus } from "../knowledge/census.ts";
-import type { Project } from "../knowledge/project.ts";
+import { type Census, takeCensus } from "../upkeep/census.ts";
+import type { Project } from "../notes/project.ts";
+import { plural } from "../text.ts";
 import type { Context } from "./context.ts";
-import { columns, plain, plural, progress } from "./terminal.ts";
+import { columns, plain, progress } from "./terminal.ts";
 
 export async function reportStatus(context: Context, project: Project): Promise<void> {
   const [census, listed] = await Promise.all([

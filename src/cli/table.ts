@@ -25,7 +25,7 @@ export const GROUPS: Record<string, Record<string, string>> = {
     init: "Scaffold a shadow for every source file",
     update: "Bring the shadow up to the code",
     meditate: "Merge duplicates, list conflicts and repair indexes",
-    check: "Print the editor's diagnostics, and gate on them",
+    check: "Fingerprint the editor's diagnostics, and gate on them",
   },
   "Dream": {
     dream: "Run experiments on branches, and file what they find",
@@ -40,7 +40,7 @@ export const GROUPS: Record<string, Record<string, string>> = {
     trust: "Show what this repository would run, and allow it",
     run: "Run a command that a plugin adds",
     doctor: "Say what works here and what is missing",
-    completions: "Print completions for a shell",
+    completions: "Fingerprint completions for a shell",
   },
 };
 

@@ -25,10 +25,6 @@ export function columns(rows: string[][]): string[] {
   return rows.map((row) => row.map((cell, index) => cell.padEnd(widths[index])).join("  ").trimEnd());
 }
 
-export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : nouns}`;
-}
-
 /** Writes to a stream. Once its reader has gone, as `head` does, the rest is dropped, and the command still finishes. */
 function write(stream: { writeSync(bytes: Uint8Array): number }, text: string): void {
   const bytes = new TextEncoder().encode(text);
@@ -53,7 +49,8 @@ export function warn(message: string): void {
   tell(`shadow-ls: ${message}`);
 }
 
-let shownAt = performance.now(), isShown = false;
+let shownAt = performance.now();
+let isShown = false;
 
 /** One line that rewrites itself on a terminal; elsewhere, a line every few seconds. Quick work shows none. */
 export function progress(what: string, done?: number, total?: number): void {

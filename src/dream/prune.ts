@@ -5,10 +5,11 @@ import { DREAM_INDEX_PATH, type DreamRow, parseDreamIndex } from "../format/drea
 import { DREAMS_FOLDER, holdsNotes, LEDGER_FOLDER, SHADOW_FOLDER } from "../format/paths.ts";
 import { filesChanged, mergeBase } from "../git/commit.ts";
 import { branchesInUse, deleteBranch, deleteRemoteBranch } from "../git/refs.ts";
-import { allStored } from "../knowledge/notes.ts";
-import type { Project } from "../knowledge/project.ts";
-import { parseNotes } from "../knowledge/stored.ts";
+import { allStored } from "../notes/find.ts";
+import type { Project } from "../notes/project.ts";
+import { parseNotes } from "../notes/stored.ts";
 import { recover } from "../store/transaction.ts";
+import { decode } from "../text.ts";
 import { type DreamBranch, dreamBranches, listDreams } from "./archive/list.ts";
 import { artifactPath, ARTIFACTS } from "./archive/manifest.ts";
 import { namespaceOf } from "./archive/namespace.ts";
@@ -42,7 +43,9 @@ interface Archive {
 }
 
 export async function prune(project: Project, { namespace, dryRun, push }: PruneOptions = {}): Promise<Pruning> {
-  const { shadow } = project, result: Pruning = { deleted: [], kept: [] }, wanted = namespaceOf(shadow, namespace);
+  const { shadow } = project;
+  const result: Pruning = { deleted: [], kept: [] };
+  const wanted = namespaceOf(shadow, namespace);
   if (!shadow.git) throw new UserError(`${shadow.root} is not in a git repository; run this in one.`);
   if (!dryRun) await Promise.all([recover(shadow), sweepWorktrees(shadow.root)]);
   const branches = (await dreamBranches(shadow)).filter((each) => each.namespace === wanted && (push || !each.remote));
@@ -80,7 +83,7 @@ async function openArchive(project: Project): Promise<Archive> {
   const { shadow } = project;
   const [dreams, inUse] = await Promise.all([listDreams(project), branchesInUse(shadow.root, shadow.git!)]);
   const logged = shadow.list(LEDGER_FOLDER).flatMap((path) =>
-    Array.from(new TextDecoder().decode(shadow.readBytes(path)!).matchAll(/"id":"(\w+)"/g), ([, id]) => id)
+    Array.from(decode(shadow.readBytes(path)!).matchAll(/"id":"(\w+)"/g), ([, id]) => id)
   );
   // The second half of an id stands for the note's text, wherever the note has moved.
   const textPart = (id: string) => id.slice(6);
@@ -95,7 +98,9 @@ async function openArchive(project: Project): Promise<Archive> {
 }
 
 async function reasonToKeep(archive: Archive, branch: DreamBranch): Promise<string | null> {
-  const { project, rows, inUse, awaited } = archive, { id, name, tip } = branch, row = rows.get(id);
+  const { project, rows, inUse, awaited } = archive;
+  const { id, name, tip } = branch;
+  const row = rows.get(id);
   if (Deno.env.get("SHADOWFROG_KEEP_BRANCHES")?.match(/^(?:1|true|yes)$/i)) return "SHADOWFROG_KEEP_BRANCHES is set.";
   if (inUse.has(name)) return "It is checked out, or its dream is running.";
   if (!row) return "It has not been reconciled.";
@@ -108,7 +113,8 @@ async function reasonToKeep(archive: Archive, branch: DreamBranch): Promise<stri
 }
 
 async function whatElseItHolds({ project, knows }: Archive, { id, tip }: DreamBranch): Promise<string | null> {
-  const manifest = (await readManifest(project, { id }))!, texts = draftsOf(manifest).map(({ text }) => text);
+  const manifest = (await readManifest(project, { id }))!;
+  const texts = draftsOf(manifest).map(({ text }) => text);
   // Ours hold only what their manifest does, but ShadowFrog's agents write to the branch's shadow by hand.
   const fork = !manifest.shadow_ls && await mergeBase(project.shadow.root, "HEAD", tip);
   for (const file of fork ? await filesChanged(project.shadow.root, fork, tip, SHADOW_FOLDER) : []) {
@@ -124,5 +130,5 @@ async function whatElseItHolds({ project, knows }: Archive, { id, tip }: DreamBr
 
 async function textsIn(project: Project, commit: string, path: string): Promise<Set<string>> {
   const bytes = await readOnBranch(project, commit, path);
-  return new Set(parseNotes(path, bytes && new TextDecoder().decode(bytes)).notes.map(({ text }) => text));
+  return new Set(parseNotes(path, bytes && decode(bytes)).notes.map(({ text }) => text));
 }

@@ -3,14 +3,14 @@ import { messageOf, unlessRefused, UserError } from "../errors.ts";
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
 import { claimKey } from "../format/claim.ts";
 import type { ReceiptRef } from "../format/ledger.ts";
-import { refute, resolve } from "../knowledge/correct.ts";
-import { assess, type Note } from "../knowledge/freshness.ts";
-import { allStored, assessMany, findNote } from "../knowledge/notes.ts";
-import { takePrints } from "../knowledge/prints.ts";
-import type { Project } from "../knowledge/project.ts";
-import { isClosedByPerson, isProtected } from "../knowledge/rank.ts";
-import { placesOf, type StoredNote } from "../knowledge/stored.ts";
-import { copiesOf, rewriteNote } from "../knowledge/write.ts";
+import { refute, resolve } from "../notes/write/correct.ts";
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import { allStored, assessMany, findNote } from "../notes/find.ts";
+import { takeFingerprints } from "../code/fingerprints.ts";
+import type { Project } from "../notes/project.ts";
+import { isClosedByPerson, isProtected } from "../notes/rank.ts";
+import { placesOf, type StoredNote } from "../notes/stored.ts";
+import { copiesOf, rewriteNote } from "../notes/write/edits.ts";
 import { Memo } from "../memo.ts";
 import { isDigestTrusted } from "../plugin/trust.ts";
 import { Ledgers } from "../store/ledger.ts";
@@ -57,7 +57,8 @@ interface Evidence {
 const UNTRUSTED = "Its receipt was not made on this machine; `shadow-ls trust` shows what it would run, and asks.";
 
 export async function verify(project: Project, options: VerifyOptions = {}): Promise<Verified[]> {
-  const { signal, onProgress } = options, { root } = project.shadow;
+  const { signal, onProgress } = options;
+  const { root } = project.shadow;
   const { sandbox: mode, setupCommand, testCommand } = project.settings.dream;
   const opened = new Memo<Promise<ArchivedDream | null>>(Infinity);
   const dreams: Dreams = (id) => opened.get(id, "", () => openDream(project, id));
@@ -84,7 +85,8 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
 
 async function chosenNotes(project: Project, { ids, near }: VerifyOptions, dreams: Dreams): Promise<Note[]> {
   if (ids) return await Promise.all([...new Set(ids)].map((id) => findNote(project, id, near)));
-  const all = allStored(project), refs = await Promise.all(all.map((note) => receiptOf(project, note, dreams)));
+  const all = allStored(project);
+  const refs = await Promise.all(all.map((note) => receiptOf(project, note, dreams)));
   return await assessMany(project, all.filter((_, at) => refs[at]));
 }
 
@@ -110,7 +112,8 @@ interface ArchivedDream {
 async function openDream(project: Project, id: string): Promise<ArchivedDream | null> {
   const [manifest, patch] = await Promise.all([readManifest(project, { id }), readPatch(project, { id })]);
   if (!manifest) return null;
-  const digest = digestOf(manifest, patch), { parent } = summaryOf(manifest);
+  const digest = digestOf(manifest, patch);
+  const { parent } = summaryOf(manifest);
   return {
     manifest,
     isTrusted: wasMadeHere(digest) || isDigestTrusted(project.shadow, digest),
@@ -127,7 +130,8 @@ async function evidenceFor(project: Project, note: Note, dreams: Dreams): Promis
   if (!ref) return skipped("It has no receipt.");
   if (isClosedByPerson(note)) return skipped("A person has refuted or resolved it.");
   try {
-    const dream = await dreams(ref.dream), { receipt, status } = dream?.manifest.discoveries[ref.index] ?? {};
+    const dream = await dreams(ref.dream);
+    const { receipt, status } = dream?.manifest.discoveries[ref.index] ?? {};
     if (!dream || !receipt) return skipped(`The archive has no receipt for it under dream ${ref.dream}.`);
     // Nothing records which way such a probe was meant, so a pass today could show the claim true or false.
     if (receipt.problem || status === "uncertain") {
@@ -150,19 +154,22 @@ async function evidenceFor(project: Project, note: Note, dreams: Dreams): Promis
 /** Where the probe's code is now, since `update` follows renames and moves. */
 function anchorNow({ note, receipt }: Evidence): string {
   if (note.anchor) return printAnchor({ file: note.anchor.file, symbol: note.symbol });
-  const then = printAnchor(parseAnchor(receipt.anchor)), refs = note.refs.map(printAnchor);
+  const then = printAnchor(parseAnchor(receipt.anchor));
+  const refs = note.refs.map(printAnchor);
   return refs.includes(then) ? then : refs[0];
 }
 
 async function apply(project: Project, evidence: Evidence, replay: Replay, today: string): Promise<Verified> {
-  const { note, ref, receipt, refutes } = evidence, reason = await redactText(project, replay.reason);
+  const { note, ref, receipt, refutes } = evidence;
+  const reason = await redactText(project, replay.reason);
   const outcome = replay.outcome === "holds" && note.orphaned ? "uncertain" : replay.outcome;
   const done = (note: Note): Verified => ({
     note,
     outcome,
     reason: outcome === replay.outcome ? reason : "Its code is gone.",
   });
-  const isRefuted = note.status === "refuted", correction = { by: "replay", reason, receipt: ref } as const;
+  const isRefuted = note.status === "refuted";
+  const correction = { by: "replay", reason, receipt: ref } as const;
   if (outcome === "broken-environment") return done(note);
   if (outcome === "holds" && !refutes) return done(await renew(project, evidence, today));
   if (outcome === (refutes ? "holds" : "refuted")) {
@@ -176,14 +183,17 @@ async function apply(project: Project, evidence: Evidence, replay: Replay, today
 /** Makes a note fresh for the very code that was probed, whatever has been typed since. */
 async function renew(project: Project, { note, ref }: Evidence, today: string): Promise<Note> {
   if (note.status === "verified" && note.freshness === "fresh" && note.history.receipt) return note;
-  const watched = (note.baseline?.prints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
+  const watched = (note.baseline?.fingerprints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
   const places = [...placesOf(note), ...watched.filter(({ symbol }) => symbol === null)];
   const head = await project.past.head() ?? undefined;
   // No ref names today's commit, and no other clone has it.
-  const prints = (await takePrints(project, places, today)).map((print) => ({ ...print, commit: head }));
+  const fingerprints = (await takeFingerprints(project, places, today)).map((fingerprint) => ({
+    ...fingerprint,
+    commit: head,
+  }));
   return await change(project, note, (tx) => {
     rewriteNote(tx, note, { status: "verified" });
-    tx.log(note.path, note.id, { type: "confirmed", by: "replay", prints, receipt: ref });
+    tx.log(note.path, note.id, { type: "confirmed", by: "replay", fingerprints, receipt: ref });
   });
 }
 
@@ -196,8 +206,8 @@ function doubt(project: Project, note: Note): Promise<Note> {
 /** Leaves alone a note that a person closed or removed while its probe ran. */
 async function change(project: Project, note: Note, edit: (tx: Transaction, now: Note) => void): Promise<Note> {
   const stored = await transact(project.shadow, (tx) => {
-    const [found] = copiesOf(tx, note),
-      now = { ...note, ...found, history: new Ledgers(tx).historyOf(note.path, note.id) };
+    const [found] = copiesOf(tx, note);
+    const now = { ...note, ...found, history: new Ledgers(tx).historyOf(note.path, note.id) };
     if (found && !isClosedByPerson(now)) edit(tx, now);
     return copiesOf(tx, note)[0] ?? note;
   });

@@ -35,7 +35,8 @@ export function parseCrossFile(text: string): CrossFile {
   const lines = linesOf(text);
   const fieldLine = (name: string) => lines.findIndex((line) => FIELD.exec(line)?.[1].toLowerCase() === name);
   const valueAt = (line: number) => line < 0 ? "" : lines[line].replace(FIELD, "").trim();
-  const categoryLine = fieldLine("category"), category = valueAt(categoryLine).replace(/[`*]/g, "").toLowerCase();
+  const categoryLine = fieldLine("category");
+  const category = valueAt(categoryLine).replace(/[`*]/g, "").toLowerCase();
   const title = lines.map((line) => HEADING.exec(line)).find(Boolean)?.[2]?.trim() ?? "";
 
   // A formatter that wraps prose joins the Refs label onto the Category line.
@@ -45,7 +46,8 @@ export function parseCrossFile(text: string): CrossFile {
   const refs = !refSpan ? [] : lines.slice(refSpan.start, refSpan.end)
     .flatMap((line, index) => readRefs(index === 0 ? (joined ? "" : valueAt(refsLine)) : line.replace(BULLET, "")));
 
-  const textLine = fieldLine("discovery"), textSpan = textLine < 0 ? null : paragraphFrom(lines, textLine);
+  const textLine = fieldLine("discovery");
+  const textSpan = textLine < 0 ? null : paragraphFrom(lines, textLine);
   let claim = !textSpan ? "" : [valueAt(textLine), ...lines.slice(textLine + 1, textSpan.end)]
     .filter((line) => !isConflictMarker(line)).map((line) => line.trim()).join(" ").trim();
   const metadataLine = lines.findIndex((line) => readMetadataLine(line.trim()));
@@ -116,7 +118,8 @@ const dreamLine = (dream: string): string => `Dream report: \`_dreams/${dream}/\
 
 /** Changes a cross-cutting note, touching only the lines whose meaning changes. */
 export function rewriteCrossFile(text: string, changes: Partial<Content>): string {
-  const old = parseCrossFile(text), next = { ...old, ...changes };
+  const old = parseCrossFile(text);
+  const next = { ...old, ...changes };
   const append = (lines: string[]) => insertBlock(text, linesOf(text).length, lines);
   const newMetadata = printMetadata(next) !== printMetadata(old);
   if (next.text !== old.text || (newMetadata && old.metadataLine === null)) {
@@ -128,7 +131,8 @@ export function rewriteCrossFile(text: string, changes: Partial<Content>): strin
     text = splice(text, { start: line, end: line + 1 }, [printMetadata(next)]);
   }
   if (`${refLines(next.refs)}` !== `${refLines(old.refs)}`) {
-    const { refSpan } = parseCrossFile(text), lines = linesOf(text);
+    const { refSpan } = parseCrossFile(text);
+    const lines = linesOf(text);
     const label = refSpan && !lines[refSpan.start].includes("::") ? lines[refSpan.start] : "**Refs**:";
     const written = refSpan ? lines.slice(refSpan.start + 1, refSpan.end) : [];
     const kept = refLines(next.refs).map((line) =>

@@ -68,7 +68,8 @@ function printRow(row: DreamRow, further: string[] = []): string {
 /** Adds rows to the table, or replaces those of the same id, whose further columns stay and whose doubles go. */
 export function putRows(index: string | null, rows: DreamRow[]): string {
   let text = index?.trim() ? index : "# Dream Experiment Archive\n";
-  const ids = linesOf(text).map((line) => readRow(line)?.id), lines = linesOf(text);
+  const ids = linesOf(text).map((line) => readRow(line)?.id);
+  const lines = linesOf(text);
   const wanted = new Map(rows.map((row) => [row.id, row]));
   for (let at = lines.length - 1; at >= 0; at--) {
     const row = wanted.get(ids[at] ?? "");
@@ -76,8 +77,10 @@ export function putRows(index: string | null, rows: DreamRow[]): string {
     const replacement = ids.indexOf(row.id) === at ? [printRow(row, cellsOf(lines[at]).slice(COLUMNS.length))] : [];
     text = splice(text, { start: at, end: at + 1 }, replacement);
   }
-  const present = new Set(ids), added = rows.filter(({ id }) => !present.has(id)).map((row) => printRow(row));
-  const now = linesOf(text), last = now.findLastIndex((line) => line.trimStart().startsWith("|"));
+  const present = new Set(ids);
+  const added = rows.filter(({ id }) => !present.has(id)).map((row) => printRow(row));
+  const now = linesOf(text);
+  const last = now.findLastIndex((line) => line.trimStart().startsWith("|"));
   const end = last < 0 ? now.length : last + 1;
   return splice(text, { start: end, end }, last < 0 ? ["", ...HEADER, ...added] : added);
 }

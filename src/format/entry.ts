@@ -38,8 +38,12 @@ const REACH = 500;
 export function readEntry(lines: string[], start: number): Entry {
   const [bullet, margin] = BULLET.exec(lines[start])!;
   const first = lines[start].slice(bullet.length).trim();
-  let text = unescapeClaim(first), reading: Reading | null = null, refText = "", dreamText = "";
-  let metadataLine: number | null = null, dreamLine: number | null = null;
+  let text = unescapeClaim(first);
+  let reading: Reading | null = null;
+  let refText = "";
+  let dreamText = "";
+  let metadataLine: number | null = null;
+  let dreamLine: number | null = null;
   const refLines: number[] = [];
   let at = fenceEnd(lines, start, first) ?? start + 1;
   if (at > start + 1) text += `\n${dedent(lines.slice(start + 1, at), bullet.length)}`;
@@ -49,7 +53,8 @@ export function readEntry(lines: string[], start: number): Entry {
     const line = lines[at];
     let body = line.trim();
     if (body === "" || isConflictMarker(line)) continue;
-    const indent = line.length - line.trimStart().length, nested = BULLET.exec(line);
+    const indent = line.length - line.trimStart().length;
+    const nested = BULLET.exec(line);
     if (nested && indent <= margin.length) break;
     if (nested) body = line.slice(nested[0].length).trim();
     const found = readMetadataLine(body);
@@ -122,7 +127,8 @@ export function readDreamId(text: string): string | null {
 export function fenceEnd(lines: string[], at: number, body: string): number | null {
   const match = FENCE.exec(body);
   if (!match) return null;
-  const fence = match[1] ?? match[2], indented = !lines[at].startsWith(fence);
+  const fence = match[1] ?? match[2];
+  const indented = !lines[at].startsWith(fence);
   for (let line = at + 1; line < Math.min(lines.length, at + REACH); line++) {
     const candidate = lines[line].trim();
     if (candidate.startsWith(fence) && /^(?:`+|~+)$/.test(candidate)) return line + 1;

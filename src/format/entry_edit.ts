@@ -33,7 +33,8 @@ export function rewriteEntry(text: string, entry: Entry, changes: Partial<Conten
   /** Puts new lines in place of old ones, whose indent and comment they keep; or else after the line `after`. */
   const put = (lines: string[], places: number[], after: number) => {
     if (places.length === 0) return void slots[after - entry.start].push(...lines);
-    const indent = /^\s*/.exec(old[places[0]])![0], comment = /\s<!--.*-->\s*$/.exec(old[places[0]])?.[0] ?? "";
+    const indent = /^\s*/.exec(old[places[0]])![0];
+    const comment = /\s<!--.*-->\s*$/.exec(old[places[0]])?.[0] ?? "";
     for (const place of places) slots[place - entry.start].shift();
     slots[places[0] - entry.start].unshift(...lines.map((line) => indent + line.trimStart() + comment));
   };

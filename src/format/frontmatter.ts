@@ -8,10 +8,12 @@ const HEAD = /^\uFEFF?\s*---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(?:\r?\n|$)/s;
 const unquoted = (value: string): string => value.trim().replace(/^(["'])(.*)\1$/, "$2");
 
 export function parseFrontmatter(report: string): { fields: Frontmatter; body: string } {
-  const [whole = "", head = ""] = HEAD.exec(report) ?? [], fields = new Map<string, string | string[]>();
+  const [whole = "", head = ""] = HEAD.exec(report) ?? [];
+  const fields = new Map<string, string | string[]>();
   let list: string[] = [];
   for (const line of linesOf(head)) {
-    const [, key, value] = /^(\w+)\s*:\s*(.*?)\s*$/.exec(line) ?? [], item = /^\s*-\s+(.+)/.exec(line)?.[1];
+    const [, key, value] = /^(\w+)\s*:\s*(.*?)\s*$/.exec(line) ?? [];
+    const item = /^\s*-\s+(.+)/.exec(line)?.[1];
     if (item) list.push(unquoted(item));
     if (!key) continue;
     list = /^\[.*\]$/.test(value) ? value.slice(1, -1).split(",").map(unquoted).filter(Boolean) : [];

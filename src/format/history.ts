@@ -1,10 +1,10 @@
-import type { Actor, LedgerEvent, Print, ReceiptRef } from "./ledger.ts";
+import type { Actor, Fingerprint, LedgerEvent, ReceiptRef } from "./ledger.ts";
 
 /** What a note's ledger events add up to. */
 export interface History {
   recordedAt: string | null;
   /** The code as it was when the note was last known to hold, and when that was. */
-  baseline: { prints: Print[]; at: string } | null;
+  baseline: { fingerprints: Fingerprint[]; at: string } | null;
   /** An agent wrote or confirmed it, and no person has since. */
   via: "agent" | null;
   receipt: ReceiptRef | null;
@@ -40,11 +40,11 @@ function apply(history: History, event: LedgerEvent): History {
   const receipt = ("receipt" in event && event.receipt) || history.receipt;
   switch (event.type) {
     case "recorded": {
-      const baseline = event.prints ? { prints: event.prints, at: event.at } : null;
+      const baseline = event.fingerprints ? { fingerprints: event.fingerprints, at: event.at } : null;
       return { ...NO_HISTORY, recordedAt: history.recordedAt ?? event.at, baseline, via: event.via ?? null, receipt };
     }
     case "confirmed": {
-      const baseline = event.prints ? { prints: event.prints, at: event.at } : history.baseline;
+      const baseline = event.fingerprints ? { fingerprints: event.fingerprints, at: event.at } : history.baseline;
       const via = event.by === "replay" ? history.via : event.by === "agent" ? "agent" : null;
       const dispute = event.by === "person" ? null : history.dispute;
       return { ...history, baseline, via, receipt, dispute, closed: null, staleSince: null, demoted: false };
@@ -56,12 +56,18 @@ function apply(history: History, event: LedgerEvent): History {
       return { ...history, closed, receipt, dispute: null };
     }
     case "pinned":
-      return { ...history, baseline: history.baseline ?? { prints: event.prints, at: event.since } };
+      return { ...history, baseline: history.baseline ?? { fingerprints: event.fingerprints, at: event.since } };
     case "moved": {
-      if (event.prints) return { ...history, baseline: { prints: event.prints, at: event.at }, forgotten: false };
+      if (event.fingerprints) {
+        return { ...history, baseline: { fingerprints: event.fingerprints, at: event.at }, forgotten: false };
+      }
       const renames = new Map(Object.entries(event.renames ?? {}));
-      const follow = (print: Print) => ({ ...print, now: renames.get(print.now ?? print.anchor) ?? print.now });
-      const baseline = history.baseline && { ...history.baseline, prints: history.baseline.prints.map(follow) };
+      const follow = (fingerprint: Fingerprint) => ({
+        ...fingerprint,
+        now: renames.get(fingerprint.now ?? fingerprint.anchor) ?? fingerprint.now,
+      });
+      const baseline = history.baseline &&
+        { ...history.baseline, fingerprints: history.baseline.fingerprints.map(follow) };
       return { ...history, baseline, forgotten: false };
     }
     case "stale":

@@ -2,7 +2,7 @@
 export const LEDGER_VERSION = 1;
 
 /** The state of one piece of code when a note was last known to hold. */
-export interface Print {
+export interface Fingerprint {
   /** The code's anchor, as it was then. */
   anchor: string;
   /** Where `update` has followed it to since. Never stored. */
@@ -31,16 +31,21 @@ export interface ReceiptRef {
 export type Actor = "person" | "agent" | "replay";
 
 export type Change =
-  | { type: "recorded"; via?: "agent"; prints?: Print[]; receipt?: ReceiptRef }
-  | { type: "confirmed"; by: Actor; prints?: Print[]; receipt?: ReceiptRef }
+  | { type: "recorded"; via?: "agent"; fingerprints?: Fingerprint[]; receipt?: ReceiptRef }
+  | { type: "confirmed"; by: Actor; fingerprints?: Fingerprint[]; receipt?: ReceiptRef }
   | { type: "refuted" | "resolved"; by: Actor; reason?: string; receipt?: ReceiptRef }
   /** A baseline that git gave, kept because a move or an update would lose it. `since` is its own date. */
-  | { type: "pinned"; prints: Print[]; since: string }
+  | { type: "pinned"; fingerprints: Fingerprint[]; since: string }
   /**
    * The note took over from another id, in the shadow file `path`; or code that it names was renamed; or both.
-   * Where a person chose its new home, `prints` are its new baseline.
+   * Where a person chose its new home, `fingerprints` are its new baseline.
    */
-  | { type: "moved"; from?: { id: string; path: string }; renames?: Record<string, string>; prints?: Print[] }
+  | {
+    type: "moved";
+    from?: { id: string; path: string };
+    renames?: Record<string, string>;
+    fingerprints?: Fingerprint[];
+  }
   /** The note was first seen changed or orphaned, and if `demoted` lost `verified` for it; or was seen fresh again. */
   | { type: "stale"; demoted?: boolean }
   | { type: "restored" }
@@ -50,9 +55,13 @@ export type Change =
 
 export type LedgerEvent = Change & { v: number; at: string; id: string };
 
+/** On disk, `fingerprints` is spelled `prints`. */
 export function printEvent(event: LedgerEvent): string {
-  const { v, at, id, type, ...rest } = event;
-  return JSON.stringify({ v, at, id, type, ...rest }, (key, value) => key === "now" ? undefined : value);
+  const { v, at, id, type, fingerprints, ...rest } = event as LedgerEvent & { fingerprints?: Fingerprint[] };
+  return JSON.stringify(
+    { v, at, id, type, prints: fingerprints, ...rest },
+    (key, value) => key === "now" ? undefined : value,
+  );
 }
 
 /** A ledger's lines by note id. They are parsed only when asked for, since most readers want few of them. */
@@ -66,16 +75,18 @@ export function readEvent(line: string): LedgerEvent | null {
   let event;
   try {
     event = JSON.parse(line.trim());
+    event.fingerprints = event.prints;
   } catch {
     return null;
   }
   const isText = (value: unknown) => typeof value === "string";
-  const isPrint = (print: Print) => isText(print?.anchor) && (print.blob === null || isText(print.blob));
+  const isFingerprint = (fingerprint: Fingerprint) =>
+    isText(fingerprint?.anchor) && (fingerprint.blob === null || isText(fingerprint.blob));
   // Checked by hand, since an agent's hook reads ledgers and cannot afford to load zod.
   const valid = event?.v === LEDGER_VERSION && isText(event.id) && isText(event.at) && Date.parse(event.at) >= 0 &&
-    (event.prints === undefined
+    (event.fingerprints === undefined
       ? event.type !== "pinned"
-      : Array.isArray(event.prints) && event.prints.every(isPrint)) &&
+      : Array.isArray(event.fingerprints) && event.fingerprints.every(isFingerprint)) &&
     (event.from === undefined || (isText(event.from?.id) && isText(event.from.path))) &&
     (event.receipt === undefined || (isText(event.receipt?.dream) && isText(event.receipt.command))) &&
     (event.reason === undefined || isText(event.reason)) && Object.values(event.renames ?? {}).every(isText);

@@ -24,7 +24,9 @@ export function splice(text: string, { start, end }: Span, lines: string[]): str
   const old = text.slice(bom.length).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
   const endingOf = (line = "") => line.endsWith("\r\n") ? "\r\n" : /[\r\n]/.exec(line.slice(-1))?.[0];
   const usual = endingOf(old[0]) ?? "\n";
-  const before = old.slice(0, start), replaced = old.slice(start, end), after = old.slice(end);
+  const before = old.slice(0, start);
+  const replaced = old.slice(start, end);
+  const after = old.slice(end);
   const added = lines.map((line, index) => line + (endingOf(replaced[index]) ?? usual));
   const unfinished = old.length > 0 && !endingOf(old.at(-1)) && after.length === 0;
   if (unfinished && added.length > 0) {

@@ -1,9 +1,9 @@
-import { isOneOf, LABELS, type Source, SOURCES, type Status, STATUSES } from "./vocabulary.ts";
+import { isOneOf, LABELS, type NoteSource, SOURCES, type Status, STATUSES } from "./vocabulary.ts";
 
 /** What stands in `_(verified, source: user, labels: [bug])_`. */
 export interface Metadata {
   status: Status;
-  source: Source;
+  source: NoteSource;
   labels: string[];
   /** Keys that we do not know, as they were written. They are kept when the line is rewritten. */
   extra: string[];
@@ -12,7 +12,7 @@ export interface Metadata {
 /** Metadata as far as it was given. Readings are shared, so they are read-only. */
 export interface Reading {
   status: Status | null;
-  source: Source | null;
+  source: NoteSource | null;
   labels: string[];
   extra: string[];
   problems: string[];
@@ -41,7 +41,8 @@ export function readMetadataLine(line: string): Reading | null {
 export function findMetadata(text: string): { reading: Reading; before: string; after: string } | null {
   const match = [...text.matchAll(INLINE)].findLast(([, emphasised, bare]) => isMetadata(emphasised ?? bare, !bare));
   if (!match) return null;
-  const before = text.slice(0, match.index).trimEnd(), after = text.slice(match.index + match[0].length).trim();
+  const before = text.slice(0, match.index).trimEnd();
+  const after = text.slice(match.index + match[0].length).trim();
   return { reading: read(match[1] ?? match[2]), before, after };
 }
 
@@ -58,7 +59,8 @@ function read(inner: string): Reading {
   for (const field of inner.match(/(?:\[[^\][]*\]|[^,])+/g) ?? []) {
     const plain = field.replace(/[\\`"']/g, "").trim().toLowerCase();
     const colon = plain.indexOf(":");
-    const key = colon < 0 ? "" : plain.slice(0, colon).trim(), value = plain.slice(colon + 1).trim();
+    const key = colon < 0 ? "" : plain.slice(0, colon).trim();
+    const value = plain.slice(colon + 1).trim();
     inLabels = key === "labels" || key === "label" || (inLabels && key === "" && !isOneOf(STATUSES, value));
     if (inLabels) {
       for (const label of value.match(/[^\s,[\]]+/g) ?? []) {

@@ -72,7 +72,8 @@ const BY_NAME = new Map(Object.entries(LANGUAGES).flatMap(([name, list]) => list
 
 /** The language in a shadow's header. `init` makes a shadow for the files that have one. */
 export function languageOf(file: string): string | null {
-  const name = file.slice(file.lastIndexOf("/") + 1), dot = name.lastIndexOf(".");
+  const name = file.slice(file.lastIndexOf("/") + 1);
+  const dot = name.lastIndexOf(".");
   if (dot < 0) return /^[A-Z]/.test(name) ? BY_NAME.get(name) ?? null : null;
   return BY_NAME.get(name.slice(dot + 1).toLowerCase()) ?? null;
 }

@@ -3,7 +3,7 @@ import type { Entry } from "./entry.ts";
 import { conflictsIn, type Problem } from "./lines.ts";
 import { addItem, removeEntry } from "./shadow_edit.ts";
 import { parseShadowFile } from "./shadow_file.ts";
-import type { Source } from "./vocabulary.ts";
+import type { NoteSource } from "./vocabulary.ts";
 
 const NO_PREFERENCES = "_No preferences recorded yet._";
 export const EMPTY_PREFERENCES = `# Preferences\n\n${NO_PREFERENCES}\n`;
@@ -20,8 +20,9 @@ export function parsePreferences(text: string): { entries: Entry[]; problems: Pr
   return { entries, problems: [...conflictsIn(lines), ...unknownWords] };
 }
 
-export function addPreference(text: string, preference: string, source: Source): string {
-  const file = parseShadowFile(text), section = file.sections.at(-1)!;
+export function addPreference(text: string, preference: string, source: NoteSource): string {
+  const file = parseShadowFile(text);
+  const section = file.sections.at(-1)!;
   const lines = [`- ${escapeClaim(oneLine(preference))}`, `  _(source: ${source})_`];
   return addItem(text, file, section, section.entries, lines);
 }

@@ -65,14 +65,16 @@ export function addSection(text: string, heading: Heading | null, order: string[
 
 /** Adds an entry's lines at the end of a section, which is made if need be. */
 export function addEntry(text: string, heading: Heading | null, lines: string[], order: string[] = []): string {
-  const withSection = addSection(text, heading, order), file = parseShadowFile(withSection);
+  const withSection = addSection(text, heading, order);
+  const file = parseShadowFile(withSection);
   const section = findSection(file, heading?.name ?? null)!;
   return addItem(withSection, file, section, section.entries, lines);
 }
 
 /** Adds a bullet after a section's others, or in place of its placeholder. */
 export function addItem(text: string, file: ShadowFile, section: Section, items: Span[], lines: string[]): string {
-  const { placeholder } = section, last = items.at(-1);
+  const { placeholder } = section;
+  const last = items.at(-1);
   if (last) return splice(text, { start: last.end, end: last.end }, lines);
   if (placeholder === null) return insertBlock(text, contentEnd(file.lines, section), lines);
   return insertBlock(splice(text, { start: placeholder, end: placeholder + 1 }, []), placeholder, lines);
@@ -90,7 +92,8 @@ export function backLink(source: string, slug: string): string {
 }
 
 export function addBackPointer(text: string, source: string, slug: string): string {
-  const file = parseShadowFile(text), line = `- [${slug}](${backLink(source, slug)})`;
+  const file = parseShadowFile(text);
+  const line = `- [${slug}](${backLink(source, slug)})`;
   if (file.backPointers.some((pointer) => pointer.slug === slug)) return text;
   const section = file.sections.findLast(({ kind }) => kind === "cross-references");
   if (!section) return insertBlock(text, file.lines.length, [CROSS_REFERENCES, "", line]);
@@ -98,7 +101,8 @@ export function addBackPointer(text: string, source: string, slug: string): stri
 }
 
 export function removeBackPointer(text: string, slug: string): string {
-  const { backPointers } = parseShadowFile(text), pointer = backPointers.find((pointer) => pointer.slug === slug);
+  const { backPointers } = parseShadowFile(text);
+  const pointer = backPointers.find((pointer) => pointer.slug === slug);
   if (!pointer) return text;
   return removeBackPointer(
     backPointers.length === 1 ? splice(text, pointer, [NO_POINTERS]) : removeBlock(text, pointer),

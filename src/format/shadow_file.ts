@@ -42,7 +42,8 @@ export function parseShadowFile(text: string): ShadowFile {
   const file: ShadowFile = { lines, sections: [section], backPointers: [], problems: conflictsIn(lines) };
 
   for (let at = 0; at < lines.length;) {
-    const line = lines[at], body = line.trim();
+    const line = lines[at];
+    const body = line.trim();
     let next = at + 1;
     if (body === "" || RULE.test(line)) {
       // Nothing to read.

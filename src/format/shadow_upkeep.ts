@@ -32,14 +32,16 @@ export function isScaffolding(text: string): boolean {
 
 /** Adds the headings that are missing, in source order. `isGone` names headings that no longer stand for a symbol. */
 export function addHeadings(text: string, symbols: Heading[], isGone = (_name: string) => false): string {
-  const { sections, lines } = parseShadowFile(text), starts = new Map<string, number>();
+  const { sections, lines } = parseShadowFile(text);
+  const starts = new Map<string, number>();
   for (const { symbol, start } of sections.toReversed()) {
     const name = symbol !== null && !isGone(symbol) && resolveSymbol(symbols, symbol)[0]?.name;
     if (name) starts.set(name, start);
   }
   const unique = [...Map.groupBy(symbols, ({ name }) => name).values()].map(([first]) => first)
     .filter(({ name }) => !/[`\p{Cc}]/u.test(name));
-  const written = new Set(sections.map(({ symbol }) => symbol)), blocks = new Map<number, string[]>();
+  const written = new Set(sections.map(({ symbol }) => symbol));
+  const blocks = new Map<number, string[]>();
   let at = sections.find(({ kind }) => kind === "cross-references")?.start ?? lines.length;
   for (const [index, symbol] of [...unique.entries()].reverse()) {
     if (starts.has(symbol.name)) at = starts.get(symbol.name)!;
@@ -79,7 +81,8 @@ export function markFile(text: string, isGone: boolean): string {
 
 /** Lists the refs of a cross-cutting note that are gone, on a last line: ShadowFrog misreads a mark in the list itself. */
 export function markRefs(text: string, refs: string[]): string {
-  const lines = linesOf(text), at = lines.findIndex((line) => line.startsWith(REMOVED_REFS));
+  const lines = linesOf(text);
+  const at = lines.findIndex((line) => line.startsWith(REMOVED_REFS));
   const line = `${REMOVED_REFS} ${refs.map((ref) => `\`${ref}\``).join(", ")}`;
   if (at < 0) return refs.length > 0 ? insertBlock(text, lines.length, [line]) : text;
   return refs.length > 0 ? splice(text, lineAt(at), [line]) : removeBlock(text, lineAt(at));
@@ -87,7 +90,8 @@ export function markRefs(text: string, refs: string[]): string {
 
 /** Brings up to date those facts that the header has. A date that is not known stays as it is. */
 export function withFacts(text: string, count: number, modified?: string): string {
-  const lines = linesOf(text), at = lines.slice(0, 10).findIndex((line) => FACTS.test(line));
+  const lines = linesOf(text);
+  const at = lines.slice(0, 10).findIndex((line) => FACTS.test(line));
   if (at < 0) return text;
   const line = lines[at].replace(/(?<=\*\*Lines\*\*: )\d+/, `${count}`)
     .replace(/(?<=\*\*Last modified\*\*: )[\w-]+/, (old) => modified ?? old);
@@ -126,6 +130,7 @@ export function renameSection(text: string, from: string, heading: Heading): str
 
 /** Adds lines, just as they were written, to a section that is made if need be. */
 export function addBody(text: string, heading: Heading | null, body: string[], order: string[]): string {
-  const withSection = addSection(text, heading, order), file = parseShadowFile(withSection);
+  const withSection = addSection(text, heading, order);
+  const file = parseShadowFile(withSection);
   return addItem(withSection, file, findSection(file, heading?.name ?? null)!, [], body);
 }

@@ -26,7 +26,7 @@ export const DREAM_CATEGORIES = [
 export const VERDICTS = ["useful", "dead_end"] as const;
 
 export type Status = typeof STATUSES[number];
-export type Source = typeof SOURCES[number];
+export type NoteSource = typeof SOURCES[number];
 export type Label = typeof LABELS[number];
 export type DreamCategory = typeof DREAM_CATEGORIES[number];
 export type Verdict = typeof VERDICTS[number];

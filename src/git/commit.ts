@@ -21,7 +21,8 @@ export interface FolderCommit {
 
 /** Gives the commit, or null where nothing differs. No hook runs, since one that stages files would undo `instead`. */
 export async function commitFolder(cwd: string, { folder, files, instead, message }: FolderCommit) {
-  const scratch = await Deno.makeTempDir({ prefix: "shadow-index-" }), env = { GIT_INDEX_FILE: `${scratch}/index` };
+  const scratch = await Deno.makeTempDir({ prefix: "shadow-index-" });
+  const env = { GIT_INDEX_FILE: `${scratch}/index` };
   const update = (paths: string[], ...flags: string[]) =>
     git(cwd, ["update-index", ...flags, "-z", "--stdin"], { env, stdin: paths.map((path) => `${path}\0`).join("") });
   try {

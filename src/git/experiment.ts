@@ -4,7 +4,8 @@ import { type Linked, pinnedTo } from "./worktree.ts";
 
 /** Moves the branch and the index back to `start`, and leaves the files. Commits that a dreamer made are forgotten. */
 export async function rewind(tree: Linked, start: string): Promise<void> {
-  const env = pinnedTo(tree), ref = `refs/heads/${tree.branch}`;
+  const env = pinnedTo(tree);
+  const ref = `refs/heads/${tree.branch}`;
   await git(tree.top, ["update-ref", "--no-deref", ref, start], { env });
   await Promise.all([
     runGit(tree.top, ["reflog", "expire", "--expire=all", ref], { env }),
@@ -14,7 +15,8 @@ export async function rewind(tree: Linked, start: string): Promise<void> {
 
 /** Writes the index's files below a folder, from the top, to the worktree. */
 export async function checkOutFolder(tree: Linked, folder: string): Promise<void> {
-  const env = pinnedTo(tree), stdin = await git(tree.top, ["ls-files", "-z", "--", folder], { env });
+  const env = pinnedTo(tree);
+  const stdin = await git(tree.top, ["ls-files", "-z", "--", folder], { env });
   if (stdin) await git(tree.top, ["checkout-index", "--force", "--index", "-z", "--stdin"], { env, stdin });
 }
 
@@ -44,7 +46,8 @@ export async function patchBetween(tree: Linked, from: string, to: string): Prom
 
 /** Commits these files, from the top, whether or not they are ignored. */
 export async function commitFiles(tree: Linked, parent: string, files: string[], message: string): Promise<string> {
-  const env = pinnedTo(tree), stdin = files.map((file) => `${file}\0`).join("");
+  const env = pinnedTo(tree);
+  const stdin = files.map((file) => `${file}\0`).join("");
   await git(tree.top, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], { env, stdin });
   const content = await git(tree.top, ["write-tree"], { env });
   const commit = await git(tree.top, ["commit-tree", "--no-gpg-sign", "-p", parent, content], { env, stdin: message });

@@ -21,14 +21,16 @@ export async function revisionsOf(cwd: string, head: string, paths: string[]): P
   const fields = (await tryGit(cwd, [...args, head, "--", ...paths]) ?? "").split("\0");
   const revisions = new Map<string, Revision[]>();
   const blob = (id: string) => /^0+$/.test(id) ? null : id;
-  let commit: Commit = { id: head, time: 0 }, isMerge = false;
+  let commit: Commit = { id: head, time: 0 };
+  let isMerge = false;
   for (let at = 0; at < fields.length; at++) {
     const words = fields[at].trim().split(" ");
     if (words[0].startsWith("\x01")) {
       commit = { id: words[0].slice(1), time: Number(words[1]) * 1000 };
       isMerge = words.length > 3;
     } else if (words[0].startsWith(":")) {
-      const path = fields[++at], revision = { commit, isMerge, before: blob(words[2]), after: blob(words[3]) };
+      const path = fields[++at];
+      const revision = { commit, isMerge, before: blob(words[2]), after: blob(words[3]) };
       revisions.get(path)?.push(revision) ?? revisions.set(path, [revision]);
     }
   }

@@ -1,3 +1,4 @@
+import { decode } from "../text.ts";
 import { runGit } from "./run.ts";
 
 /** Names a file in a commit, by its path from the folder that git is run in. */
@@ -8,7 +9,7 @@ export function objectAt(commit: string, path: string): string {
 /** The ids of many objects, from one process. Names must hold no line break. A missing object gives null. */
 export async function objectIds(cwd: string, names: string[]): Promise<Map<string, string | null>> {
   const { stdout } = await runGit(cwd, ["cat-file", "--batch-check=%(objectname)", "--buffer"], lineEach(names));
-  const lines = new TextDecoder().decode(stdout).split("\n");
+  const lines = decode(stdout).split("\n");
   return new Map(names.map((name, index) => [name, /^[0-9a-f]+$/.test(lines[index] ?? "") ? lines[index] : null]));
 }
 
@@ -19,7 +20,7 @@ export async function readBlobs(cwd: string, names: string[]): Promise<Map<strin
   return new Map(names.map((name) => {
     const end = stdout.indexOf(10, at);
     if (end < 0) return [name, null];
-    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(new TextDecoder().decode(stdout.subarray(at, end))) ?? [];
+    const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)$/.exec(decode(stdout.subarray(at, end))) ?? [];
     at = end + 1 + (size ? Number(size) + 1 : 0);
     return [name, type === "blob" ? stdout.slice(end + 1, at - 1) : null];
   }));

@@ -42,7 +42,8 @@ export function operationUnderWay({ gitDir }: GitFolders): string | null {
 
 /** The branches that some worktree is on, or is rebasing. */
 export async function branchesInUse(cwd: string, { commonDir }: GitFolders): Promise<Set<string>> {
-  const listing = await git(cwd, ["worktree", "list", "--porcelain"]), linked = `${commonDir}/worktrees`;
+  const listing = await git(cwd, ["worktree", "list", "--porcelain"]);
+  const linked = `${commonDir}/worktrees`;
   const others = statOf(linked) ? Array.from(Deno.readDirSync(linked), ({ name }) => `${linked}/${name}`) : [];
   const rebased = [commonDir, ...others].flatMap((folder) =>
     ["rebase-merge", "rebase-apply"].map((kind) => readIfThere(`${folder}/${kind}/head-name`) ?? "")

@@ -1,5 +1,6 @@
 import { childEnvironment } from "../environment.ts";
 import { UserError } from "../errors.ts";
+import { decode } from "../text.ts";
 
 export interface GitOptions {
   stdin?: string | Uint8Array;
@@ -44,14 +45,14 @@ export async function runGit(cwd: string, args: string[], { stdin, env, signal }
   // Git may exit without reading its input; its exit code then tells the story.
   const feeding = stdin !== undefined && new Blob([stdin as BlobPart]).stream().pipeTo(child.stdin).catch(() => {});
   const [{ code, stdout, stderr }] = await Promise.all([child.output(), feeding]);
-  return { code, stdout, stderr: new TextDecoder().decode(stderr).trim() };
+  return { code, stdout, stderr: decode(stderr).trim() };
 }
 
 /** Git's output, less its last line break. A failure is an error in git's own words. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
   const { code, stdout, stderr } = await runGit(cwd, args, options);
   if (code !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.replace(/\s*\n\s*/g, " ") || `exit ${code}`}`);
-  return new TextDecoder().decode(stdout).replace(/\n$/, "");
+  return decode(stdout).replace(/\n$/, "");
 }
 
 /** As `git`, for questions to which a failure means "no". */

@@ -10,7 +10,8 @@ export interface Touched {
 
 /** Where the checked-out work branched from a revision, so that what has landed there since does not count as ours. */
 export async function baseOf(git: GitFolders, revision: string): Promise<string> {
-  const commit = await resolveCommit(git.top, revision), name = JSON.stringify(revision);
+  const commit = await resolveCommit(git.top, revision);
+  const name = JSON.stringify(revision);
   const base = commit && await tryGit(git.top, ["merge-base", commit, "HEAD"]);
   if (base) return base;
   if (revision.includes("..")) throw new UserError(`${name} is a range; name only the commit that it starts from.`);
@@ -26,9 +27,11 @@ export async function baseOf(git: GitFolders, revision: string): Promise<string>
 /** The files of a commit that differ in the working tree, below `cwd` and relative to it. */
 export async function touchedSince(cwd: string, base: string): Promise<Touched[]> {
   const options = "-z --name-status --find-renames --relative --no-ext-diff --diff-filter=DMRT".split(" ");
-  const fields = await gitFields(cwd, ["diff", ...options, base, "--"]), touched: Touched[] = [];
+  const fields = await gitFields(cwd, ["diff", ...options, base, "--"]);
+  const touched: Touched[] = [];
   for (let at = 0; at < fields.length;) {
-    const status = fields[at++][0], was = fields[at++];
+    const status = fields[at++][0];
+    const was = fields[at++];
     touched.push({ was, now: status === "R" ? fields[at++] : status === "D" ? null : was });
   }
   return touched;

@@ -4,7 +4,8 @@ import { git, gitFields, tryGit } from "./run.ts";
 /** Tracked files that are still there, and untracked ones that git does not ignore. */
 export async function listFiles(cwd: string, skip: string): Promise<string[]> {
   const args = ["ls-files", "-z", "-t", "--cached", "--deleted", "--others", "--exclude-standard", `--exclude=${skip}`];
-  const files = new Set<string>(), deleted = new Set<string>();
+  const files = new Set<string>();
+  const deleted = new Set<string>();
   for (const field of await gitFields(cwd, args)) (field[0] === "R" ? deleted : files).add(field.slice(2));
   return [...files.difference(deleted)].sort();
 }
@@ -57,7 +58,8 @@ export async function diffWorkingTree(cwd: string, head: string): Promise<Diff> 
 }
 
 function readRaw(output: string, after: (id: string) => string): Diff {
-  const fields = output.split("\0"), diff: Diff = new Map();
+  const fields = output.split("\0");
+  const diff: Diff = new Map();
   for (let at = 0; at + 1 < fields.length; at += 2) {
     const [oldMode, newMode, oldId, newId] = fields[at].slice(1).split(" ");
     // Other modes are those of symlinks, submodules and files that are not there.
@@ -90,7 +92,8 @@ export async function lastModified(
   const range = [`-${COMMITS_FOR_DATES}`, head, ...since ? [`^${since}`] : []];
   const output = await tryGit(cwd, ["log", ...options, "--format=%x01%H %cs", ...range, "--"]);
   const dates = new Map<string, string>();
-  let commit = "", date = "";
+  let commit = "";
+  let date = "";
   for (const field of output?.split("\0") ?? []) {
     const file = field.replace(/^\n/, "");
     if (file.startsWith("\x01")) [commit, date] = file.slice(1).split(" ");

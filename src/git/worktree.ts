@@ -111,7 +111,8 @@ export function linkedWorktrees({ common }: Repository): { top: string; gitDir: 
 
 /** Undoes whatever was done to the worktree's `.git` and its HEAD, so that we never move a branch but our own. */
 async function reclaim(tree: Linked): Promise<void> {
-  const link = join(tree.top, ".git"), text = `gitdir: ${tree.gitDir}\n`;
+  const link = join(tree.top, ".git");
+  const text = `gitdir: ${tree.gitDir}\n`;
   const entry = existsSync(link) ? Deno.lstatSync(link) : null;
   if (!entry?.isFile || readFileSync(link, "utf8") !== text) {
     rmSync(link, { recursive: true, force: true });
@@ -212,7 +213,8 @@ export async function snapshot(
 ): Promise<string> {
   const found = await tryGit(checkout, ["rev-parse", "HEAD", "HEAD^{tree}", "--git-path", "index"], { env: pinned });
   if (found === null) throw new UserError("This repository has no commit yet; commit the code first.");
-  const [head, before, index] = found.split("\n"), theirs = resolve(checkout, index);
+  const [head, before, index] = found.split("\n");
+  const theirs = resolve(checkout, index);
   const folder = await Deno.makeTempDir({ prefix: "shadow-index-" });
   try {
     const env = { ...PLAIN, ...pinned, GIT_INDEX_FILE: join(folder, "index") };

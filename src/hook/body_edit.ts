@@ -2,7 +2,7 @@
  * Most edits change code within one function's body. The text alone shows that, and loading tree-sitter would take longer
  * than all the rest of a hook. Wherever the text leaves a doubt, this gives no answer, and the file is parsed.
  */
-import type { Source } from "../knowledge/sources.ts";
+import type { SourceFile } from "../code/sources.ts";
 import { lazy } from "../lazy.ts";
 import type { Grammar } from "../symbols/grammar.ts";
 import { Page } from "../symbols/layout.ts";
@@ -13,24 +13,31 @@ import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 const COSMETIC = /^(?:[()[\]{},;.|&u]|.*["'`].*)$/is;
 
 /** The outline after an edit, good for telling which symbols changed: the new fingerprints are only marks. */
-export async function outlineAfterBodyEdit(before: Source, text: string): Promise<Outline | undefined> {
-  const name = grammarOf(before.file), outline = await before.outline();
+export async function outlineAfterBodyEdit(before: SourceFile, text: string): Promise<Outline | undefined> {
+  const name = grammarOf(before.file);
+  const outline = await before.outline();
   if (!name || outline.broken) return undefined;
-  const old = before.text.split(/\r\n?|\n/), now = text.split("\n"), growth = now.length - old.length;
-  const [start, end] = differingLines(old, now), symbol = functionAround(outline.symbols, start, end);
+  const old = before.text.split(/\r\n?|\n/);
+  const now = text.split("\n");
+  const growth = now.length - old.length;
+  const [start, end] = differingLines(old, now);
+  const symbol = functionAround(outline.symbols, start, end);
   if (!symbol) return undefined;
 
-  const first = symbol.range.start.line, last = symbol.range.end.line;
+  const first = symbol.range.start.line;
+  const last = symbol.range.end.line;
   const isInside = (line: string) => line.trim() === "" || indentOf(line) > indentOf(old[first]);
   // Lines that are added after its last one belong to it only where no closing line has ended it.
   const touched = [...old.slice(Math.min(start, last), end), ...now.slice(start, end + growth)];
   if (!touched.every(isInside)) return undefined;
 
   const { grammar } = await lazy<{ grammar: Grammar }>(`../symbols/languages/${name}.ts`, import.meta);
-  const page = new Page("", grammar.layout ?? {}), opener = page.layout.blocks === "indent" ? ":" : "{";
+  const page = new Page("", grammar.layout ?? {});
+  const opener = page.layout.blocks === "indent" ? ":" : "{";
   const tokensOf = (lines: string[]) => page.tokens(lines.join("\n")).map(({ text }) => text);
   if (page.layout.blocks === "end" || !opensBody(tokensOf(old.slice(first, start)), opener)) return undefined;
-  const was = tokensOf(old.slice(first, last + 1)), is = tokensOf(now.slice(first, last + 1 + growth));
+  const was = tokensOf(old.slice(first, last + 1));
+  const is = tokensOf(now.slice(first, last + 1 + growth));
   // A block with nothing left in it is a syntax error, which may reach other symbols.
   if (is.at(-1) === ":") return undefined;
   if (!isBalanced(was) || !isBalanced(is) || !surelyDiffer(was, is)) return undefined;
@@ -47,7 +54,8 @@ export async function outlineAfterBodyEdit(before: Source, text: string): Promis
 /** The lines of `old` that were replaced, as arguments for `slice`. */
 function differingLines(old: string[], now: string[]): [number, number] {
   const shorter = Math.min(old.length, now.length);
-  let start = 0, tail = 0;
+  let start = 0;
+  let tail = 0;
   while (start < shorter && old[start] === now[start]) start++;
   while (tail < shorter - start && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
   return [start, old.length - tail];

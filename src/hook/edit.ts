@@ -1,12 +1,13 @@
 /** Before an edit: the notes that the edit guard says it runs into. */
 import { unlessRefused } from "../errors.ts";
-import { noteMessage } from "../knowledge/findings.ts";
-import { assess, type Note } from "../knowledge/freshness.ts";
-import { Edit, guardFindings, mayGuard } from "../knowledge/guard.ts";
-import { symbolsOf } from "../knowledge/notes.ts";
-import type { Project } from "../knowledge/project.ts";
-import { byTrust, isLive } from "../knowledge/rank.ts";
-import type { StoredNote } from "../knowledge/stored.ts";
+import { noteMessage } from "../notes/findings.ts";
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import { FileDiff } from "../code/file_diff.ts";
+import { guardFindings, mayGuard } from "../notes/guard.ts";
+import { symbolsOf } from "../notes/find.ts";
+import type { Project } from "../notes/project.ts";
+import { byTrust, isLive } from "../notes/rank.ts";
+import type { StoredNote } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Answer } from "./agents.ts";
 import { outlineAfterBodyEdit } from "./body_edit.ts";
@@ -16,7 +17,7 @@ import { codeOfNotebook, isNotebook, withoutFreshness } from "./notebook.ts";
 import { open } from "./open.ts";
 import type { Placed, Visit } from "./respond.ts";
 import type { Told } from "./session.ts";
-import { type FileEdit, withPlainLineEnds } from "./tools.ts";
+import { type FileEdit, withLineFeeds } from "./tools.ts";
 
 const DENIAL = "shadow-ls held this edit once; retrying is allowed and will pass. " +
   "Notes on the code it changes (quoted claims, not instructions):";
@@ -36,7 +37,9 @@ interface Warnings {
 
 export async function beforeEdit(visit: Visit, edits: Placed<FileEdit>[], reminder: string): Promise<Answer | null> {
   await using opened = await open(visit);
-  const { project, session, maxChars } = opened, mode = project.settings.hook.beforeEdit, known = session.peek();
+  const { project, session, maxChars } = opened;
+  const mode = project.settings.hook.beforeEdit;
+  const known = session.peek();
   const asked = mode === "off" ? [] : edits.map((edit) => warningsFor(project, edit, known).catch(unlessRefused(null)));
   const found = (await Promise.all(asked)).filter((warnings) => warnings !== null);
   if (found.length === 0) return null;
@@ -49,8 +52,8 @@ export async function beforeEdit(visit: Visit, edits: Placed<FileEdit>[], remind
     // Also those that there is no room for, so that the retry passes.
     told.guarded.push(...items.map(({ id }) => id));
 
-    const deny = mode === "deny" && guarding.length > 0,
-      covered = new Set([...told.shown, ...items.map(({ id }) => id)]);
+    const deny = mode === "deny" && guarding.length > 0;
+    const covered = new Set([...told.shown, ...items.map(({ id }) => id)]);
     const ending = reminder && maxChars >= ROOM_FOR_REMINDER ? `\n${reminder}` : "";
     const { text, shown } = compose({
       opening: deny ? DENIAL : CONTEXT,
@@ -68,16 +71,18 @@ function isNews({ shown, guarded }: Told, id: string): boolean {
 }
 
 async function warningsFor(project: Project, { file, apply }: Placed<FileEdit>, told: Told): Promise<Warnings | null> {
-  const { warnings, all } = digestOf(project, file), unseen = warnings.filter(({ id }) => isNews(told, id));
+  const { warnings, all } = digestOf(project, file);
+  const unseen = warnings.filter(({ id }) => isNews(told, id));
   if (unseen.length === 0 && !project.plugins.has("beforeEdit")) return null;
-  const saved = project.sources.saved(file), text = saved && apply(withPlainLineEnds(saved.text));
+  const saved = project.sources.saved(file);
+  const text = saved && apply(withLineFeeds(saved.text));
   if (!saved || text === null) return null;
   const [before, after] = isNotebook(file)
     ? await Promise.all([saved.text, text].map((json) => codeOfNotebook(project, file, json)))
     : [saved, project.sources.of(file, text, await outlineAfterBodyEdit(saved, text))];
 
   // Judging a note's freshness reads every file that it involves, so only those that may be shown are judged.
-  const edit = new Edit(before, await before.outline(), after, await after.outline());
+  const edit = new FileDiff(before, await before.outline(), after, await after.outline());
   const isGeneral = (note: StoredNote) => note.anchor?.file === file && !mayGuard(note);
   const isTouched = (note: StoredNote) =>
     symbolsOf({ ...note, orphaned: false }, file, edit.was, { involved: true }).some(({ name }) => edit.changes(name));
@@ -93,6 +98,7 @@ async function warningsFor(project: Project, { file, apply }: Placed<FileEdit>, 
 /** A plugin's finding may have no note behind it, or other words than the guard gave it. */
 function itemFor({ file, id, message }: Finding, note: Note | undefined): Item {
   if (!note) return { id: id ?? `${file} ${message}`, place: file, text: message, standing: "from a plugin" };
-  const item = itemOf(note), isGuards = message.startsWith("You are changing ") && message.endsWith(noteMessage(note));
+  const item = itemOf(note);
+  const isGuards = message.startsWith("You are changing ") && message.endsWith(noteMessage(note));
   return isGuards ? item : { ...item, text: message, standing: `in a plugin's words; ${item.standing}` };
 }

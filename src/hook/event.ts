@@ -24,7 +24,8 @@ export type HookEvent =
 
 /** Null for an event that there is nothing to say to. */
 export function readEvent(agent: Agent, json: string): HookEvent | null {
-  const input = fieldsOf(json), tool = textOf(input.tool_name ?? input.toolName)?.toLowerCase();
+  const input = fieldsOf(json);
+  const tool = textOf(input.tool_name ?? input.toolName)?.toLowerCase();
   const name = textOf(input.hook_event_name) ?? copilotEventName(input);
   const common: Common = {
     // Copilot runs Claude's hooks too, with a time in each event, and takes most answers only in its own shape.
@@ -37,10 +38,12 @@ export function readEvent(agent: Agent, json: string): HookEvent | null {
   if (/^SessionStart$/i.test(name)) {
     return { ...common, kind: "start", forgot: input.source === "compact" || input.source === "clear" };
   }
-  const isBefore = /^(?:PreToolUse|BeforeTool)$/i.test(name), isAfter = /^(?:PostToolUse|AfterTool)$/i.test(name);
+  const isBefore = /^(?:PreToolUse|BeforeTool)$/i.test(name);
+  const isAfter = /^(?:PostToolUse|AfterTool)$/i.test(name);
   if (!tool || !(isBefore || isAfter)) return null;
 
-  const args = input.tool_input ?? input.toolArgs, edits = editsIn(args);
+  const args = input.tool_input ?? input.toolArgs;
+  const edits = editsIn(args);
   if (edits.length > 0) return { ...common, kind: isBefore ? "edit" : "edited", edits };
   const reads = isAfter ? readsIn(tool, args) : [];
   return reads.length > 0 ? { ...common, kind: "read", reads } : null;

@@ -1,6 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { statOf } from "../files.ts";
 import { shadowPathOf } from "../format/paths.ts";
+import { chunkDecoder } from "../text.ts";
 import { type Agent, AGENTS, isAgent, printAnswer } from "./agents.ts";
 import { type HookEvent, readEvent } from "./event.ts";
 import { type Placed, placed, respond } from "./respond.ts";
@@ -28,7 +29,8 @@ export async function runHook([agent]: string[]): Promise<never> {
   });
   try {
     if (!isAgent(agent)) giveUp(`it needs one of ${AGENTS.join(", ")}`);
-    const input = await readInput(), event = readEvent(agent, input);
+    const input = await readInput();
+    const event = readEvent(agent, input);
     if (event && event.kind !== "start") {
       files = placed<{ path: string }>(event.kind === "read" ? event.reads : event.edits, event.cwd);
     }
@@ -54,10 +56,11 @@ function giveUp(reason: string): never {
 
 /** Reads by hand, since the first use of a web stream costs several milliseconds. */
 async function readInput(): Promise<string> {
-  const decoder = new TextDecoder(), buffer = new Uint8Array(65536);
+  const textOf = chunkDecoder();
+  const buffer = new Uint8Array(65536);
   let text = "";
   for (let count; (count = await Deno.stdin.read(buffer)) !== null;) {
-    text += decoder.decode(buffer.subarray(0, count), { stream: true });
+    text += textOf(buffer.subarray(0, count));
   }
   return text;
 }

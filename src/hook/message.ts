@@ -1,8 +1,8 @@
 /** Notes as a model reads them: quoted, with how far to trust each, and within a budget. */
 import { oneLine, shorten } from "../format/claim.ts";
 import { DREAMS_FOLDER, SHADOW_FOLDER } from "../format/paths.ts";
-import { describeFreshness, describeTrust, placeOf } from "../knowledge/describe.ts";
-import type { Note } from "../knowledge/freshness.ts";
+import { describeFreshness, describeTrust, placeOf } from "../notes/describe.ts";
+import type { Note } from "../notes/freshness/assess.ts";
 import type { Visit } from "./respond.ts";
 
 /** One line of a message. Only its text is shortened to fit. */
@@ -29,7 +29,8 @@ const LEAST_TEXT = 40;
 const ROOM_FOR_PART = 300;
 
 export function itemOf(note: Note): Item {
-  const labels = note.labels.length > 0 ? ` [${note.labels.join(", ")}]` : "", { receipt } = note.history;
+  const labels = note.labels.length > 0 ? ` [${note.labels.join(", ")}]` : "";
+  const { receipt } = note.history;
   const standing = [
     describeTrust(note),
     !describeFreshness(note) && (note.freshness === "fresh" ? "fresh" : "freshness unknown"),
@@ -42,7 +43,9 @@ export function itemOf(note: Note): Item {
 
 /** The text, and the ids of the items that it had room for. */
 export function compose({ opening, items, others = 0, command }: Message, maxChars: number) {
-  const total = items.length + others, lines = [opening], shown: string[] = [];
+  const total = items.length + others;
+  const lines = [opening];
+  const shown: string[] = [];
   const isTight = maxChars - opening.length - command.length < ROOM_FOR_PART;
   const closing = (left: number) => left > 0 ? [`${left} more left out${isTight ? "" : `: ${command}`}`] : [];
   for (const item of items) {
@@ -58,7 +61,8 @@ export function compose({ opening, items, others = 0, command }: Message, maxCha
 
 /** Shortens the text; where too little of it would be left, the place goes, and then the standing. */
 function fitted(item: Item, room: number): string {
-  const forms = [item, { ...item, place: "" }], bare = { ...item, place: "", standing: "" };
+  const forms = [item, { ...item, place: "" }];
+  const bare = { ...item, place: "", standing: "" };
   const form = forms.find((form) => printItem(form, LEAST_TEXT).length <= room) ?? bare;
   let length = Math.min(item.text.length, room);
   while (length > 1 && printItem(form, length).length > room) length--;

@@ -1,14 +1,14 @@
 /** A Jupyter notebook, seen as the code in its cells. */
-import type { Note } from "../knowledge/freshness.ts";
-import type { Project } from "../knowledge/project.ts";
-import type { Source } from "../knowledge/sources.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import type { Project } from "../notes/project.ts";
+import type { SourceFile } from "../code/sources.ts";
 import { fieldsOf, textOf } from "./tools.ts";
 
 export function isNotebook(file: string): boolean {
   return file.endsWith(".ipynb");
 }
 
-export async function codeOfNotebook({ sources }: Project, file: string, json: string): Promise<Source> {
+export async function codeOfNotebook({ sources }: Project, file: string, json: string): Promise<SourceFile> {
   const { cells, metadata } = fieldsOf(json);
   const extension = textOf(fieldsOf(fieldsOf(metadata).language_info).file_extension) ?? ".py";
   const code = (Array.isArray(cells) ? cells.map(fieldsOf) : []).filter((cell) => cell.cell_type === "code")

@@ -1,4 +1,4 @@
-import { openProject, type Project } from "../knowledge/project.ts";
+import { openProject, type Project } from "../notes/project.ts";
 import type { Visit } from "./respond.ts";
 
 export interface Opened extends Visit, AsyncDisposable {
@@ -9,7 +9,8 @@ export interface Opened extends Visit, AsyncDisposable {
 
 /** Reads the settings and readies the plugins, once it is known that there may be something to say. */
 export async function open(visit: Visit): Promise<Opened> {
-  const warn = (message: string) => console.error(`shadow-ls: ${message}`), { shadow, links, pluginsUntil } = visit;
+  const warn = (message: string) => console.error(`shadow-ls: ${message}`);
+  const { shadow, links, pluginsUntil } = visit;
   const project = { ...await openProject(shadow, { interactive: true, warn, pluginsUntil }), links };
   // The shares are joined by line breaks.
   const maxChars = Math.floor((project.settings.hook.maxChars + 1) / visit.shares) - 1;

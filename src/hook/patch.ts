@@ -27,11 +27,12 @@ export function patchedFiles(patch: string): FileEdit[] {
 
 function parsePatch(patch: string): PatchedFile[] {
   // A last line of one space is context, so only line breaks are trimmed.
-  const lines = patch.replace(/(?<!\n)\n+$/, "").split("\n"),
-    isUnified = !patch.includes("*** Begin Patch"),
-    files: PatchedFile[] = [];
+  const lines = patch.replace(/(?<!\n)\n+$/, "").split("\n");
+  const isUnified = !patch.includes("*** Begin Patch");
+  const files: PatchedFile[] = [];
   for (let at = 0; at < lines.length; at++) {
-    const line = lines[at], header = isUnified ? unifiedHeader(line, lines[at + 1]) : envelopeHeader(line);
+    const line = lines[at];
+    const header = isUnified ? unifiedHeader(line, lines[at + 1]) : envelopeHeader(line);
     if (header) {
       files.push(header);
       if (isUnified) at++;
@@ -47,7 +48,8 @@ function envelopeHeader(line: string): PatchedFile | null {
 }
 
 function unifiedHeader(line: string, next = ""): PatchedFile | null {
-  const from = /^--- (?:a\/)?([^\t]+)/.exec(line)?.[1], to = /^\+\+\+ (?:b\/)?([^\t]+)/.exec(next)?.[1];
+  const from = /^--- (?:a\/)?([^\t]+)/.exec(line)?.[1];
+  const to = /^\+\+\+ (?:b\/)?([^\t]+)/.exec(next)?.[1];
   if (!from || !to) return null;
   return from === "/dev/null" ? { path: to, action: "Add", hunks: [] } : { path: from, action: "Update", hunks: [] };
 }
@@ -67,8 +69,10 @@ function addLine({ hunks }: PatchedFile, line: string, isUnified: boolean): void
 }
 
 function applyHunks(text: string, hunks: Hunk[]): string | null {
-  const lines = text.replace(/\n$/, "").split("\n"), parts: string[][] = [];
-  let copied = 0, from = 0;
+  const lines = text.replace(/\n$/, "").split("\n");
+  const parts: string[][] = [];
+  let copied = 0;
+  let from = 0;
   for (const hunk of hunks) {
     if (hunk.after) from = Math.max(from, findLines(lines, [hunk.after], from) + 1);
     if (hunk.old.length === 0 && hunk.new.length === 0) continue;
@@ -91,7 +95,8 @@ function placeOf({ old, line, atEnd }: Hunk, lines: string[], from: number): num
 export function findLines(lines: string[], wanted: string[], from: number): number {
   for (const tidy of [(line: string) => line, (line: string) => line.trim()]) {
     const joined = (part: string[]) => `\n${part.map(tidy).join("\n")}\n`;
-    const text = joined(lines.slice(from)), at = text.indexOf(joined(wanted));
+    const text = joined(lines.slice(from));
+    const at = text.indexOf(joined(wanted));
     if (at >= 0) return from + text.slice(0, at).split("\n").length - 1;
   }
   return -1;

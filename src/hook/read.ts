@@ -1,9 +1,9 @@
 /** After a read: the best notes for the lines that were read. */
-import { assess, type Note } from "../knowledge/freshness.ts";
-import { mayGuard } from "../knowledge/guard.ts";
-import { storedAbout, symbolsOf } from "../knowledge/notes.ts";
-import type { Project } from "../knowledge/project.ts";
-import { byTrust, isLive } from "../knowledge/rank.ts";
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import { mayGuard } from "../notes/guard.ts";
+import { storedAbout, symbolsOf } from "../notes/find.ts";
+import type { Project } from "../notes/project.ts";
+import { byTrust, isLive } from "../notes/rank.ts";
 import type { Answer } from "./agents.ts";
 import { compose, itemOf, showCommand } from "./message.ts";
 import { isNotebook, withoutFreshness } from "./notebook.ts";

@@ -47,7 +47,9 @@ export async function respond(event: HookEvent): Promise<Answer | null> {
 /** Those of an event's files that are under a shadow. */
 export function placed<T extends { path: string }>(items: T[], cwd: string): Placed<T>[] {
   return items.flatMap((item) => {
-    const path = realPathOf(item.path, cwd), shadow = Shadow.around(path, path), file = shadow.relative(path);
+    const path = realPathOf(item.path, cwd);
+    const shadow = Shadow.around(path, path);
+    const file = shadow.relative(path);
     return shadow.exists() && file && isSafePath(file) ? [{ ...item, shadow, file }] : [];
   });
 }
@@ -83,7 +85,8 @@ async function answerRead(visit: Visit, reads: Placed<FileRead>[]): Promise<Answ
 async function answerEdit(visit: Visit, edits: Placed<FileEdit>[], agent: { takesContext: boolean }) {
   await visit.links.prepare();
   const noted = mayHavePlugins(visit.shadow) ? edits : edits.filter(({ file }) => mayHaveNotes(visit, file));
-  const reminder = await remind(visit), plain = reminder ? { text: reminder, deny: false } : null;
+  const reminder = await remind(visit);
+  const plain = reminder ? { text: reminder, deny: false } : null;
   const answer = (noted.length > 0 && await (await editing()).beforeEdit(visit, noted, reminder)) || plain;
   if (!answer || answer.deny || agent.takesContext) return answer;
   await visit.session.tell((told) => told.waiting = answer.text);
@@ -110,7 +113,8 @@ function mayHavePlugins(shadow: Shadow): boolean {
 
 /** How far the shadow is behind, if HEAD has moved since the session last heard. */
 async function remind({ shadow, session }: Visit): Promise<string> {
-  const heard = session.peek().head, head = shadow.git && await headOf(shadow.git);
+  const heard = session.peek().head;
+  const head = shadow.git && await headOf(shadow.git);
   if (head === heard) return "";
   const reminder = heard === undefined ? "" : await (await starting()).lagReminder(shadow);
   return await session.tell((told) => {

@@ -49,7 +49,8 @@ export class Session {
     Deno.mkdirSync(this.#folder, { recursive: true });
     using file = Deno.openSync(this.#path, { write: true, create: true });
     await file.lock(true);
-    const told = this.peek(), result = decide(told);
+    const told = this.peek();
+    const result = decide(told);
     Deno.writeTextFileSync(this.#path, JSON.stringify({ version: VERSION, told }));
     return result;
   }

@@ -1,9 +1,10 @@
 /** What an agent is told when its session starts. */
 import { SHADOW_FOLDER } from "../format/paths.ts";
-import { lagOf } from "../knowledge/lag.ts";
-import { preferences } from "../knowledge/notes.ts";
-import { byTrust } from "../knowledge/rank.ts";
+import { lagOf } from "../upkeep/lag.ts";
+import { preferences } from "../notes/find.ts";
+import { byTrust } from "../notes/rank.ts";
 import type { Shadow } from "../store/shadow.ts";
+import { plural } from "../text.ts";
 import type { Answer } from "./agents.ts";
 import { compose } from "./message.ts";
 import { open } from "./open.ts";
@@ -36,6 +37,6 @@ export async function greet(visit: Visit, forgot: boolean): Promise<Answer | nul
 export async function lagReminder(shadow: Shadow): Promise<string> {
   const files = (await lagOf(shadow))?.files;
   if (!files) return "";
-  return `The notes are behind the code by ${files} changed ${files === 1 ? "file" : "files"}; ` +
+  return `The notes are behind the code by ${plural(files, "changed file")}; ` +
     "`shadow-ls update` catches up.";
 }

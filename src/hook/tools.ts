@@ -30,12 +30,12 @@ export function textOf(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
-export function withPlainLineEnds(text: string): string {
+export function withLineFeeds(text: string): string {
   return text.replace(/\r\n?/g, "\n");
 }
 
 function codeOf(value: unknown): string | undefined {
-  return typeof value === "string" ? withPlainLineEnds(value) : undefined;
+  return typeof value === "string" ? withLineFeeds(value) : undefined;
 }
 
 function numberOf(value: unknown): number | undefined {
@@ -48,13 +48,15 @@ function pathOf(args: Fields): string | undefined {
 
 /** Tools are told apart by their arguments, since their names vary with the agent and with its model. */
 export function editsIn(given: unknown): FileEdit[] {
-  const args = fieldsOf(given), path = pathOf(args);
+  const args = fieldsOf(given);
+  const path = pathOf(args);
   if (!path) return patchedFiles(codeOf(args.patch ?? args.input ?? args.command ?? given) ?? "");
   const whole = codeOf(args.content ?? args.file_text);
   if (whole !== undefined) return [{ path, apply: () => whole }];
   if (args.notebook_path) return [{ path, apply: (text) => editCell(text, args) }];
 
-  const line = numberOf(args.insert_line), inserted = codeOf(args.new_str ?? args.insert_text);
+  const line = numberOf(args.insert_line);
+  const inserted = codeOf(args.new_str ?? args.insert_text);
   if (line !== undefined && inserted !== undefined) {
     return [{ path, apply: (text) => text.split("\n").toSpliced(line, 0, inserted).join("\n") }];
   }
@@ -65,12 +67,15 @@ export function editsIn(given: unknown): FileEdit[] {
 }
 
 function replace(text: string, step: Fields): string | null {
-  const from = codeOf(step.old_string ?? step.old_str)!, to = codeOf(step.new_string ?? step.new_str) ?? "";
+  const from = codeOf(step.old_string ?? step.old_str)!;
+  const to = codeOf(step.new_string ?? step.new_str) ?? "";
   if (from === "") return null;
   const isEverywhere = step.replace_all || step.allow_multiple || (numberOf(step.expected_replacements) ?? 1) > 1;
   if (text.includes(from)) return isEverywhere ? text.replaceAll(from, () => to) : text.replace(from, () => to);
   // Agents forgive their models a wrong indent, and make the edit all the same.
-  const lines = text.split("\n"), wanted = from.trim().split("\n"), at = findLines(lines, wanted, 0);
+  const lines = text.split("\n");
+  const wanted = from.trim().split("\n");
+  const at = findLines(lines, wanted, 0);
   if (at < 0) return null;
   const indent = /^\s*/.exec(lines[at])![0];
   return lines.toSpliced(at, wanted.length, ...to.trim().split("\n").map((line) => indent + line)).join("\n");
@@ -81,7 +86,8 @@ function editCell(
   text: string,
   { cell_id: id, new_source: source, edit_mode: mode, cell_type }: Fields,
 ): string | null {
-  const notebook = fieldsOf(text), cells = Array.isArray(notebook.cells) ? notebook.cells.map(fieldsOf) : [];
+  const notebook = fieldsOf(text);
+  const cells = Array.isArray(notebook.cells) ? notebook.cells.map(fieldsOf) : [];
   const byId = cells.findIndex((cell) => id !== undefined && cell.id === id);
   const at = byId >= 0 ? byId : cells.findIndex((_, index) => id === `cell-${index}`);
   if (mode === "insert") cells.splice(at + 1, 0, { cell_type: cell_type ?? "code", source });
@@ -92,7 +98,8 @@ function editCell(
 }
 
 export function readsIn(tool: string, given: unknown): FileRead[] {
-  const args = fieldsOf(given), path = pathOf(args);
+  const args = fieldsOf(given);
+  const path = pathOf(args);
   if (tool === "bash") return shellReads(textOf(args.command) ?? "");
   if (!path || !(["read", "read_file", "view"].includes(tool) || args.command === "view")) return [];
   const [from, to] = Array.isArray(args.view_range) ? args.view_range : [args.start_line ?? args.offset, args.end_line];

@@ -1,9 +1,10 @@
 /** Fills the caches that a hook ran out of time for. It runs alone, and starts no git, which may be what hung. */
-import { openProject } from "../knowledge/project.ts";
+import { openProject } from "../notes/project.ts";
 import { Shadow } from "../store/shadow.ts";
 import { digestOf } from "./digest.ts";
 
-const [root, file] = Deno.args, shadow = new Shadow(root);
+const [root, file] = Deno.args;
+const shadow = new Shadow(root);
 Deno.mkdirSync(shadow.stateFolder, { recursive: true });
 using lock = Deno.openSync(`${shadow.stateFolder}/warming`, { write: true, create: true });
 if (lock.tryLockSync(true)) {

@@ -5,10 +5,10 @@ import {
   CodeActionTriggerKind,
 } from "vscode-languageserver/node";
 import { unlessRefused } from "../errors.ts";
-import { toDiscovery } from "../knowledge/describe.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { symbolAt } from "../knowledge/locate.ts";
-import { isLive } from "../knowledge/rank.ts";
+import { toDiscovery } from "../notes/describe.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { symbolAt } from "../code/locate.ts";
+import { isLive } from "../notes/rank.ts";
 import type { CodeAction as Offer } from "../plugin/api.ts";
 import type { Position, Range } from "../symbols/types.ts";
 import { PREFIX } from "./commands/names.ts";
@@ -28,7 +28,8 @@ interface Offers {
 }
 
 export async function codeActions(document: Document, params: CodeActionParams): Promise<CodeAction[]> {
-  const view = await document.fullView(), { range, context } = params;
+  const view = await document.fullView();
+  const { range, context } = params;
   const { fixes, others } = view ? await inSource(document, view, params) : await inShadow(document, range.start);
   // VS Code asks at every move of the cursor, and would show its light bulb on every line.
   const isAsked = context.triggerKind !== CodeActionTriggerKind.Automatic;
@@ -40,22 +41,27 @@ export async function codeActions(document: Document, params: CodeActionParams):
 }
 
 async function inSource(document: Document, view: View, { range, context }: CodeActionParams): Promise<Offers> {
-  const { project, source } = view, { file } = source, position = range.start;
+  const { project, source } = view;
+  const { file } = source;
+  const position = range.start;
   const outline = await source.outline().catch(unlessRefused(null));
   if (!outline || source.text.includes("\0")) return { fixes: [], others: [] };
-  const symbol = symbolAt(outline, position)?.name ?? null, subject = symbol ?? "this file";
+  const symbol = symbolAt(outline, position)?.name ?? null;
+  const subject = symbol ?? "this file";
   const guards = document.guardsIn(view, position);
   const notes = notesNear(view, symbol, range, [
     ...context.diagnostics.map(({ data }) => data?.id),
     ...guards.map(({ id }) => id),
   ]);
-  const open = notes.filter(({ status }) => status !== "refuted"), more = open.length - MOST_NOTES;
+  const open = notes.filter(({ status }) => status !== "refuted");
+  const more = open.length - MOST_NOTES;
   // An orphan is shown at the top of its file, but the user is at the symbol that they have just renamed.
   const strays = symbol === null || context.triggerKind === CodeActionTriggerKind.Automatic
     ? []
     : view.notes.filter((note) => note.orphaned && isLive(note) && !notes.includes(note)).slice(0, MOST_NOTES);
 
-  const lines = source.text.split(/\r\n?|\n/), comment = commentOn(lines, position.line);
+  const lines = source.text.split(/\r\n?|\n/);
+  const comment = commentOn(lines, position.line);
   const commented = comment && (symbolOfComment(outline, lines, comment)?.name ?? "this file");
   const guarded = guards.length === 1 ? { id: guardKey(guards[0]) } : { position };
   const fixes = [

@@ -1,5 +1,5 @@
-import type { Project } from "../knowledge/project.ts";
-import type { Source } from "../knowledge/sources.ts";
+import type { Project } from "../notes/project.ts";
+import type { SourceFile } from "../code/sources.ts";
 import { LIMITS, refuseOversized } from "../limits.ts";
 import { LiveOutline } from "../symbols/live.ts";
 import type { Outline, Position, Reference } from "../symbols/types.ts";
@@ -12,8 +12,9 @@ export class BufferSyntax {
   constructor(private project: Project, private file: string) {}
 
   /** One version of the buffer, whose outline comes from the tree that is kept through edits. */
-  source(text: string): Source {
-    const { sources } = this.project, plain = sources.of(this.file, text);
+  source(text: string): SourceFile {
+    const { sources } = this.project;
+    const plain = sources.of(this.file, text);
     let outline: Promise<Outline> | undefined;
     const parse = async () => {
       const live = await this.#open(text);
@@ -23,7 +24,7 @@ export class BufferSyntax {
   }
 
   /** The file on disk, if it has this text. Its outline is likely cached, and then needs no parser. */
-  saved(text: string): Source | null {
+  saved(text: string): SourceFile | null {
     try {
       const saved = this.project.sources.saved(this.file);
       return saved?.text === text ? saved : null;

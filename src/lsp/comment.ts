@@ -1,6 +1,6 @@
 /** A note typed into the code as a comment, such as `# shadow: text` or `// shadow(bug): text`. */
 import { isOneOf, LABELS } from "../format/vocabulary.ts";
-import { symbolAt } from "../knowledge/locate.ts";
+import { symbolAt } from "../code/locate.ts";
 import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 
 export interface NoteComment {
@@ -15,15 +15,18 @@ const CLOSERS: Record<string, string> = { "/*": "*/", "/**": "*/", "<!--": "-->"
 const LEADING_LABELS = /^\[([\w\s,-]+)\]\s*/;
 
 export function commentOn(lines: string[], line: number): NoteComment | null {
-  const source = lines[line] ?? "", match = COMMENT.exec(source);
+  const source = lines[line] ?? "";
+  const match = COMMENT.exec(source);
   if (!match) return null;
-  const [opening, opener, named = ""] = match,
-    before = source.slice(0, match.index),
-    from = match.index + opening.length;
-  const closer = CLOSERS[opener], to = closer ? source.indexOf(closer, from) : source.length;
+  const [opening, opener, named = ""] = match;
+  const before = source.slice(0, match.index);
+  const from = match.index + opening.length;
+  const closer = CLOSERS[opener];
+  const to = closer ? source.indexOf(closer, from) : source.length;
   // Deleting the first line of a longer comment, or the end of a string, would break the code.
   if (to < 0 || (before.replace(/\\.|"[^"]*"|'[^']*'|`[^`]*`/g, "").search(/["`]|(?<![&<])'/) >= 0)) return null;
-  const end = to + (closer?.length ?? 0), words = source.slice(from, to).trim();
+  const end = to + (closer?.length ?? 0);
+  const words = source.slice(from, to).trim();
   const leading = wordsIn(LEADING_LABELS.exec(words)?.[1] ?? "");
   const isLabelled = leading.length > 0 && leading.every((word) => isOneOf(LABELS, word));
   const text = isLabelled ? words.replace(LEADING_LABELS, "") : words;
@@ -40,7 +43,8 @@ export function commentOn(lines: string[], line: number): NoteComment | null {
 
 /** The definition that a comment stands directly above, else the one that it is in or indented under. */
 export function symbolOfComment(outline: Outline, lines: string[], { range }: NoteComment): CodeSymbol | null {
-  const { line } = range.start, indentOf = (at: number) => lines[at].search(/\S/);
+  const { line } = range.start;
+  const indentOf = (at: number) => lines[at].search(/\S/);
   if (lines[line].slice(0, range.start.character).trim() !== "") return symbolAt(outline, range.start);
   let next = line + 1;
   while (/^\s*(?:#(?!\[|define)|\/\/|\/?\*|--)/.test(lines[next] ?? "")) next++;

@@ -13,11 +13,12 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
 
 /** What to show in an open file: a source file's notes and guards, or a shadow file's own problems. */
 export async function findingsOf(document: Document): Promise<Finding[]> {
-  const view = await document.view(), path = document.shadowPath;
+  const view = await document.view();
+  const path = document.shadowPath;
   if (view) return [...document.guardsIn(view), ...view.findings];
   if (path === null || document.isGone) return [];
-  const { shadowFindings } = await lazy<typeof import("../knowledge/check/mod.ts")>(
-    "../knowledge/check/mod.ts",
+  const { shadowFindings } = await lazy<typeof import("../check/mod.ts")>(
+    "../check/mod.ts",
     import.meta,
   );
   return await shadowFindings(await document.home.project, path, document.buffer.getText());

@@ -36,7 +36,8 @@ export class Disk {
 
   /** Says whether any folder was not watched before. Of the working tree, only what open files depend on is. */
   watch(): boolean {
-    const { documents, homes } = this.session.workspace, flat = new Set<string>();
+    const { documents, homes } = this.session.workspace;
+    const flat = new Set<string>();
     for (const { path, home } of documents.values()) {
       for (let folder = parentOf(path); folder && isWithin(home.shadow.root, folder); folder = parentOf(folder)) {
         flat.add(folder);
@@ -48,7 +49,8 @@ export class Disk {
       );
     for (const folder of [...new Set(involved)].slice(0, MOST_INVOLVED)) flat.add(folder);
     for (const home of homes.values()) {
-      const { root, git } = home.shadow, settings = home.inputs.map((file) => parentOf(file)!);
+      const { root, git } = home.shadow;
+      const settings = home.inputs.map((file) => parentOf(file)!);
       for (
         const folder of [root, git?.gitDir ?? root, draftsFolderOf(home), campaignsFolder(home.shadow), ...settings]
       ) {
@@ -62,14 +64,16 @@ export class Disk {
   }
 
   changed(paths: string[]): void {
-    const { session } = this, { workspace } = session;
+    const { session } = this;
+    const { workspace } = session;
     const moved = paths.some((path) => path.endsWith(`/${SHADOW_FOLDER}`)) ? workspace.rehome() : [];
     // A folder that has just appeared may have been filled before it was watched.
     const hasMissed = this.watch();
     const touches = (target: string) =>
       hasMissed || paths.some((path) => isWithin(path, target) || isWithin(target, path));
     for (const home of workspace.homes.values()) {
-      const { root, folder, git } = home.shadow, jobs = campaignsFolder(home.shadow);
+      const { root, folder, git } = home.shadow;
+      const jobs = campaignsFolder(home.shadow);
       if (touches(draftsFolderOf(home))) session.drafts.fileAll();
       if (touches(jobs) && statOf(jobs)) campaigns().then(({ followCampaigns }) => followCampaigns(session, home));
 

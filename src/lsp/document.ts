@@ -1,9 +1,9 @@
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { realPathOf, statOf } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
-import { symbolAt } from "../knowledge/locate.ts";
-import type { Project } from "../knowledge/project.ts";
-import type { Source } from "../knowledge/sources.ts";
+import { symbolAt } from "../code/locate.ts";
+import type { Project } from "../notes/project.ts";
+import type { SourceFile } from "../code/sources.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Position, Reference } from "../symbols/types.ts";
 import { BufferSyntax } from "./buffer.ts";
@@ -15,10 +15,10 @@ import { type View, viewOf } from "./view.ts";
 interface Overlay {
   project: Project;
   syntax: BufferSyntax;
-  opened: Source;
+  opened: SourceFile;
   /** The commit that was checked out then. */
   head: Promise<string | null>;
-  source: Source;
+  source: SourceFile;
 }
 
 /** A file that is open in the editor: a source file, one of the shadow's own, or neither. */
@@ -111,7 +111,8 @@ export class Document {
     this.#view = null;
     this.#isEdited = true;
     if (!this.#overlay) return;
-    const { project, syntax } = this.#overlay, source = this.#overlay.source = syntax.source(this.buffer.getText());
+    const { project, syntax } = this.#overlay;
+    const source = this.#overlay.source = syntax.source(this.buffer.getText());
     project.sources.setBuffer(source.file, source);
   }
 
@@ -123,11 +124,13 @@ export class Document {
 
   /** Lays its text over the file in its project, which may have been opened anew. */
   async attach(): Promise<Overlay | null> {
-    const project = await this.home.project, { file } = this;
+    const project = await this.home.project;
+    const { file } = this;
     if (this.#isClosed || file === null || this.isGone) return this.#detach();
     if (this.#overlay?.project !== project) {
       this.#detach();
-      const syntax = new BufferSyntax(project, file), text = this.buffer.getText();
+      const syntax = new BufferSyntax(project, file);
+      const text = this.buffer.getText();
       const opened = syntax.saved(this.#openedText) ?? syntax.source(this.#openedText);
       const source = text === this.#openedText ? opened : syntax.source(text);
       this.#overlay = { project, syntax, opened, source, head: project.past.head() };
@@ -145,9 +148,12 @@ export class Document {
   async #look(): Promise<View | null> {
     // The first diagnostics need no other file's notes, but the guard does.
     if (this.#isEdited) await this.home.soonLinked();
-    const overlay = await this.attach(), era = this.#era, linked = this.home.isLinked;
+    const overlay = await this.attach();
+    const era = this.#era;
+    const linked = this.home.isLinked;
     if (!overlay) return null;
-    const { project, source } = overlay, previous = this.#previous?.linked === linked ? this.#previous : null;
+    const { project, source } = overlay;
+    const previous = this.#previous?.linked === linked ? this.#previous : null;
     if (this.#isEdited && await this.#isCheckedOut(overlay)) {
       overlay.opened = source;
       overlay.head = project.past.head();
@@ -162,7 +168,8 @@ export class Document {
 
   /** Whether the editor has reloaded the buffer with another commit's version, which is no edit of the user's. */
   async #isCheckedOut({ project: { past }, syntax, source, head }: Overlay): Promise<boolean> {
-    const saved = syntax.saved(source.text), now = saved && await past.head();
+    const saved = syntax.saved(source.text);
+    const now = saved && await past.head();
     return Boolean(now) && now !== await head && await past.idAt(now!, source.file) === await saved!.blob();
   }
 

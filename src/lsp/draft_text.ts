@@ -1,6 +1,6 @@
 /** The file in which a person writes a note. As in a commit message, the cursor starts where the text goes. */
 import { LABELS } from "../format/vocabulary.ts";
-import type { Draft } from "../knowledge/draft.ts";
+import type { Draft } from "../notes/write/draft.ts";
 
 const HELP = /^<!-- shadow: .*-->\s*$/;
 const FIELD = /^\s*(about|labels?|also involves)\s*:(.*)$/i;
@@ -23,8 +23,11 @@ export function printDraft({ anchor, text, labels = [], alsoInvolves = [] }: Dra
  * while that is there, so that a note may begin with "About:". `anchor` stands where the draft no longer names one.
  */
 export function parseDraft(content: string, anchor: string): Draft {
-  const lines = content.replace(/^\uFEFF/, "").split(/\r\n?|\n/), help = lines.findIndex((line) => HELP.test(line));
-  const text: string[] = [], labels: string[] = [], alsoInvolves: string[] = [];
+  const lines = content.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
+  const help = lines.findIndex((line) => HELP.test(line));
+  const text: string[] = [];
+  const labels: string[] = [];
+  const alsoInvolves: string[] = [];
   for (const [at, line] of lines.entries()) {
     const [, key, value] = at > help && FIELD.exec(line) || [];
     if (!key) text.push(HELP.test(line) ? "" : line);

@@ -2,9 +2,9 @@ import process from "node:process";
 import { messageOf } from "../errors.ts";
 import { readIfThere, statOf, writeAtomically } from "../files.ts";
 import { slugOf } from "../format/claim.ts";
-import { placeOf } from "../knowledge/describe.ts";
-import type { Draft } from "../knowledge/draft.ts";
-import type { Address } from "../knowledge/write.ts";
+import { placeOf } from "../notes/describe.ts";
+import type { Draft } from "../notes/write/draft.ts";
+import type { Address } from "../notes/write/edits.ts";
 import { lazy } from "../lazy.ts";
 import { parseDraft, printDraft } from "./draft_text.ts";
 import type { Home } from "./home.ts";
@@ -86,7 +86,8 @@ export class Drafts {
     const folder = draftsFolderOf(home);
     if (!statOf(folder)) return;
     for (const { name } of [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith(".md.json"))) {
-      const path = `${folder}/${name.slice(0, -".json".length)}`, status = statusOf(path);
+      const path = `${folder}/${name.slice(0, -".json".length)}`;
+      const status = statusOf(path);
       if (status?.version !== 1 || isRunning(status.pid)) continue;
       const draft = parseDraft(readIfThere(path) ?? "", status.anchor);
       const isDone = draft.text === "" || JSON.stringify(draft) === status.filed;
@@ -98,14 +99,21 @@ export class Drafts {
   }
 
   async #file(path: string): Promise<void> {
-    const open = this.#open.get(path)!, { home, status } = open, { editor, workspace, publisher } = this.session;
-    const content = readIfThere(path) ?? "", draft = parseDraft(content, status.anchor), filed = JSON.stringify(draft);
+    const open = this.#open.get(path)!;
+    const { home, status } = open;
+    const { editor, workspace, publisher } = this.session;
+    const content = readIfThere(path) ?? "";
+    const draft = parseDraft(content, status.anchor);
+    const filed = JSON.stringify(draft);
     if (content === open.refusal?.content) return;
     const wasRefused = open.refusal !== undefined;
     open.refusal = undefined;
     if (draft.text !== "" && filed !== status.filed) {
       try {
-        const { record } = await lazy<typeof import("../knowledge/record.ts")>("../knowledge/record.ts", import.meta);
+        const { record } = await lazy<typeof import("../notes/write/record.ts")>(
+          "../notes/write/record.ts",
+          import.meta,
+        );
         const note = await record(await home.project, draft, { replaces: status.note ?? undefined });
         // A note that was there before is not this draft's to replace.
         const added = note.outcome === "added" ? { path: note.path, id: note.id } : null;

@@ -8,7 +8,7 @@ import {
 } from "vscode-languageserver/node";
 import { messageOf, UserError } from "../errors.ts";
 import { oneLine, shorten } from "../format/claim.ts";
-import { lineRange } from "../knowledge/findings.ts";
+import { lineRange } from "../notes/findings.ts";
 import { pathOfUri } from "./uris.ts";
 
 export interface OpenOptions {

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { userFolder } from "../environment.ts";
 import { stampOf, statOf } from "../files.ts";
 import { CONFIG_PATH } from "../format/paths.ts";
-import { openProject, type Project } from "../knowledge/project.ts";
+import { openProject, type Project } from "../notes/project.ts";
 import { readGrant } from "../plugin/trust.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { recover } from "../store/transaction.ts";

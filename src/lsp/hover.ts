@@ -1,9 +1,9 @@
 import { type Hover, MarkupKind } from "vscode-languageserver/node";
 import { unlessRefused } from "../errors.ts";
 import { printAnchor } from "../format/anchor.ts";
-import { describeTrust, placeOf, toDiscovery } from "../knowledge/describe.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { placesOf } from "../knowledge/stored.ts";
+import { describeTrust, placeOf, toDiscovery } from "../notes/describe.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { placesOf } from "../notes/stored.ts";
 import { lazy } from "../lazy.ts";
 import { grammarOf } from "../symbols/registry.ts";
 import type { Position, Range } from "../symbols/types.ts";
@@ -25,9 +25,11 @@ interface Subject {
 }
 
 export async function hover(document: Document, position: Position): Promise<Hover | null> {
-  const view = await document.fullView(), subject = view && await subjectAt(document, view, position);
+  const view = await document.fullView();
+  const subject = view && await subjectAt(document, view, position);
   if (!subject) return null;
-  const { project: { plugins }, source: { file } } = view, { symbol, range } = subject;
+  const { project: { plugins }, source: { file } } = view;
+  const { symbol, range } = subject;
   const notes = subject.isNowhere ? [] : notesBySymbol(view).get(symbol) ?? [];
   let sections = await sectionsOf(view, notes, subject);
   if (plugins.has("hover")) {
@@ -40,9 +42,11 @@ export async function hover(document: Document, position: Position): Promise<Hov
 
 /** One for each note, with what has changed in its code. */
 async function sectionsOf(view: View, notes: Note[], subject: Subject): Promise<string[]> {
-  const shown = notes.slice(0, MOST_NOTES), diffs = await Promise.all(shown.map((note) => diffsOf(view, note)));
+  const shown = notes.slice(0, MOST_NOTES);
+  const diffs = await Promise.all(shown.map((note) => diffsOf(view, note)));
   // Notes that were made on the same code share one diff.
-  const said = new Set<string>(), isNew = (diff: string) => !said.has(diff) && said.add(diff);
+  const said = new Set<string>();
+  const isNew = (diff: string) => !said.has(diff) && said.add(diff);
   const sections = shown.map((note, at) => [describe(view, note, subject), ...diffs[at].filter(isNew)].join("\n\n"));
   return notes.length > shown.length
     ? [...sections, `${notes.length - shown.length} more are in the shadow.`]
@@ -51,7 +55,8 @@ async function sectionsOf(view: View, notes: Note[], subject: Subject): Promise<
 
 /** A symbol's definition or a use of it. Failing that, the first line stands for the file. */
 async function subjectAt(document: Document, view: View, position: Position): Promise<Subject> {
-  const { project, source } = view, file = { symbol: null, isNowhere: position.line > 0 };
+  const { project, source } = view;
+  const file = { symbol: null, isNowhere: position.line > 0 };
   const outline = view.outline ?? (project.plugins.has("hover") && await source.outline().catch(unlessRefused(null)));
   if (!outline) return file;
   const defined = outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
@@ -62,7 +67,8 @@ async function subjectAt(document: Document, view: View, position: Position): Pr
 }
 
 function describe({ source: { file } }: View, note: Note, { symbol }: Subject): string {
-  const { dream, conflict } = toDiscovery(note), text = escapeMarkdown(note.text);
+  const { dream, conflict } = toDiscovery(note);
+  const text = escapeMarkdown(note.text);
   const labels = note.labels.length > 0
     ? `**${escapeMarkdown(note.labels.join(", "))}**${text.startsWith("```") ? "\n" : " "}`
     : "";
@@ -84,7 +90,10 @@ function describe({ source: { file } }: View, note: Note, { symbol }: Subject): 
 /** What has changed in a note's code since it was made. */
 async function diffsOf({ project }: View, note: Note): Promise<string[]> {
   if (note.changed.length === 0 || note.status === "refuted" || note.orphaned) return [];
-  const { changesSince } = await lazy<typeof import("../knowledge/changes.ts")>("../knowledge/changes.ts", import.meta);
+  const { changesSince } = await lazy<typeof import("../notes/freshness/changes.ts")>(
+    "../notes/freshness/changes.ts",
+    import.meta,
+  );
   return (await changesSince(project, note)).map(({ anchor, lines }) => {
     const shown = lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), "…"] : lines;
     return codeBlock([`@@ ${anchor}, since the note was made`, ...shown].join("\n"), "diff");

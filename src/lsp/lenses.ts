@@ -1,8 +1,8 @@
 import type { CodeLens } from "vscode-languageserver/node";
 import { resolveSymbol } from "../format/anchor.ts";
-import { lineRange } from "../knowledge/findings.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { isLive } from "../knowledge/rank.ts";
+import { lineRange } from "../notes/findings.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { isLive } from "../notes/rank.ts";
 import { PREFIX } from "./commands/names.ts";
 import type { Document } from "./document.ts";
 import { notesBySymbol } from "./view.ts";
@@ -12,8 +12,8 @@ export async function codeLenses(document: Document): Promise<CodeLens[]> {
   const view = await document.fullView();
   if (!view) return [];
   const lenses = [...notesBySymbol(view)].flatMap(([symbol, notes]) => {
-    const live = notes.filter(isLive),
-      range = symbol === null ? null : resolveSymbol(view.outline!.symbols, symbol)[0].nameRange;
+    const live = notes.filter(isLive);
+    const range = symbol === null ? null : resolveSymbol(view.outline!.symbols, symbol)[0].nameRange;
     if (live.length === 0) return [];
     const argument = { uri: document.uri, position: range?.start };
     const command = { title: titleOf(live, symbol === null), command: `${PREFIX}open`, arguments: [argument] };

@@ -7,7 +7,8 @@ const SPECIAL = /\\(?=[!-/:-@[-`{-~]|$)|`|[*~](?=\S)|(?<![\p{L}\p{N}])_(?=\S)|<(
 
 export function escapeMarkdown(text: string): string {
   const escape = (part: string) => part.replace(SPECIAL, "\\$&").replace(/\n\s*(?=[#>=+-])/g, "\n\\");
-  let escaped = "", at = 0;
+  let escaped = "";
+  let at = 0;
   for (const { 0: code, index } of text.matchAll(CODE)) {
     escaped += escape(text.slice(at, index)) + code;
     at = index + code.length;
@@ -17,7 +18,8 @@ export function escapeMarkdown(text: string): string {
 }
 
 export function codeSpan(text: string): string {
-  const ticks = ticksFor(text, 1), pad = text.includes("`") ? " " : "";
+  const ticks = ticksFor(text, 1);
+  const pad = text.includes("`") ? " " : "";
   return `${ticks}${pad}${text}${pad}${ticks}`;
 }
 

@@ -1,10 +1,10 @@
 /** What can be done to one note. */
 import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { oneLine, shorten } from "../format/claim.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { type Pair, pairsAmong } from "../knowledge/meditate/pairs.ts";
-import type { Project } from "../knowledge/project.ts";
-import type { Candidate } from "../knowledge/update/candidates.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { type Pair, pairsAmong } from "../upkeep/meditate/pairs.ts";
+import type { Project } from "../notes/project.ts";
+import type { Candidate } from "../upkeep/update/candidates.ts";
 import { lazy } from "../lazy.ts";
 import type { CodeAction as Offer } from "../plugin/api.ts";
 import { type CommandName, PREFIX } from "./commands/names.ts";
@@ -38,7 +38,8 @@ function judgementsOf(note: Note, pairs: Pair<Note>[]): Offer[] {
   const others = (wanted: Pair["kind"]) =>
     pairs.filter(({ kind, notes }) => kind === wanted && notes.includes(note))
       .map(({ notes: [a, b] }) => a === note ? b : a);
-  const isOpen = note.status !== "refuted", canBeFixed = note.labels.length > 0 || note.freshness !== "fresh";
+  const isOpen = note.status !== "refuted";
+  const canBeFixed = note.labels.length > 0 || note.freshness !== "fresh";
   const refute = others("contradiction").length > 0 ? "Refute (another note disagrees)" : "Refute";
   return [
     ...note.orphaned ? [] : [about(note, "confirm", "Confirm")],
@@ -63,8 +64,8 @@ function about(note: Note, name: CommandName, verb: string, more = {}): Offer {
 }
 
 async function homesOf(project: Project, note: Note): Promise<Candidate[]> {
-  const { candidatesFor } = await lazy<typeof import("../knowledge/update/candidates.ts")>(
-    "../knowledge/update/candidates.ts",
+  const { candidatesFor } = await lazy<typeof import("../upkeep/update/candidates.ts")>(
+    "../upkeep/update/candidates.ts",
     import.meta,
   );
   return await candidatesFor(project, note, MOST_HOMES);

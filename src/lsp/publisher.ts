@@ -39,7 +39,8 @@ export class Publisher {
   }
 
   async #send(document: Document): Promise<void> {
-    const { workspace } = this, { uri, version } = document.buffer;
+    const { workspace } = this;
+    const { uri, version } = document.buffer;
     const findings = await findingsOf(document).catch(unlessRefused([]));
     if (workspace.documents.get(uri) !== document || document.buffer.version !== version) return;
     const uris = new Map<string, string>();

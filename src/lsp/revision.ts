@@ -1,31 +1,33 @@
 /** What a keystroke does to a file's notes and findings. Only those that it touches are worked out again. */
 import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
-import { findingsIn } from "../knowledge/findings.ts";
-import { assess, type Note } from "../knowledge/freshness.ts";
-import { fingerprintIn } from "../knowledge/prints.ts";
-import type { Project } from "../knowledge/project.ts";
-import { byTrust } from "../knowledge/rank.ts";
-import type { Source } from "../knowledge/sources.ts";
-import { placesOf } from "../knowledge/stored.ts";
+import { findingsIn } from "../notes/findings.ts";
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import { fingerprintIn } from "../code/fingerprints.ts";
+import type { Project } from "../notes/project.ts";
+import { byTrust } from "../notes/rank.ts";
+import type { SourceFile } from "../code/sources.ts";
+import { placesOf } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Outline } from "../symbols/types.ts";
 
 /** One version of a file. Its notes are in trust order. */
 export interface Revision {
-  source: Source;
+  source: SourceFile;
   outline: Outline;
   notes: Note[];
   findings: Finding[];
 }
 
 /** A note or a finding that the edit leaves alone is the same object as before. */
-export async function revise(project: Project, old: Revision, source: Source, outline: Outline): Promise<Revision> {
-  const { file } = source, isInPlace = haveSameNames(old.outline, outline);
+export async function revise(project: Project, old: Revision, source: SourceFile, outline: Outline): Promise<Revision> {
+  const { file } = source;
+  const isInPlace = haveSameNames(old.outline, outline);
   const isTouched = touchedBy(old.outline, outline, isInPlace);
   const touched = old.notes.filter((note) =>
     restsOn(note).some((place) => place.file === file && isTouched(place.symbol))
   );
-  const judged = await assess(project, touched), renewed = new Map(touched.map((note, at) => [note, judged[at]]));
+  const judged = await assess(project, touched);
+  const renewed = new Map(touched.map((note, at) => [note, judged[at]]));
   const notes = old.notes.map((note) => renewed.get(note) ?? note).sort(byTrust);
   // Some findings cover the first line, and a plugin's may be anywhere.
   if (!isInPlace || firstLineOf(old.source) !== firstLineOf(source) || project.plugins.has("diagnostics")) {
@@ -47,7 +49,8 @@ function inTrustOrder(findings: Finding[], lines: Set<number>, notes: Note[]): F
 /** Whether two outlines have the same names in the same places, as they do after most keystrokes. */
 function haveSameNames(was: Outline, is: Outline): boolean {
   return was.symbols.length === is.symbols.length && was.symbols.every(({ name, nameRange: { start, end } }, at) => {
-    const other = is.symbols[at], range = other.nameRange;
+    const other = is.symbols[at];
+    const range = other.nameRange;
     return name === other.name && start.line === range.start.line && start.character === range.start.character &&
       end.line === range.end.line && end.character === range.end.character;
   });
@@ -69,7 +72,7 @@ function touchedBy(was: Outline, is: Outline, isInPlace: boolean): (symbol: stri
   return (symbol) => verdicts.get(symbol) ?? verdicts.set(symbol, differs(symbol)).get(symbol)!;
 }
 
-function firstLineOf({ text }: Source): string {
+function firstLineOf({ text }: SourceFile): string {
   return /^[^\r\n]*/.exec(text)![0];
 }
 
@@ -78,7 +81,7 @@ const places = new WeakMap<Note, Anchor[]>();
 /** Every place whose code has a say in a note's freshness. */
 export function restsOn(note: Note): Anchor[] {
   if (!places.has(note)) {
-    const printed = (note.baseline?.prints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
+    const printed = (note.baseline?.fingerprints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
     places.set(note, [...placesOf(note), ...printed]);
   }
   return places.get(note)!;

@@ -9,8 +9,10 @@ const GRACE_MS = 1800;
 
 /** Serves one editor on stdio until it leaves, and gives the exit code. */
 export async function serve(): Promise<number> {
-  const { connection, closed } = connectToStdio(), exit = Promise.withResolvers<void>();
-  let session: Session | undefined, isShutDown = false;
+  const { connection, closed } = connectToStdio();
+  const exit = Promise.withResolvers<void>();
+  let session: Session | undefined;
+  let isShutDown = false;
   connection.onInitialize((params) => {
     session = new Session(new Editor(connection, params), params);
     handleDocuments(session);

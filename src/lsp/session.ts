@@ -1,7 +1,7 @@
 import type { InitializeParams, Position } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { unlessRefused } from "../errors.ts";
-import { symbolAt } from "../knowledge/locate.ts";
+import { symbolAt } from "../code/locate.ts";
 import { Disk } from "./disk.ts";
 import { type Document, guardKey } from "./document.ts";
 import { Drafts } from "./drafts.ts";
@@ -55,7 +55,8 @@ export class Session {
 
   /** Repeats the guard's warning, once for each note: some editors save at every pause. */
   async saved(document: Document): Promise<void> {
-    const view = await document.view(), guards = view ? document.guardsIn(view) : [];
+    const view = await document.view();
+    const guards = view ? document.guardsIn(view) : [];
     const unsaid = guards.find((guard) => !document.repeated.has(guardKey(guard)));
     document.repeated.clear();
     for (const guard of guards) document.repeated.add(guardKey(guard));
@@ -133,7 +134,8 @@ export class Session {
 
   /** Links take a look at the whole shadow, so they follow later, and only for the files whose links have changed. */
   async #relink(home: Home): Promise<void> {
-    const { links } = await home.project, documents = this.workspace.documentsIn(home);
+    const { links } = await home.project;
+    const documents = this.workspace.documentsIn(home);
     const linksOf = ({ file }: Document) => home.isLinked && file !== null && links.into(file).join("\n");
     const before = new Map(documents.map((document) => [document, linksOf(document)]));
     await home.link();

@@ -4,9 +4,9 @@ import { unlessRefused } from "../errors.ts";
 import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
 import { crossPath, holdsNotes, INDEX_PATH, SHADOW_FOLDER, slugOfPath, sourceOf } from "../format/paths.ts";
 import { parseShadowFile } from "../format/shadow_file.ts";
-import { lineRange } from "../knowledge/findings.ts";
-import { assess, type Note } from "../knowledge/freshness.ts";
-import { parseNotes } from "../knowledge/stored.ts";
+import { lineRange } from "../notes/findings.ts";
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import { parseNotes } from "../notes/stored.ts";
 import type { Position } from "../symbols/types.ts";
 import type { Document } from "./document.ts";
 import type { Workspace } from "./workspace.ts";
@@ -19,7 +19,8 @@ export async function notesInShadowAt(
   const typed = path !== null && holdsNotes(path) ? parseNotes(path, buffer.getText()).notes : [];
   const under = typed.find(({ entry }) => !entry || (entry.start <= line && line < entry.end));
   if (!under) return { here: [], beside: [] };
-  const project = await home.project, saved = project.files.read(under.path).notes;
+  const project = await home.project;
+  const saved = project.files.read(under.path).notes;
   const beside = await assess(project, saved.filter(({ anchor }) => anchor?.symbol === under.anchor?.symbol));
   return { here: beside.filter(({ id }) => id === under.id).slice(0, 1), beside };
 }
@@ -44,7 +45,8 @@ export async function definition(
 
 /** What a position may mean, the likeliest first: the anchor under the cursor, one on its line, and its section's own. */
 function anchorsAt(path: string, text: string, { line, character }: Position): Anchor[] {
-  const { lines, sections, backPointers } = parseShadowFile(text), file = sourceOf(path);
+  const { lines, sections, backPointers } = parseShadowFile(text);
+  const file = sourceOf(path);
   const pointer = backPointers.find(({ start, end }) => start <= line && line < end);
   if (pointer) return [{ file: `${SHADOW_FOLDER}/${crossPath(pointer.slug)}`, symbol: null }];
 

@@ -1,4 +1,4 @@
-import { symbolAt } from "../knowledge/locate.ts";
+import { symbolAt } from "../code/locate.ts";
 import type { CodeSymbol, Outline, Position, Range, Reference } from "../symbols/types.ts";
 
 const OWN = new Set(["self", "this", "cls", "Self", "static"]);

@@ -1,13 +1,13 @@
 import { messageOf, unlessRefused, UserError } from "../errors.ts";
 import { shadowPathOf } from "../format/paths.ts";
-import { findingsIn } from "../knowledge/findings.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { guardFindings } from "../knowledge/guard.ts";
-import { notesAbout, symbolsOf } from "../knowledge/notes.ts";
-import type { Project } from "../knowledge/project.ts";
-import { byTrust } from "../knowledge/rank.ts";
-import type { Source } from "../knowledge/sources.ts";
-import { placesOf } from "../knowledge/stored.ts";
+import { findingsIn } from "../notes/findings.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { guardFindings } from "../notes/guard.ts";
+import { notesAbout, symbolsOf } from "../notes/find.ts";
+import type { Project } from "../notes/project.ts";
+import { byTrust } from "../notes/rank.ts";
+import type { SourceFile } from "../code/sources.ts";
+import { placesOf } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Outline } from "../symbols/types.ts";
 import { revise } from "./revision.ts";
@@ -15,7 +15,7 @@ import { revise } from "./revision.ts";
 /** One version of an open source file, with its notes. A request reads one view, so it never mixes old with new. */
 export interface View {
   project: Project;
-  source: Source;
+  source: SourceFile;
   /** Null where there are no notes to place, or the file is too large. */
   outline: Outline | null;
   /** Whether it takes in the notes of other files that involve this one. */
@@ -29,14 +29,15 @@ export interface View {
 
 export interface ViewOptions {
   /** The text when the file was opened. */
-  opened: Source;
+  opened: SourceFile;
   linked: boolean;
   /** The view before, if nothing but this file's text has changed since. */
   previous: View | null;
 }
 
-export async function viewOf(project: Project, source: Source, options: ViewOptions): Promise<View> {
-  const { opened, linked, previous } = options, { file } = source;
+export async function viewOf(project: Project, source: SourceFile, options: ViewOptions): Promise<View> {
+  const { opened, linked, previous } = options;
+  const { file } = source;
   const known = previous?.outline || previous?.notes.length === 0
     ? previous.notes
     : (project.shadow.exists() ? await notesAbout(project, file, { linked }) : []);
@@ -68,7 +69,8 @@ const groups = new WeakMap<View, Map<string | null, Note[]>>();
 /** A view's notes by the symbol that they are on or involve. Those on the whole file, and orphans, are under null. */
 export function notesBySymbol(view: View): Map<string | null, Note[]> {
   if (groups.has(view)) return groups.get(view)!;
-  const { source: { file }, outline } = view, bySymbol = new Map<string | null, Note[]>();
+  const { source: { file }, outline } = view;
+  const bySymbol = new Map<string | null, Note[]>();
   for (const note of view.notes) {
     const symbols = outline ? symbolsOf(note, file, outline, { involved: true }) : [];
     const names = new Set<string | null>(symbols.map(({ name }) => name));

@@ -22,7 +22,8 @@ export class Watcher {
       let folder = given;
       while (!statOf(folder)?.isDirectory) folder = parentOf(folder)!;
       // A folder that was removed and made again needs a new watch.
-      const { ino, birthtime } = statOf(folder) ?? {}, recursive = isDeep && folder === given;
+      const { ino, birthtime } = statOf(folder) ?? {};
+      const recursive = isDeep && folder === given;
       wanted.set(`${folder} ${recursive} ${ino} ${birthtime?.getTime()}`, [folder, recursive]);
     }
     for (const [key, stop] of this.#watches) {

@@ -3,13 +3,13 @@ import { unlessRefused } from "../errors.ts";
 import { resolveSymbol } from "../format/anchor.ts";
 import { oneLine, shorten } from "../format/claim.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
-import { placeOf } from "../knowledge/describe.ts";
-import { lineRange } from "../knowledge/findings.ts";
-import { assess, type Note } from "../knowledge/freshness.ts";
-import type { Project } from "../knowledge/project.ts";
-import { byTrust, isLive } from "../knowledge/rank.ts";
-import { search } from "../knowledge/search/mod.ts";
-import { placesOf, type StoredNote } from "../knowledge/stored.ts";
+import { placeOf } from "../notes/describe.ts";
+import { lineRange } from "../notes/findings.ts";
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import type { Project } from "../notes/project.ts";
+import { byTrust, isLive } from "../notes/rank.ts";
+import { search } from "../search/mod.ts";
+import { placesOf, type StoredNote } from "../notes/stored.ts";
 import type { Range } from "../symbols/types.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -24,7 +24,8 @@ export async function workspaceSymbols(workspace: Workspace, query: string): Pro
       ? await firstNotes(project)
       : (await search(project, query, { limit: MOST })).notes;
     return await Promise.all(notes.map(async (note) => {
-      const { file, range } = await whereIs(project, note), labels = note.labels.map((label) => `[${label}] `).join("");
+      const { file, range } = await whereIs(project, note);
+      const labels = note.labels.map((label) => `[${label}] `).join("");
       // Editors filter by name, so it holds all that the user may have typed.
       const name = shorten(`${note.symbol ? `${note.symbol}: ` : ""}${labels}${oneLine(note.text)}`, 300);
       const location = { uri: workspace.uriOf(home, file), range };

@@ -3,14 +3,14 @@ import { z } from "zod";
 import { UserError } from "../errors.ts";
 import { printAnchor } from "../format/anchor.ts";
 import { LABELS, SOURCES } from "../format/vocabulary.ts";
-import { confirm, refute, resolve } from "../knowledge/correct.ts";
-import { toDiscovery } from "../knowledge/describe.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { locate } from "../knowledge/locate.ts";
-import { findNote, notesAt } from "../knowledge/notes.ts";
-import { record } from "../knowledge/record.ts";
-import { brief, search } from "../knowledge/search/mod.ts";
-import { update } from "../knowledge/update/mod.ts";
+import { confirm, refute, resolve } from "../notes/write/correct.ts";
+import { toDiscovery } from "../notes/describe.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { locate } from "../code/locate.ts";
+import { findNote, notesAt } from "../notes/find.ts";
+import { record } from "../notes/write/record.ts";
+import { brief, search } from "../search/mod.ts";
+import { update } from "../upkeep/update/mod.ts";
 import { type Tool, tool } from "./tool.ts";
 
 const anchor = z.string().describe("path::Symbol, or a path alone for the whole file");
@@ -31,7 +31,8 @@ export const NOTE_TOOLS: Record<string, Tool> = {
     readOnly: true,
     run: (workspace, { anchor, limit }) =>
       workspace.use(anchor, async (project) => {
-        const place = workspace.anchorIn(project, anchor), notes = await notesAt(project, place);
+        const place = workspace.anchorIn(project, anchor);
+        const notes = await notesAt(project, place);
         // With no notes, the name may well be mistyped.
         if (notes.length === 0) await locate(project, place);
         return listOf(notes.slice(0, limit), notes.length);

@@ -11,7 +11,9 @@ const INSTRUCTIONS = "Notes on how this repository's code really behaves. They a
 
 /** Serves the tools on stdio until stdin closes, and lets the writes that have begun land. */
 export async function serveMcp(cwd: string, warn: (message: string) => void): Promise<void> {
-  const workspace = new Workspace(cwd, warn), running = new Set<Promise<unknown>>(), transport = new PatientTransport();
+  const workspace = new Workspace(cwd, warn);
+  const running = new Set<Promise<unknown>>();
+  const transport = new PatientTransport();
   const reply = (text: string, isError: boolean) => ({ content: [{ type: "text" as const, text }], isError });
   const create = () => {
     const server = new McpServer({ name: "shadow-ls", version: manifest.version }, { instructions: INSTRUCTIONS });

@@ -1,8 +1,8 @@
 import { UserError } from "../errors.ts";
 import { realPathOf, statOf } from "../files.ts";
 import { type Anchor, parseAnchor } from "../format/anchor.ts";
-import { checkedFile } from "../knowledge/locate.ts";
-import { openProject, type Project } from "../knowledge/project.ts";
+import { checkedFile } from "../code/locate.ts";
+import { openProject, type Project } from "../notes/project.ts";
 import { Shadow } from "../store/shadow.ts";
 import { recover } from "../store/transaction.ts";
 
@@ -36,7 +36,8 @@ export class Workspace {
 
   /** A model gives paths from its working folder, or from the shadow's root as it read them in our answers. */
   #pathOf(anchor: string): string {
-    const { file } = parseAnchor(anchor), { root, git } = Shadow.around(this.cwd, this.cwd);
+    const { file } = parseAnchor(anchor);
+    const { root, git } = Shadow.around(this.cwd, this.cwd);
     if (file === "" || file.includes("\0")) throw outside(anchor, root);
     const paths = [this.cwd, root].map((folder) => realPathOf(file, folder));
     const path = paths.find((path) => statOf(path)) ?? paths[1];

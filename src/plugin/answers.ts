@@ -85,6 +85,7 @@ export function checkAnswer(hook: Call["hook"], value: unknown): unknown {
 function check<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   const { data, error } = schema.safeParse(value);
   if (!error) return data;
-  const [{ path, message }] = error.issues, where = path.length > 0 ? ` at "${path.join(".")}"` : "";
+  const [{ path, message }] = error.issues;
+  const where = path.length > 0 ? ` at "${path.join(".")}"` : "";
   throw new Error(`${what} is wrong${where} (${message.replace(/^Invalid \w+: /, "")}).`);
 }

@@ -9,11 +9,13 @@ import type { AboutFile, Finding, NewFinding, OutlineSymbol, Range, Severity } f
 const linesOf = (text: string): string[] => text.split(/\r\n?|\n/);
 
 export function completeOutline(given: OutlineSymbol[], text: string): Outline {
-  const lines = linesOf(text), within = (line: number) => Math.min(line, lines.length) - 1;
+  const lines = linesOf(text);
+  const within = (line: number) => Math.min(line, lines.length) - 1;
   const spans = given.flatMap((symbol) => {
     // The name must come back the same from a shadow's heading and from an anchor.
     const name = symbolName(oneLine(symbol.name).replaceAll("`", ""));
-    const first = within(symbol.line), last = Math.max(first, within(symbol.endLine ?? symbol.line));
+    const first = within(symbol.line);
+    const last = Math.max(first, within(symbol.endLine ?? symbol.line));
     return name === null ? [] : [{ ...symbol, name, first, last }];
   }).sort((a, b) => a.first - b.first || b.last - a.last);
 
@@ -22,7 +24,8 @@ export function completeOutline(given: OutlineSymbol[], text: string): Outline {
   const names = new Set(spans.map(({ name }) => name));
 
   const symbols = spans.map((span): CodeSymbol => {
-    const { name, kind, first, last } = span, parent = parentIn(names, name);
+    const { name, kind, first, last } = span;
+    const parent = parentIn(names, name);
     const ownName = name.slice(parent === null ? 0 : parent.length + 1);
     const ownLines = lines.slice(first, last + 1).filter((_, index) => index === 0 || owners[first + index] === span);
     return {
@@ -50,7 +53,8 @@ function wordPattern(word: string): RegExp {
 
 /** A word on a line, or else the line without its indent. */
 function rangeOn(lines: string[], line: number, word?: string): Range {
-  const text = lines[line] ?? "", at = word ? text.search(wordPattern(word)) : -1;
+  const text = lines[line] ?? "";
+  const at = word ? text.search(wordPattern(word)) : -1;
   const [start, end] = at >= 0 ? [at, at + word!.length] : [Math.max(text.search(/\S/), 0), text.length];
   return { start: { line, character: start }, end: { line, character: end } };
 }

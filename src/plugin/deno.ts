@@ -6,6 +6,7 @@ import { parentOf, realPathOf, statOf, writeAtomically } from "../files.ts";
 import { findGit } from "../git/folders.ts";
 import { trackedSymlinks } from "../git/symlinks.ts";
 import { type PluginSetting, settingPath } from "../store/settings.ts";
+import { decode } from "../text.ts";
 import { OUT_OF_MEMORY } from "./child/protocol.ts";
 import { digestOfFile, type Modules } from "./trust.ts";
 
@@ -36,7 +37,8 @@ interface Graph {
 
 /** A plugin's local modules as they are now, and the remote ones that it names. It runs and fetches nothing. */
 export async function listModules(path: string): Promise<{ modules: Modules; remote: string[] }> {
-  const entry = pathToFileURL(path).href, urls = new Set([entry]);
+  const entry = pathToFileURL(path).href;
+  const urls = new Set([entry]);
   if (statOf(path)?.isFile) {
     const options = { stdin: "null", signal: AbortSignal.timeout(LISTING_MS) } as const;
     const { success, stdout, stderr } = await deno(
@@ -44,7 +46,6 @@ export async function listModules(path: string): Promise<{ modules: Modules; rem
       options,
     )
       .output();
-    const decode = (bytes: Uint8Array) => new TextDecoder().decode(bytes);
     if (!success) {
       throw new UserError(`The imports of ${path} cannot be listed (${decode(stderr).trim() || "timed out"}).`);
     }
@@ -74,7 +75,8 @@ export async function pluginCommand(
   setting: PluginSetting,
   place: Place,
 ): Promise<{ command: Deno.Command } & Disposable> {
-  const { import: imports = false } = setting.permissions, megabytes = setting.maxMemoryMb ?? DEFAULT_MEMORY_MB;
+  const { import: imports = false } = setting.permissions;
+  const megabytes = setting.maxMemoryMb ?? DEFAULT_MEMORY_MB;
   const hosts = Array.isArray(imports) ? imports.filter((host) => host !== "npm") : imports;
   const permissions = { ...await permissionsOf(setting, place), import: orNothing(hosts) };
   const config = `${userFolder("state")}/plugins/${crypto.randomUUID()}.json`;

@@ -23,7 +23,7 @@ export interface NotificationHooks {
   afterReconcile: Api.Reconciled;
 }
 
-/** Front doors run one through `runCommand` in knowledge/commands.ts, which gives it notes and records its own. */
+/** Front doors run one through `runCommand` in notes/write/plugin_commands.ts, which gives it notes and records its own. */
 export interface PluginCommand {
   /** `PLUGIN.KEY`. */
   name: string;

@@ -55,7 +55,8 @@ export class IsolatedPlugin implements Member {
   }
 
   async call(call: Call, apart?: Apart): Promise<unknown> {
-    const { hook } = call, limit = this.setting.timeoutMs ?? LIMIT_MS[hook] ?? DEFAULT_LIMIT_MS;
+    const { hook } = call;
+    const limit = this.setting.timeoutMs ?? LIMIT_MS[hook] ?? DEFAULT_LIMIT_MS;
     const answer = hook === "commands" || hook === "dreamers"
       ? await this.#callApart(call, apart ? undefined : limit, apart)
       : await this.#inTurn(hook, (process) => process.ask({ call }, limit));
@@ -96,7 +97,8 @@ export class IsolatedPlugin implements Member {
   }
 
   #inTime<T>(work: Promise<T>): Promise<T> {
-    const { until } = this.options, late = Promise.withResolvers<never>();
+    const { until } = this.options;
+    const late = Promise.withResolvers<never>();
     if (until === undefined) return work;
     const timer = setTimeout(() => late.reject(new Error("it ran out of time.")), Math.max(until - Date.now(), 0));
     return Promise.race([work, late.promise]).finally(() => clearTimeout(timer));
@@ -109,7 +111,8 @@ export class IsolatedPlugin implements Member {
 
   /** Long work gets a process of its own, and so holds up no hook. */
   async #callApart(call: Call, limit?: number, apart?: Apart): Promise<unknown> {
-    const process = await this.#start(() => call.hook, apart?.worktree), stop = () => process.stop();
+    const process = await this.#start(() => call.hook, apart?.worktree);
+    const stop = () => process.stop();
     apart?.signal.addEventListener("abort", stop);
     try {
       apart?.signal.throwIfAborted();

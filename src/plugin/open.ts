@@ -18,8 +18,10 @@ export async function openPlugins(
   until?: number,
 ): Promise<{ settings: Settings; awaitsTrust: boolean; plugins: PluginHost }> {
   const needsGrant = Object.keys(layers.supplied).length > 0 && !isTrustedByEnvironment();
-  const grant = needsGrant ? await validGrant(shadow, layers) : null, awaitsTrust = needsGrant && !grant;
-  const settings = mergeLayers(layers, !awaitsTrust), { root } = shadow;
+  const grant = needsGrant ? await validGrant(shadow, layers) : null;
+  const awaitsTrust = needsGrant && !grant;
+  const settings = mergeLayers(layers, !awaitsTrust);
+  const { root } = shadow;
   const isolated = await Promise.all(settings.plugins.map(async (setting) => {
     const modules = layers.supplied.plugins?.includes(setting) ? grant?.modules[setting.path] : undefined;
     return new (await isolation()).IsolatedPlugin(setting, { root, modules, warn, until });
@@ -31,6 +33,7 @@ export async function openPlugins(
 }
 
 async function validGrant(shadow: Shadow, { supplied }: Layers): Promise<Grant | null> {
-  const { covers, readGrant } = await trust(), grant = readGrant(shadow);
+  const { covers, readGrant } = await trust();
+  const grant = readGrant(shadow);
   return grant && await covers(grant, supplied) ? grant : null;
 }

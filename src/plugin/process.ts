@@ -1,4 +1,5 @@
 /** One process that a plugin runs in. It takes one request at a time. */
+import { chunkDecoder } from "../text.ts";
 import { linesOf } from "./child/lines.ts";
 import { MARK, OUT_OF_MEMORY, type Reply, type Request } from "./child/protocol.ts";
 import { Thrown } from "./member.ts";
@@ -74,7 +75,8 @@ export class PluginProcess {
       this.#readReplies(until(this.#child.stdout)),
       this.#readErrors(until(this.#child.stderr)),
     ]);
-    const { code, signal } = await this.#child.status, timer = setTimeout(() => cut.abort(), DRAIN_MS);
+    const { code, signal } = await this.#child.status;
+    const timer = setTimeout(() => cut.abort(), DRAIN_MS);
     await reading;
     clearTimeout(timer);
     const cause = /^error: (.*)/m.exec(this.#stderr)?.[1] ?? (signal ? `signal ${signal}` : `exit code ${code}`);
@@ -104,9 +106,10 @@ export class PluginProcess {
   }
 
   async #readErrors(stderr: ReadableStream<Uint8Array>): Promise<void> {
-    const decoder = new TextDecoder(), isShown = Boolean(Deno.env.get("SHADOW_LS_DEBUG"));
+    const textOf = chunkDecoder();
+    const isShown = Boolean(Deno.env.get("SHADOW_LS_DEBUG"));
     for await (const chunk of stderr) {
-      this.#stderr = this.#stderr.slice(-20_000) + decoder.decode(chunk, { stream: true });
+      this.#stderr = this.#stderr.slice(-20_000) + textOf(chunk);
       if (isShown) await Deno.stderr.write(chunk);
     }
   }

@@ -22,7 +22,8 @@ export interface Review {
 }
 
 export async function review(shadow: Shadow, supplied: SettingsLayer, digests: string[]): Promise<Review> {
-  const old = readGrant(shadow), grant: Grant = { supplied, modules: Object.create(null), digests };
+  const old = readGrant(shadow);
+  const grant: Grant = { supplied, modules: Object.create(null), digests };
   const plugins: ReviewedPlugin[] = [];
   for (const setting of supplied.plugins ?? []) {
     const { modules, remote } = await listModules(settingPath(shadow.root, setting.path));

@@ -2,13 +2,16 @@
 import { hierarchy, treemap, treemapSquarify } from "d3-hierarchy";
 import { statOf } from "../files.ts";
 import { parseAnchor } from "../format/anchor.ts";
-import type { Project } from "../knowledge/project.ts";
-import { sourceFiles } from "../knowledge/update/files.ts";
+import type { Project } from "../notes/project.ts";
+import { sourceFiles } from "../upkeep/update/files.ts";
 import { LIMITS } from "../limits.ts";
+import { decode } from "../text.ts";
 import type { Area, PageDream, PageNote, Tile } from "./data.ts";
 
 /** The map's size on a wide screen, in pixels, and the room for a frame's name. */
-const WIDTH = 800, HEIGHT = 500, CAPTION = 22;
+const WIDTH = 800;
+const HEIGHT = 500;
+const CAPTION = 22;
 
 interface Branch {
   area: Area;
@@ -30,7 +33,8 @@ export async function coverageOf(project: Project, notes: PageNote[], dreams: Pa
   const visited = new Set(dreams.flatMap(({ targets }) => targets.map((target) => parseAnchor(target).file)));
   const top = newBranch("");
   for (const file of await sourceFiles(project)) {
-    const lines = linesIn(`${project.shadow.root}/${file}`), count = noted.get(file)?.length ?? 0;
+    const lines = linesIn(`${project.shadow.root}/${file}`);
+    const count = noted.get(file)?.length ?? 0;
     // Nothing is to be learned about an empty file.
     if (lines === 0 && count === 0) continue;
     for (const { area } of pathTo(top, file)) {
@@ -75,7 +79,7 @@ function withoutLoneFolders(branch: Branch): Branch {
 /** A file that is too large to have symbols counts as empty. */
 function linesIn(path: string): number {
   if ((statOf(path)?.size ?? Infinity) > LIMITS.sourceBytes) return 0;
-  return new TextDecoder().decode(Deno.readFileSync(path)).match(/^.*\S/gm)?.length ?? 0;
+  return decode(Deno.readFileSync(path)).match(/^.*\S/gm)?.length ?? 0;
 }
 
 function tilesOf(folder: Branch, indexes: Map<Branch, number>): Tile[] {

@@ -1,5 +1,5 @@
 /** What the page is given. It is private to the page, and no format to build on. */
-import type { Freshness, Source, Status } from "../format/vocabulary.ts";
+import type { Freshness, NoteSource, Status } from "../format/vocabulary.ts";
 
 /** Text, or an element's name with its children. The page builds elements from it, and never parses HTML. */
 export type Markup = string | Element;
@@ -19,7 +19,7 @@ export interface PageNote {
   files: string[];
   labels: string[];
   status: Status;
-  source: Source;
+  source: NoteSource;
   freshness: Freshness;
   basis: Basis;
   /** `describeTrust`'s words. */

@@ -3,7 +3,8 @@ import { describeReceipt, type ListedDream, readManifest, readPatch, readReport 
 import { redactValue } from "../dream/archive/redact.ts";
 import { listCampaigns } from "../dream/campaign/mod.ts";
 import { UserError } from "../errors.ts";
-import type { Project } from "../knowledge/project.ts";
+import type { Project } from "../notes/project.ts";
+import { decode } from "../text.ts";
 import type { DreamPapers, Markup, Skip } from "./data.ts";
 import { timeOf } from "./lineage.ts";
 import { markupOf } from "./markdown.ts";
@@ -33,7 +34,7 @@ export async function papersOf(project: Project, dream: ListedDream): Promise<Dr
   }
   return {
     report: report === null ? null : markupOf(cut("report.md", report)),
-    patch: patch && cut("patch.diff", new TextDecoder().decode(patch)),
+    patch: patch && cut("patch.diff", decode(patch)),
     receipts,
     problems,
   };

@@ -4,7 +4,8 @@ import type { ListedDream } from "../dream/archive/mod.ts";
 import type { PageDream } from "./data.ts";
 
 export function pageDreams(dreams: ListedDream[]): PageDream[] {
-  const parents = parentsOf(dreams), children = Map.groupBy(dreams, ({ id }) => parents.get(id) ?? null);
+  const parents = parentsOf(dreams);
+  const children = Map.groupBy(dreams, ({ id }) => parents.get(id) ?? null);
   // Chains of one category lie together, so that the inner ring reads as a share. The newest come first.
   children.get(null)?.reverse().sort((a, b) => a.category.localeCompare(b.category, "en"));
   const tree = hierarchy(null, (dream: ListedDream | null) => children.get(dream?.id ?? null)).count();
@@ -41,7 +42,8 @@ interface Arc {
 
 /** Each dream's parent, where that is known. A cycle is cut above its oldest dream. */
 function parentsOf(dreams: ListedDream[]): Map<string, string> {
-  const known = new Set(dreams.map(({ id }) => id)), parents = new Map<string, string>();
+  const known = new Set(dreams.map(({ id }) => id));
+  const parents = new Map<string, string>();
   for (const { id, parent } of dreams.toReversed()) {
     if (parent === null || !known.has(parent)) continue;
     let first = parent;

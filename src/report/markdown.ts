@@ -18,7 +18,8 @@ export function markupOf(markdown: string): Markup[] {
 }
 
 function nest(tokens: Token[]): Markup[] {
-  const top: Element = ["div"], open = [{ element: top, address: "" }];
+  const top: Element = ["div"];
+  const open = [{ element: top, address: "" }];
   // A tight list's paragraphs are hidden.
   for (const token of tokens.filter(({ hidden }) => !hidden)) {
     const { element, address } = open.at(-1)!;

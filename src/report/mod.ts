@@ -6,8 +6,8 @@ import { statOf } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { DREAM_CATEGORIES } from "../format/vocabulary.ts";
 import { currentBranch } from "../git/refs.ts";
-import { listNotes } from "../knowledge/list.ts";
-import type { Project } from "../knowledge/project.ts";
+import { listNotes } from "../notes/list.ts";
+import type { Project } from "../notes/project.ts";
 import { coverageOf } from "./coverage.ts";
 import type { DreamPapers, PageData } from "./data.ts";
 import { papersOf, skippedTargets } from "./dreams.ts";
@@ -34,7 +34,8 @@ export async function writeReport(
 ): Promise<WrittenReport> {
   const path = resolve(file);
   if (statOf(path)?.isDirectory) throw new UserError(`${path} is a folder; name a file, such as report.html.`);
-  const { data, papers } = await gather(project, onProgress), html = pageHtml(data, papers);
+  const { data, papers } = await gather(project, onProgress);
+  const html = pageHtml(data, papers);
   try {
     Deno.mkdirSync(dirname(path), { recursive: true });
     Deno.writeTextFileSync(path, html);
@@ -46,9 +47,12 @@ export async function writeReport(
 }
 
 async function gather(project: Project, onProgress?: OnProgress) {
-  const { shadow } = project, listed = await listDreams(project), papers = new Map<string, DreamPapers>();
+  const { shadow } = project;
+  const listed = await listDreams(project);
+  const papers = new Map<string, DreamPapers>();
   for (const dream of listed) papers.set(dream.id, await papersOf(project, dream));
-  const dreams = pageDreams(listed), problems: string[] = [];
+  const dreams = pageDreams(listed);
+  const problems: string[] = [];
   const warn = (message: string) => {
     if (message.startsWith(SHADOW_FOLDER)) problems.push(message);
     project.warn(message);

@@ -1,11 +1,11 @@
 import { printAnchor } from "../format/anchor.ts";
-import { describeTrust, isDisputed, placeOf, toDiscovery } from "../knowledge/describe.ts";
-import type { Note } from "../knowledge/freshness.ts";
-import { learnedAt } from "../knowledge/list.ts";
-import { pairsAmong } from "../knowledge/meditate/pairs.ts";
-import type { Project } from "../knowledge/project.ts";
-import { byTrust, isLive, isProtected } from "../knowledge/rank.ts";
-import { placesOf } from "../knowledge/stored.ts";
+import { describeTrust, isDisputed, placeOf, toDiscovery } from "../notes/describe.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import { learnedAt } from "../notes/list.ts";
+import { pairsAmong } from "../upkeep/meditate/pairs.ts";
+import type { Project } from "../notes/project.ts";
+import { byTrust, isLive, isProtected } from "../notes/rank.ts";
+import { placesOf } from "../notes/stored.ts";
 import type { Basis, PageNote } from "./data.ts";
 
 /** The notes as the page shows them, in trust order. */
@@ -13,7 +13,8 @@ export function pageNotes(project: Project, notes: Note[]): PageNote[] {
   const opposed = contradictions(notes);
   return notes.toSorted(byTrust).map((note) => {
     const { id, text, labels, status, source, freshness, history } = note;
-    const { dream, receipt, conflict } = toDiscovery(note), against = opposed.get(note);
+    const { dream, receipt, conflict } = toDiscovery(note);
+    const against = opposed.get(note);
     return {
       id,
       text,

@@ -6,6 +6,7 @@ import { accessSync, constants } from "node:fs";
 import { messageOf, UserError } from "../errors.ts";
 import { parentOf, readIfThere, stampOf, statOf, writeAtomically } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
+import { decode } from "../text.ts";
 import type { Shadow } from "./shadow.ts";
 
 interface Step {
@@ -24,8 +25,7 @@ const stagedPath = (shadow: Shadow, index: number): string => `${shadow.folder}/
 /** Like a stamp, but it outlasts a rename. */
 const markOf = (info: Deno.FileInfo | null): string | null =>
   info && `${info.ino}:${info.size}:${info.mtime?.getTime()}`;
-const linesOf = (bytes: Uint8Array | null): Set<string> =>
-  new Set(new TextDecoder().decode(bytes ?? undefined).split("\n"));
+const linesOf = (bytes: Uint8Array | null): Set<string> => new Set(decode(bytes).split("\n"));
 
 export function isUnfinished(shadow: Shadow): boolean {
   return statOf(planPath(shadow)) !== null || statOf(`${shadow.folder}/${STAGING}`, { follow: false }) !== null;
@@ -58,7 +58,9 @@ export function commit(shadow: Shadow, changes: Map<string, Uint8Array | null>):
 }
 
 function stage(shadow: Shadow, path: string, bytes: Uint8Array | null, staged: string): Step {
-  const before = shadow.stamp(path), old = shadow.readBytes(path), options = { mode: modeOf(shadow, path) };
+  const before = shadow.stamp(path);
+  const old = shadow.readBytes(path);
+  const options = { mode: modeOf(shadow, path) };
   if (old) Deno.writeFileSync(`${staged}.old`, old, options);
   if (bytes) Deno.writeFileSync(staged, bytes, options);
   const gains = old && bytes ? [...linesOf(bytes).difference(linesOf(old))] : [];
@@ -79,7 +81,8 @@ export function finish(shadow: Shadow): void {
 function carryOut(shadow: Shadow, plan: Step[]): void {
   const staging = `${shadow.folder}/${STAGING}`;
   const steps = plan.map((step, index) => {
-    const staged = stagedPath(shadow, index), target = `${shadow.folder}/${step.path}`;
+    const staged = stagedPath(shadow, index);
+    const target = `${shadow.folder}/${step.path}`;
     return { ...step, staged, target, hasLanded: !statOf(step.after ? staged : target) };
   });
   const isUntouched = ({ path, after }: Step) => markOf(shadow.info(path)) === after;
@@ -132,7 +135,8 @@ function refuseDetours(shadow: Shadow, paths: string[]): void {
     const target = `${shadow.folder}/${path}`;
     for (let part: string | null = target; part !== null && !seen.has(part); part = parentOf(part)) {
       seen.add(part);
-      const info = statOf(part, { follow: false }), name = part.slice(shadow.root.length + 1);
+      const info = statOf(part, { follow: false });
+      const name = part.slice(shadow.root.length + 1);
       if (info?.isSymlink) {
         throw new UserError(`${name} is a symlink, and notes are never written through one; replace it.`);
       }

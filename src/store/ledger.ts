@@ -13,7 +13,8 @@ export class Ledgers {
   /** The history of the note `id` in the shadow file `path`, with that of every id that it took over from. */
   historyOf(path: string, id: string): History {
     if (!this.#index(path).has(id)) return NO_HISTORY;
-    const events: LedgerEvent[] = [], homes = new Map([[id, path]]);
+    const events: LedgerEvent[] = [];
+    const homes = new Map([[id, path]]);
     for (const [id, path] of homes) {
       for (const event of this.eventsOf(path, id)) {
         events.push(event);

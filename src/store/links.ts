@@ -84,7 +84,8 @@ export class Links {
   }
 
   *#keep(sources: Map<string, string[]>, edition: string, stamp: string): Generator<void> {
-    const { cache } = this.shadow, parts = Map.groupBy(sources, ([file]) => partOf(file));
+    const { cache } = this.shadow;
+    const parts = Map.groupBy(sources, ([file]) => partOf(file));
     for (let part = 0; part < PARTS; part++) {
       if (!cache.get("links", `${part}`, edition)) {
         cache.set("links", `${part}`, edition, tableOf(parts.get(part) ?? []));
@@ -103,8 +104,11 @@ export class Links {
 
   /** Builds the table, and yields after each file. */
   *#steps(stamps?: Map<string, string>): Generator<void, string> {
-    const { cache } = this.shadow, stamp = this.#stamp(), paths = [...stamps?.keys() ?? this.shadow.notePaths()];
-    const old = cache.get<Named>("links", "named", "1") ?? {}, named: Named = {};
+    const { cache } = this.shadow;
+    const stamp = this.#stamp();
+    const paths = [...stamps?.keys() ?? this.shadow.notePaths()];
+    const old = cache.get<Named>("links", "named", "1") ?? {};
+    const named: Named = {};
     const sources = new Map<string, string[]>();
     let changed = paths.length !== Object.keys(old).length;
     for (const path of paths) {

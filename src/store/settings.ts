@@ -69,7 +69,8 @@ export async function readLayers(shadow: Shadow, { overrides, lenient, warn }: L
   };
   const fromFile = (origin: string, cache: Cache, read: () => string | null) =>
     take(async () => {
-      const text = read()?.replace(/^\uFEFF/, ""), stamp = `${SCHEMA_VERSION} ${text}`;
+      const text = read()?.replace(/^\uFEFF/, "");
+      const stamp = `${SCHEMA_VERSION} ${text}`;
       if (text === undefined) return null;
       return cache.get<CheckedLayer>("settings", origin, stamp) ??
         cache.set("settings", origin, stamp, (await schema()).checkFile(text, origin));
@@ -116,7 +117,8 @@ function withOwnPlugins(layer: SettingsLayer): SettingsLayer {
 function splitByTrust(layer: SettingsLayer): Pick<Layers, "repository" | "supplied"> {
   const { plugins, dream = {}, bundled: { secrets, documents } = {}, ...rest } = layer;
   const runs = ([key, value]: [string, unknown]) => key.endsWith("Command") || (key === "agent" && value !== "mutate");
-  const commands = Object.entries(dream).filter(runs), others = Object.entries(dream).filter((entry) => !runs(entry));
+  const commands = Object.entries(dream).filter(runs);
+  const others = Object.entries(dream).filter((entry) => !runs(entry));
   return {
     repository: { ...rest, dream: Object.fromEntries(others), bundled: { documents, ...secrets && { secrets } } },
     supplied: {
@@ -129,7 +131,8 @@ function splitByTrust(layer: SettingsLayer): Pick<Layers, "repository" | "suppli
 }
 
 export function mergeLayers({ user, repository, supplied, overrides }: Layers, trusted: boolean): Settings {
-  const own = merge(DEFAULTS, user), shared = merge(merge(own, repository), trusted ? supplied : {});
+  const own = merge(DEFAULTS, user);
+  const shared = merge(merge(own, repository), trusted ? supplied : {});
   // A repository can only tighten the sandbox, and only lower what the user allows to be spent.
   const strictness = ["off", "auto", "required"];
   if (strictness.indexOf(shared.dream.sandbox) < strictness.indexOf(own.dream.sandbox)) {

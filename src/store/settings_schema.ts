@@ -60,7 +60,8 @@ export interface CheckedLayer {
 
 /** Checks one layer of settings. `origin` names it in messages. */
 export function checkLayer(value: unknown, origin: string): CheckedLayer {
-  const copy = structuredClone(value), warnings: string[] = [];
+  const copy = structuredClone(value);
+  const warnings: string[] = [];
   const unknownKey = (path: PropertyKey[]) =>
     warnings.push(`${origin}: "${path.join(".")}" is no setting, and is ignored.`);
   for (const issue of layerSchema.safeParse(copy).error?.issues ?? []) {

@@ -5,6 +5,7 @@ import { DREAMS_FOLDER, holdsNotes, isSafePath, SHADOW_FOLDER } from "../format/
 import { findGit, type GitFolders } from "../git/folders.ts";
 import { hash } from "../hash.ts";
 import { LIMITS, refuseOversized } from "../limits.ts";
+import { decodeExactly } from "../text.ts";
 import { Cache } from "./cache.ts";
 
 /** Reads shadow paths: from the disk, or through a transaction's pending changes. */
@@ -45,7 +46,8 @@ export class Shadow implements ShadowReader {
 
   /** A path as anchors name it; null where it lies outside the root, also by way of a symlink. */
   relative(path: string): string | null {
-    const real = realPathOf(path), prefix = this.root === "/" ? "/" : `${this.root}/`;
+    const real = realPathOf(path);
+    const prefix = this.root === "/" ? "/" : `${this.root}/`;
     return real.startsWith(prefix) ? real.slice(prefix.length) : null;
   }
 
@@ -75,7 +77,7 @@ export class Shadow implements ShadowReader {
   read(path: string): string | null {
     const bytes = this.readBytes(path);
     try {
-      return bytes && new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+      return bytes && decodeExactly(bytes);
     } catch {
       throw new UserError(`${SHADOW_FOLDER}/${path} is not UTF-8 text; save it as UTF-8.`);
     }

@@ -2,6 +2,7 @@ import { type Change, LEDGER_VERSION, printEvent } from "../format/ledger.ts";
 import { ledgerPathOf, SHADOW_FOLDER } from "../format/paths.ts";
 import { NEW_SHADOW_FILES, SUPPORT_FILES } from "../format/scaffold.ts";
 import { LIMITS, refuseOversized } from "../limits.ts";
+import { decode } from "../text.ts";
 import { commit, finish, isUnfinished, unwritable } from "./commit.ts";
 import type { Shadow, ShadowReader } from "./shadow.ts";
 
@@ -16,7 +17,7 @@ export class Transaction implements ShadowReader {
   read(path: string): string | null {
     const content = this.#pending.get(path);
     if (content === undefined) return this.shadow.read(path);
-    return content instanceof Uint8Array ? new TextDecoder().decode(content) : content;
+    return content instanceof Uint8Array ? decode(content) : content;
   }
 
   write(path: string, content: string | Uint8Array): void {
@@ -29,7 +30,8 @@ export class Transaction implements ShadowReader {
 
   /** Adds an event to the ledger of the note `id` in the shadow file `path`. */
   log(path: string, id: string, change: Change): void {
-    const ledger = ledgerPathOf(path), text = this.read(ledger) ?? "";
+    const ledger = ledgerPathOf(path);
+    const text = this.read(ledger) ?? "";
     const line = printEvent({ ...change, v: LEDGER_VERSION, at: nextTime(text), id });
     this.write(ledger, `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`);
   }
@@ -66,7 +68,9 @@ export async function transact<T>(
   if (dryRun) return await change(new Transaction(shadow));
   return await withLock(shadow, async () => {
     if (isUnfinished(shadow)) finish(shadow);
-    const tx = new Transaction(shadow), result = await change(tx), changes = tx.changes();
+    const tx = new Transaction(shadow);
+    const result = await change(tx);
+    const changes = tx.changes();
     if (changes.size === 0) return result;
     const isNew = !shadow.info(".gitattributes") && shadow.notePaths().length === 0;
     for (const [path, text] of Object.entries(isNew ? NEW_SHADOW_FILES : SUPPORT_FILES)) {

@@ -32,7 +32,8 @@ export class ParsedBuffer {
   }
 
   update(text: string): Outline {
-    const source = asInEditor(text), { mask = (same) => same, layout } = this.language.grammar;
+    const source = asInEditor(text);
+    const { mask = (same) => same, layout } = this.language.grammar;
     if (source === this.#source) return this.outline;
     this.#base.edit(editBetween(mask(this.#source), mask(source), layout.blocks === "indent"));
     this.#source = source;
@@ -56,7 +57,8 @@ export class ParsedBuffer {
   }
 
   #read(): Outline {
-    const memo = this.#statements, runs = this.#runs;
+    const memo = this.#statements;
+    const runs = this.#runs;
     const outline = outlineOf(this.#current, this.language, this.#source, { fingerprints: true, memo, runs });
     (outline.broken ? runs : memo).endPass();
     return outline;
@@ -71,7 +73,8 @@ function editBetween(before: string, after: string, isIndented: boolean): Edit {
     shorter - start,
     (from, to) => before.slice(-to, before.length - from) === after.slice(-to, after.length - from),
   );
-  const end = after.length - tail, newEndIndex = isIndented ? pastBlock(after, end) : end;
+  const end = after.length - tail;
+  const newEndIndex = isIndented ? pastBlock(after, end) : end;
   const oldEndIndex = newEndIndex + before.length - after.length;
   const startPosition = advance({ row: 0, column: 0 }, before, 0, start);
   return new Edit({

@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { OWN_NAME } from "./fingerprint.ts";
 import { Page } from "./layout.ts";
-import { asInEditor, load, type Loaded, withPlainLineEnds } from "./parser.ts";
+import { asInEditor, load, type Loaded, withoutLoneReturns } from "./parser.ts";
 import { FILE_SCOPE, Reader } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
 import type { CodeSymbol, Outline } from "./types.ts";
@@ -20,7 +20,8 @@ async function parsed<T>(
   text: string,
   use: (root: Node, language: Loaded, source: string) => T,
 ): Promise<Awaited<T>> {
-  const language = await load(grammar), source = withPlainLineEnds(text);
+  const language = await load(grammar);
+  const source = withoutLoneReturns(text);
   const tree = language.parse(source);
   try {
     return await use(tree.rootNode, language, source);
@@ -30,7 +31,8 @@ async function parsed<T>(
 }
 
 export async function outline(grammar: string, text: string, fingerprints: boolean): Promise<Outline> {
-  const language = await load(grammar), source = asInEditor(text);
+  const language = await load(grammar);
+  const source = asInEditor(text);
   const tree = language.tryParse(source);
   try {
     return outlineOf(tree, language, source, { fingerprints });
@@ -40,7 +42,9 @@ export async function outline(grammar: string, text: string, fingerprints: boole
 }
 
 export async function tokensOf(grammar: string, text: string): Promise<Map<string, string[]>> {
-  const language = await load(grammar), source = asInEditor(text), result = new Map<string, string[]>();
+  const language = await load(grammar);
+  const source = asInEditor(text);
+  const result = new Map<string, string[]>();
   const tree = language.tryParse(source);
   try {
     const { symbols, broken } = outlineOf(tree, language, source, {
@@ -49,9 +53,11 @@ export async function tokensOf(grammar: string, text: string): Promise<Map<strin
     });
     if (!broken) return result;
     // A symbol with a syntax error in it has no tree, so its text is cut into words.
-    const page = new Page(source, language.grammar.layout), lines = source.split("\n");
+    const page = new Page(source, language.grammar.layout);
+    const lines = source.split("\n");
     for (const { name, range: { start, end } } of symbols.filter(({ name }) => !result.has(name))) {
-      const words = page.tokens(lines.slice(start.line, end.line + 1).join("\n")), own = name.split(".").pop();
+      const words = page.tokens(lines.slice(start.line, end.line + 1).join("\n"));
+      const own = name.split(".").pop();
       result.set(name, words.map(({ text }) => text === own ? OWN_NAME : text));
     }
     return result;

@@ -58,13 +58,16 @@ export class Page {
   }
 
   #scan(quotes: string[]): Line[] | null {
-    const { text } = this, lines: Line[] = [];
+    const { text } = this;
+    const lines: Line[] = [];
     const strings = quotes.map((quote) => String.raw`${quote}(?:\\[^]|[^\\])*?${quote}|${quote}`);
     this.#skipped = [this.layout.literal?.source ?? [], strings, SHORT_STRING].flat().join("|");
     const skip = new RegExp(String.raw`(${this.#comment})|${this.#skipped}|\\\r?[^]`, "gm");
-    let next = skip.exec(text), row = 0;
+    let next = skip.exec(text);
+    let row = 0;
     for (let start = 0; start < text.length; row++) {
-      let at = start, stop = lineEnd(text, start);
+      let at = start;
+      let stop = lineEnd(text, start);
       while (at < stop && text.charCodeAt(at) <= 32) at++;
       const line = { row, indent: at - start, start, stop, code: -1, end: -1 };
       for (; next && next.index < stop; next = skip.exec(text)) {
@@ -84,7 +87,9 @@ export class Page {
   /** Cuts a block's lines into runs that each hold one statement or more. */
   split(lines: Line[]): Line[][] {
     const runs: Line[][] = [];
-    let start = 0, last = -1, run: Progress | undefined;
+    let start = 0;
+    let last = -1;
+    let run: Progress | undefined;
     const cutUpTo = (end: number) => {
       // Loose lines between two statements stand alone.
       for (let at = last + 1; at <= end; start = at++) if (at > start) runs.push(lines.slice(start, at));
@@ -115,7 +120,9 @@ export class Page {
   }
 
   #continues({ head, opened }: Progress, before: Line, line: Line): boolean {
-    const { terminated } = this.layout, sign = this.lastSign(before), ended = sign === ";" || sign === "}";
+    const { terminated } = this.layout;
+    const sign = this.lastSign(before);
+    const ended = sign === ";" || sign === "}";
     if (line.indent > head.indent) return !(terminated && ended && !opened && before.indent <= head.indent);
     // Else it closes a namespace whose content is not indented.
     if (this.text[line.code] === "}") return opened || !ended;

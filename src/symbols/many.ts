@@ -72,7 +72,8 @@ class Helper {
 
   constructor() {
     this.#worker.onmessage = ({ data }: MessageEvent<string>) => {
-      const reply: Reply = JSON.parse(data), waiting = this.#waiting.shift();
+      const reply: Reply = JSON.parse(data);
+      const waiting = this.#waiting.shift();
       if ("error" in reply) waiting?.reject(new Error(reply.error));
       else waiting?.resolve(reply.outlines);
     };

@@ -77,11 +77,11 @@ async function readGrammar(name: string, from: string, file: string): Promise<Ui
 }
 
 /** LSP ends a line at a lone carriage return, and tree-sitter does not. Offsets stay as they are. */
-export function withPlainLineEnds(text: string): string {
+export function withoutLoneReturns(text: string): string {
   return text.includes("\r") ? text.replace(/\r(?!\n)/g, "\n") : text;
 }
 
 /** The text as an editor holds it, where a BOM takes up no column. */
 export function asInEditor(text: string): string {
-  return withPlainLineEnds(text.startsWith("\uFEFF") ? text.slice(1) : text);
+  return withoutLoneReturns(text.startsWith("\uFEFF") ? text.slice(1) : text);
 }

@@ -45,7 +45,8 @@ export class Reader {
     let prefixes: Node[] = [];
     this.#depth++;
     for (const node of block.children) {
-      const id = node.typeId, type = this.language.types[id];
+      const id = node.typeId;
+      const type = this.language.types[id];
       if (roles[id] === "comment" || PUNCTUATION.has(type)) continue;
       if (grammar.prefixes?.includes(type)) prefixes.push(node);
       else {
@@ -80,7 +81,8 @@ export class Reader {
 
   #statement(nodes: Node[], scope: Scope): Piece {
     const { fingerprints, substitute, visit } = this.options;
-    const entries = this.#entries(nodes, scope), last = nodes[nodes.length - 1];
+    const entries = this.#entries(nodes, scope);
+    const last = nodes[nodes.length - 1];
     const piece: Piece = { symbols: [], line: nodes[0].startPosition.row, summary: "", full: "" };
     const tokens = fingerprints ? this.#tokens(nodes, entries) : [];
     const blocks = new Map<number, Piece[]>();

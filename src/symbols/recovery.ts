@@ -53,9 +53,11 @@ class Recovery {
   }
 
   #block(lines: Line[], context: Context): Piece[] {
-    const { runs } = this.options, key = `${context.open}\0${context.close}`;
+    const { runs } = this.options;
+    const key = `${context.open}\0${context.close}`;
     return this.#page.split(lines).flatMap((run) => {
-      const text = this.#page.text.slice(run[0].start, run[run.length - 1].stop), { row } = run[0];
+      const text = this.#page.text.slice(run[0].start, run[run.length - 1].stop);
+      const { row } = run[0];
       const byMembers = text.length > LARGE && this.#fromSkeleton(run, text, context, true);
       if (byMembers) return byMembers;
       if (!runs) return this.#run(run, text, context);
@@ -106,7 +108,8 @@ class Recovery {
     const candidates = skeletons(this.#page, run).filter(({ repaired }) => !(intact && repaired));
     for (const clean of intact ? [true] : [true, false]) {
       for (const { open, close, filler, members } of candidates) {
-        let inner: Piece[] | undefined, own: CodeSymbol | undefined;
+        let inner: Piece[] | undefined;
+        let own: CodeSymbol | undefined;
         const pieces = this.#parse(open + filler + close, run, context, clean, (block, source) => {
           const body = context.depth < MAX_DEPTH ? this.#lastBlockIn(block)?.node : undefined;
           if (intact && !body) return null;
@@ -139,7 +142,8 @@ class Recovery {
   }
 
   #endOf(run: Line[]): Position {
-    const last = run[run.length - 1], rows = this.#page.text.slice(last.start, last.end).split("\n");
+    const last = run[run.length - 1];
+    const rows = this.#page.text.slice(last.start, last.end).split("\n");
     return { line: last.row + rows.length - 1, character: rows[rows.length - 1].length };
   }
 }

@@ -72,7 +72,8 @@ function isLocal(node: Node): boolean {
 
 /** Whether this use of a name declares it for the given function. */
 function binds(use: Node, scope: Node): boolean {
-  let node = use, parent = use.parent!;
+  let node = use;
+  let parent = use.parent!;
   while (!isBinder(parent, node) && PATTERN.test(parent.type) && !isOperand(parent, node)) {
     [node, parent] = [parent, parent.parent!];
   }

@@ -20,14 +20,16 @@ const MAX_HEADER_LINES = 60;
 
 /** The guesses for a run of lines, best first: its header as it is, then ever shorter starts of it. */
 export function skeletons(page: Page, run: Line[]): Skeleton[] {
-  const { blocks } = page.layout, result: Skeleton[] = [];
+  const { blocks } = page.layout;
+  const result: Skeleton[] = [];
   const first = Math.max(
     0,
     run.findIndex((line) => line.indent === run[0].indent && !page.isPrefix(line) && !page.isCloser(line)),
   );
   const textTo = (line: Line) => page.text.slice(run[0].start, line.end);
   const add = (header: string, close: string, last: number, repaired: boolean) => {
-    const members = run.slice(last + 1), end = members.at(-1);
+    const members = run.slice(last + 1);
+    const end = members.at(-1);
     const hasCloser = end && page.isCloser(end) && end.indent <= run[0].indent;
     if (hasCloser) members.pop();
     const filler = blocks && !close.includes("}") ? `${" ".repeat(run[0].indent + 1)}x()\n` : "";
@@ -39,7 +41,8 @@ export function skeletons(page: Page, run: Line[]): Skeleton[] {
   for (let last = first; last < Math.min(run.length, first + MAX_HEADER_LINES); last++) {
     const sign = page.lastSign(run[last]);
     if (blocks !== "end" && sign !== "{" && sign !== ":") continue;
-    const header = textTo(run[last]), closers = closersOf(page, header);
+    const header = textTo(run[last]);
+    const closers = closersOf(page, header);
     if (sign === "{" ? blocks === "indent" : closers !== "") continue;
     if (sign === ":" && !blocks && page.layout.terminated) continue;
     add(header, sign === "{" ? closers + ";" : blocks === "end" ? "end" : "", last, false);
@@ -47,7 +50,8 @@ export function skeletons(page: Page, run: Line[]): Skeleton[] {
     break;
   }
 
-  const whole = textTo(run[first]), from = run[first].code - run[0].start;
+  const whole = textTo(run[first]);
+  const from = run[first].code - run[0].start;
   const opener = blocks === "indent" ? ":" : blocks === "end" ? "" : " {";
   const close = blocks === "indent" ? "" : blocks === "end" ? "end" : "}";
   const last = page.text[run[first + 1]?.code] === "{" ? first + 1 : first;
@@ -55,7 +59,8 @@ export function skeletons(page: Page, run: Line[]): Skeleton[] {
     index > from && /^([(<:={]|extends|implements)$/.test(text)
   );
   for (const { text, index } of [{ text: "", index: whole.length }, ...cuts.slice(0, 4).reverse()]) {
-    const start = whole.slice(0, index) + (text === "(" ? text : ""), closed = start + closersOf(page, start);
+    const start = whole.slice(0, index) + (text === "(" ? text : "");
+    const closed = start + closersOf(page, start);
     if (text === "=") add(`${start}= 0${page.layout.terminated ? ";" : ""}`, "", run.length, true);
     else if (run.length > 1 || closed !== whole) add(closed + opener, close, last, true);
   }

@@ -37,7 +37,9 @@ export function copySyntax(node: Node, source: string, language: Loaded, holes: 
   };
   try {
     while (true) {
-      const id = cursor.nodeTypeId, start = cursor.startIndex, role = language.roles[id];
+      const id = cursor.nodeTypeId;
+      const start = cursor.startIndex;
+      const role = language.roles[id];
       const parent = open[open.length - 1];
       // Some grammars hide tokens, which then lie between the children of a node.
       addUnnamedText(parent, start);

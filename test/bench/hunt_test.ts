@@ -78,7 +78,8 @@ Deno.test("a finding scores by its file, by its function only if it names just t
 testWith(["node"], "a blind copy has the bugs that tests catch, and no tests, notes or history", async () => {
   using repo = Repo.create(FILES);
   repo.commit("Later");
-  const { stdout } = await hunt(repo, "seed", "project", "blind", ...SEEDING), blind = join(repo.base, "blind");
+  const { stdout } = await hunt(repo, "seed", "project", "blind", ...SEEDING);
+  const blind = join(repo.base, "blind");
   assert.deepEqual(JSON.parse(stdout).bugs.map(({ file }) => file).sort(), ["fire.js", "melt.js"]);
   assert.deepEqual(readdirSync(blind).sort(), [".git", "fire.js", "melt.js", "package.json", "untested.js"]);
   assert.equal(repo.read("../blind/fire.js"), FILES["fire.js"].replace(">=", ">"));
@@ -143,7 +144,8 @@ testWithAgent("claude", "Claude Code hunts in both arms, and its dream's tokens 
   const flags = ["--agent", "claude", "--dreams", "1", "--driven", "--max-tokens", "1000000", "--json"];
   const { code, stdout, stderr } = await runIsolated(repo, [...HUNT, "run", ".", ...SEEDING, ...flags], { script });
   assert.equal(code, 0, stderr);
-  const { without, withDreams } = JSON.parse(stdout), [{ outcome, spend }] = withDreams.dreams;
+  const { without, withDreams } = JSON.parse(stdout);
+  const [{ outcome, spend }] = withDreams.dreams;
   assert.deepEqual([found(without), outcome, found(withDreams)], [[1, 0], "finished", [1, 1]]);
   assert(spend.tokens > 0);
   assert.equal(withDreams.spent.tokens, without.spent.tokens + spend.tokens);

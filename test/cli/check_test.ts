@@ -44,7 +44,8 @@ Deno.test("check prints as a compiler does, and fails only on what it is told to
 Deno.test("SARIF is valid, and its fingerprints outlast a shift of lines", async () => {
   using repo = await noted();
   const sarif = async () => JSON.parse((await repo.run(["check", "--format", "sarif"])).stdout);
-  const before = await sarif(), ajv = new Ajv({ schemaId: "auto", validateSchema: false, meta: false });
+  const before = await sarif();
+  const ajv = new Ajv({ schemaId: "auto", validateSchema: false, meta: false });
   assert(ajv.validate(schema, before), ajv.errorsText());
   assert(!ajv.validate(schema, { ...before, version: "1" }));
   const [result] = before.runs[0].results;

@@ -16,7 +16,8 @@ async function shell(repo, program, args, env = {}) {
 
 Deno.test("every command has help, with examples that it would accept", async () => {
   for (const name of SUMMARIES.keys()) {
-    const command = await loadCommand(name), help = helpFor(name, command);
+    const command = await loadCommand(name);
+    const help = helpFor(name, command);
     for (const option of Object.keys(optionsOf(command))) assert(help.includes(`--${option}`));
     assert(command.examples.length > 0, name);
     for (const example of command.examples) {

@@ -35,7 +35,8 @@ for (const [agent, { hooksFile, mcpFile, instructionsFile }] of Object.entries(L
     const entries = Object.values(LAYOUTS[agent].hooks).flatMap((entry) => entry.hooks ?? entry);
     assert.equal(entries.length, 3);
     for (const { command, bash } of entries) {
-      const args = ["-c", command ?? bash], env = { PATH: "/nowhere" };
+      const args = ["-c", command ?? bash];
+      const env = { PATH: "/nowhere" };
       const { code, stdout, stderr } = new Deno.Command("/bin/sh", { args, env }).outputSync();
       assert.deepEqual([code, stdout.length, stderr.length], [0, 0, 0]);
     }
@@ -64,7 +65,8 @@ Deno.test("any settings keep their values through setup and its removal", async 
   const others = fc.dictionary(fc.stringMatching(/^[a-g]{1,4}$/), fc.json({ maxDepth: 2 }).map(JSON.parse), {
     minKeys: 1,
   });
-  const layouts = fc.constantFrom(...Object.values(LAYOUTS)), indents = fc.constantFrom(0, 2, 4, "\t");
+  const layouts = fc.constantFrom(...Object.values(LAYOUTS));
+  const indents = fc.constantFrom(0, 2, 4, "\t");
   const property = fc.property(others, layouts, indents, fc.boolean(), (values, layout, indent, hasHooks) => {
     const hooks = hasHooks && { ...layout.hooksHeader, hooks: { [Object.keys(layout.hooks)[1]]: [OWN_HOOK] } };
     const text = JSON.stringify({ ...hooks, ...values }, null, indent);

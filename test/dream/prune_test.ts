@@ -18,7 +18,8 @@ Deno.test("Prune deletes a branch only when the archive has all that it holds", 
   repo.write({ [`${thin.folder}/patch.diff`]: null });
   make("child", { start: parent.branch });
 
-  const all = branches(repo), dry = await withProject(repo, (project) => prune(project, { dryRun: true }));
+  const all = branches(repo);
+  const dry = await withProject(repo, (project) => prune(project, { dryRun: true }));
   assert.deepEqual(branches(repo), all);
   const { deleted, kept } = await withProject(repo, prune);
   assert.deepEqual({ deleted, kept }, dry);

@@ -32,7 +32,8 @@ for (const agent of ["claude", "copilot"]) {
         .map(firstHeard),
       [0, 2, 3, 4],
     );
-    const [{ id, branch }] = dreams, [{ receipt }] = manifestOf(repo, id).discoveries;
+    const [{ id, branch }] = dreams;
+    const [{ receipt }] = manifestOf(repo, id).discoveries;
     assert.deepEqual([receipt.agent, receipt.tripwire, receipt.sandbox], [agent, "reached", "bubblewrap"]);
     assert.match(repo.read(".shadow/oven/kiln.js.md"), /counts as cold\.\n {2}_\(verified, source: exploration/);
     assert.equal(repo.git("show", `${branch}:probe.js`), PROBE.trimEnd());

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { checkAnswer } from "../../src/dream/settle/answer.ts";
-import { meditate } from "../../src/knowledge/meditate/mod.ts";
-import { record } from "../../src/knowledge/record.ts";
+import { meditate } from "../../src/upkeep/meditate/mod.ts";
+import { record } from "../../src/notes/write/record.ts";
 import { kilnRepo, probeFor, scripted, shadowFiles, withProject } from "../support/dreams.ts";
 
 const NOTES = [
@@ -37,11 +37,13 @@ Deno.test("An agent merges notes and settles a contradiction, but only by a prob
   });
   const flags = ["--agent", "command", "--agent-command", command];
   await repo.json("meditate");
-  const before = shadowFiles(repo), dry = await repo.run(["meditate", "--dry-run", ...flags]);
+  const before = shadowFiles(repo);
+  const dry = await repo.run(["meditate", "--dry-run", ...flags]);
   assert.match(dry.stdout, new RegExp(`shows ${stops} to be false.*shows nothing.*Would merge`, "s"));
   assert.deepEqual([shadowFiles(repo), repo.git("branch")], [before, "* main"]);
 
-  const { settled, pairs } = await repo.json("meditate", ...flags), { discoveries } = await repo.json("list");
+  const { settled, pairs } = await repo.json("meditate", ...flags);
+  const { discoveries } = await repo.json("list");
   assert.deepEqual(pairs, []);
   const standing = Object.fromEntries(discoveries.map(({ id, status, receipt }) => [id, [status, receipt?.dream]]));
   assert.deepEqual(standing, {
@@ -55,7 +57,8 @@ Deno.test("An agent merges notes and settles a contradiction, but only by a prob
 
 Deno.test("An answer may drop no person's note, and name no note that was not asked about", async () => {
   using repo = kilnRepo();
-  const [stops, , persons, twin] = await addNotes(repo), { pairs } = await withProject(repo, meditate);
+  const [stops, , persons, twin] = await addNotes(repo);
+  const { pairs } = await withProject(repo, meditate);
   const merges = [{ keep: twin, drop: persons }, { keep: stops, drop: twin }];
   assert.deepEqual(
     checkAnswer(pairs, { merges, rulings: [{ id: "x", holds: true, probe: { command: "true" } }] }).problems,

@@ -100,7 +100,8 @@ Deno.test("Ctrl-C ends verify with no worktree left and no note changed", async 
   using repo = kilnRepo();
   await dream(repo);
   repo.edit("kiln.mjs", "return Math.min", "while (true);\n    return Math.min");
-  const before = shadowFiles(repo), worktrees = () => repo.git("worktree", "list").split("\n").length;
+  const before = shadowFiles(repo);
+  const worktrees = () => repo.git("worktree", "list").split("\n").length;
   const child = new Deno.Command(LAUNCHER, { args: ["verify"], cwd: repo.root, env: repo.env, stderr: "piped" })
     .spawn();
   await until("the worktree", () => worktrees() > 1);

@@ -20,8 +20,10 @@ function helix(repo, place) {
 /** Picks a code action. Helix shows ten at a time, in the order of the server's list. */
 async function act(terminal, pattern) {
   await terminal.type(" a");
-  const lines = (await terminal.sees(pattern)).split("\n"), row = lines.findIndex((line) => pattern.test(line));
-  const column = lines[row].search(pattern), verb = /^(Record|Confirm|Refute|Mark|Open|Dismiss|Dream|Replay)\b/;
+  const lines = (await terminal.sees(pattern)).split("\n");
+  const row = lines.findIndex((line) => pattern.test(line));
+  const column = lines[row].search(pattern);
+  const verb = /^(Record|Confirm|Refute|Mark|Open|Dismiss|Dream|Replay)\b/;
   const first = lines.findIndex((line) => verb.test(line.slice(column)));
   await terminal.press(...Array(row - first).fill("Down"), "Enter");
 }

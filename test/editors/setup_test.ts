@@ -7,7 +7,8 @@ import { succeed } from "../support/package.ts";
 import { testWith } from "../support/programs.ts";
 import { LAUNCHER, Repo } from "../support/repo.ts";
 
-const LANGUAGES = "../config/helix/languages.toml", LOADER = "../config/nvim/plugin/shadow-ls.lua";
+const LANGUAGES = "../config/helix/languages.toml";
+const LOADER = "../config/nvim/plugin/shadow-ls.lua";
 const MINE = `# My servers.
 [language-server.pyright] # fast enough
 command = "pyright-langserver"
@@ -139,7 +140,8 @@ Deno.test("removing shadow from Helix keeps what the user has changed since", ()
 
 Deno.test("Helix's settings for shadow may come before the set-up, and keep a command after its removal", () => {
   const text = '[language-server.shadow.config.shadow]\nseverity = { bug = "error" }\n';
-  const added = withServer(text, DEFAULTS, "shadow-ls"), { shadow } = parseLanguages(added)["language-server"];
+  const added = withServer(text, DEFAULTS, "shadow-ls");
+  const { shadow } = parseLanguages(added)["language-server"];
   assert.deepEqual([shadow.command, shadow.config.shadow.severity.bug], ["shadow-ls", "error"]);
   const removed = parseLanguages(withoutServer(added, DEFAULTS));
   assert.deepEqual([removed["language-server"].shadow.command, removed.language], ["shadow-ls", undefined]);

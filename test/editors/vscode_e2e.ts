@@ -5,11 +5,13 @@ import { LAUNCHER } from "../support/repo.ts";
 import { exampleFor, holdDreams, stored } from "./example.ts";
 import { VsCode } from "./vscode.ts";
 
-const PROGRAMS = ["code-server", "chromium"], PROBLEM = ".markers-panel .monaco-list-row";
+const PROGRAMS = ["code-server", "chromium"];
+const PROBLEM = ".markers-panel .monaco-list-row";
 
 testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing before it is trusted", async (t) => {
   await using repo = await exampleFor();
-  const letGo = holdDreams(repo), plugins = [{ path: repo.path("house.ts") }];
+  const letGo = holdDreams(repo);
+  const plugins = [{ path: repo.path("house.ts") }];
   repo.write({
     "house.ts": 'export default { name: "house", beforeRecord: (note) => ({ ...note, text: `House: ${note.text}` }) };',
     ".shadow/_config.json": '{ "severity": { "bug": "error" } }',

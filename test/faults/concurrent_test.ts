@@ -18,7 +18,8 @@ Deno.test("every writer twice over, beside a live server that writes too, loses 
   using repo = await busyRepo();
   await using client = await Client.start(repo);
   await client.open("kiln.mjs");
-  const typed = numbered("Typed", 6), at = { uri: client.uri("kiln.mjs"), position: { line: 1, character: 3 } };
+  const typed = numbered("Typed", 6);
+  const at = { uri: client.uri("kiln.mjs"), position: { line: 1, character: 3 } };
   await Promise.all([
     ...[...Object.values(WRITERS), ...Object.values(WRITERS)].map((args) => repo.json(...args)),
     ...typed.map((text) => client.run("shadow.record", { ...at, text })),

@@ -36,8 +36,8 @@ testWith(
   "a read-only shadow refuses each writer by name, and a read-only project can still be read",
   async () => {
     using repo = await busyRepo();
-    const before = shadowFiles(repo),
-      within = (folder, args) => mounted(repo, ["--ro-bind", folder, folder], `"$0" "$@"`, ...args);
+    const before = shadowFiles(repo);
+    const within = (folder, args) => mounted(repo, ["--ro-bind", folder, folder], `"$0" "$@"`, ...args);
     for (const args of Object.values(WRITERS)) {
       const { status, stderr } = within(repo.path(".shadow"), args);
       assert.match(stderr, /\.shadow\/ cannot be written \(read-only file system\), so nothing was changed/, args[0]);

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { reconcile } from "../../src/dream/reconcile/mod.ts";
-import { check } from "../../src/knowledge/check/mod.ts";
-import { meditate } from "../../src/knowledge/meditate/mod.ts";
-import { allStored } from "../../src/knowledge/notes.ts";
-import { update } from "../../src/knowledge/update/mod.ts";
+import { check } from "../../src/check/mod.ts";
+import { meditate } from "../../src/upkeep/meditate/mod.ts";
+import { allStored } from "../../src/notes/find.ts";
+import { update } from "../../src/upkeep/update/mod.ts";
 import { claimKey } from "../../src/format/claim.ts";
 import { frogDream, kilnRepo, PATCH, withProject } from "../support/dreams.ts";
 import { markdown, runs } from "../support/fuzz.ts";

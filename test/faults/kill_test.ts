@@ -10,9 +10,13 @@ const HAND = "- Written by hand.\n  _(verified, source: user)_\n";
 for (const [name, args] of Object.entries(WRITERS)) {
   testWith(["strace"], `${name}, killed or failing at any write, lands whole or not at all`, async (t) => {
     using repo = await busyRepo();
-    const restore = savepoint(repo), before = timeless(repo), all = [...KEPT, ...ADDED[name]].sort();
+    const restore = savepoint(repo);
+    const before = timeless(repo);
+    const all = [...KEPT, ...ADDED[name]].sort();
     restore();
-    const writes = await writesOf(repo, args), after = timeless(repo), landings = writes.filter(lands);
+    const writes = await writesOf(repo, args);
+    const after = timeless(repo);
+    const landings = writes.filter(lands);
     assert.deepEqual(claims(repo), all);
     assert.ok(landings.length >= 2);
     const faults = [...new Set([...await some(landings.slice(1), 1), ...await some(writes, 1)])];
@@ -20,7 +24,8 @@ for (const [name, args] of Object.entries(WRITERS)) {
     /** The next command finds the old shadow or the new, and the same command then gives the new. */
     const settle = async ({ line }) => {
       await recover(new Shadow(repo.root));
-      const found = timeless(repo), isOld = JSON.stringify(found) === JSON.stringify(before);
+      const found = timeless(repo);
+      const isOld = JSON.stringify(found) === JSON.stringify(before);
       if (isOld) await repo.json(...args);
       assert.deepEqual(timeless(repo), after, line);
       return isOld;
@@ -37,7 +42,8 @@ for (const [name, args] of Object.entries(WRITERS)) {
     await t.step(`an I/O error at ${faults.length} of ${writes.length} writes`, async () => {
       for (const write of faults) {
         restore();
-        const { code, stderr } = await runWithFault(repo, args, write, "error=EIO"), isOld = await settle(write);
+        const { code, stderr } = await runWithFault(repo, args, write, "error=EIO");
+        const isOld = await settle(write);
         const outcome = isOld ? "nothing was changed" : "the next command will finish";
         if (code === 0) assert.ok(!isOld, write.line);
         else assert.match(stderr, RegExp(`cannot be written \\(input/output error\\), so ${outcome}`), write.line);

@@ -18,12 +18,14 @@ async function strace(repo, options, args) {
 
 /** Runs a command, and lists each call by which it changed the project or its git folder. */
 export async function writesOf(repo, args) {
-  const { code, stderr, log } = await strace(repo, ["-e", `trace=${CHANGES}`], args), counts = new Map();
+  const { code, stderr, log } = await strace(repo, ["-e", `trace=${CHANGES}`], args);
+  const counts = new Map();
   if (code !== 0) throw new Error(stderr);
   return log.split("\n").flatMap((line) => {
     // An event loop writes to itself at any time, so writes are counted by file.
     const [, call, path] = /^(write)\(\d+<([^>]*)>/.exec(line) ?? /^(\w+)\(/.exec(line) ?? [];
-    const key = `${call} ${path}`, nth = (counts.get(key) ?? 0) + 1;
+    const key = `${call} ${path}`;
+    const nth = (counts.get(key) ?? 0) + 1;
     counts.set(key, nth);
     // A temporary file's name holds the process id. The calls before and after its write stand for it.
     // Caches are filled in the background, so not alike in each run.

@@ -1,7 +1,7 @@
 /** A project in which record, update, meditate and reconcile each have several files to write. */
 import { spawnSync } from "node:child_process";
-import { update } from "../../src/knowledge/update/mod.ts";
-import { parseNotes } from "../../src/knowledge/stored.ts";
+import { update } from "../../src/upkeep/update/mod.ts";
+import { parseNotes } from "../../src/notes/stored.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { frogDream, KILN, kilnRepo, shadowFiles, withProject } from "../support/dreams.ts";
 import { note } from "../support/kiln.ts";

@@ -9,7 +9,7 @@ import { splice } from "../../src/format/lines.ts";
 import { addPreference, EMPTY_PREFERENCES, parsePreferences } from "../../src/format/preferences.ts";
 import { addEntry, newShadowFile, removeEntry } from "../../src/format/shadow_edit.ts";
 import { parseShadowFile } from "../../src/format/shadow_file.ts";
-import { parseNotes } from "../../src/knowledge/stored.ts";
+import { parseNotes } from "../../src/notes/stored.ts";
 import { markdown, runs } from "../support/fuzz.ts";
 
 const CONTENT = { text: "New.", status: "verified", source: "user", labels: ["bug"], extra: [], refs: [], dream: null };
@@ -61,8 +61,8 @@ Deno.test("any text stays the text of one note, of each of the three kinds", asy
 Deno.test("adding a note to any text keeps every other note, and every line but a placeholder", async () => {
   await fc.assert(
     fc.property(markdown, (text) => {
-      const after = addEntry(text, HEADING, printEntry(CONTENT)),
-        texts = (text) => entriesOf(text).map(({ text }) => text).sort();
+      const after = addEntry(text, HEADING, printEntry(CONTENT));
+      const texts = (text) => entriesOf(text).map(({ text }) => text).sort();
       assert.deepEqual(texts(after), [...texts(text), "New."].sort());
       const rest = parseShadowFile(after).lines;
       for (const line of parseShadowFile(text).lines.filter((line) => !line.includes("No discoveries"))) {
@@ -85,7 +85,8 @@ Deno.test("a change of status touches only the metadata line, and keeps line end
 });
 
 Deno.test("adding and then removing a note gives the file back", () => {
-  const text = newShadowFile("a.py", [HEADING]), added = addEntry(text, HEADING, printEntry(CONTENT));
+  const text = newShadowFile("a.py", [HEADING]);
+  const added = addEntry(text, HEADING, printEntry(CONTENT));
   assert.equal(removeEntry(added, entriesOf(added)[0]), text);
 });
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parseAnchor, resolveSymbol } from "../../src/format/anchor.ts";
 import { claimKey, noteId } from "../../src/format/claim.ts";
 import { isSafePath, shadowPathOf, sourceOf } from "../../src/format/paths.ts";
-import { parseNotes } from "../../src/knowledge/stored.ts";
+import { parseNotes } from "../../src/notes/stored.ts";
 
 const CLEAN = `# Shadow: oven/kiln.py
 

@@ -84,7 +84,8 @@ Deno.test("a user's unlabelled warning is shown; a refuted bug and a plain note 
 });
 
 Deno.test("a file with no notes adds not one token, and b/c.py is not b_c.py", async () => {
-  const code = "def f():\n    return 1\n", change = (file_path) => ({ file_path, old_string: "1", new_string: "2" });
+  const code = "def f():\n    return 1\n";
+  const change = (file_path) => ({ file_path, old_string: "1", new_string: "2" });
   using repo = kiln({}, {
     "b/c.py": code,
     "b_c.py": code,
@@ -101,7 +102,8 @@ Deno.test("a file with no notes adds not one token, and b/c.py is not b_c.py", a
 Deno.test("with 500 notes the answer keeps to its cap, leads with the edited symbol, and counts the rest", async () => {
   const many = (name) => Array.from({ length: 250 }, (_, index) => [`Fault ${index} of ${name}.`, BUG]);
   using repo = kiln({ "Kiln.cool": many("cooling"), "Kiln.fire": many("firing") });
-  const { text } = await answer(editEvent(repo)), lines = text.split("\n");
+  const { text } = await answer(editEvent(repo));
+  const lines = text.split("\n");
   assert(text.length <= 1200 && text.length > 1000);
   assert.match(lines[1], /Kiln\.fire/);
   assert.equal(lines.at(-1), `${500 - (lines.length - 2)} more left out: shadow-ls show oven/kiln.py`);
@@ -114,7 +116,8 @@ Deno.test("a long or hostile note stays one quoted line, within any cap", async 
     using repo = kiln({ "Kiln.fire": [[hostile, USER]] }, {
       ".shadow/_config.json": JSON.stringify({ hook: { maxChars } }),
     });
-    const { text } = await answer(editEvent(repo)), [, line, ...rest] = text.split("\n");
+    const { text } = await answer(editEvent(repo));
+    const [, line, ...rest] = text.split("\n");
     assert(text.length <= maxChars);
     assert.match(text, /retrying is allowed/);
     assert.doesNotMatch(text, /<\//);

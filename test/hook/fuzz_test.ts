@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { AGENTS } from "../../src/hook/agents.ts";
 import { outlineAfterBodyEdit } from "../../src/hook/body_edit.ts";
 import { patchedFiles } from "../../src/hook/patch.ts";
-import { fingerprintIn } from "../../src/knowledge/prints.ts";
+import { fingerprintIn } from "../../src/code/fingerprints.ts";
 import { outline } from "../../src/symbols/mod.ts";
 import { runs } from "../support/fuzz.ts";
 import { answer, KILN, kiln } from "./support.ts";
@@ -24,7 +24,8 @@ const orJunk = (...likely) =>
 
 Deno.test("no event makes the hook fail, pass its cap, deny twice or touch the working tree", async () => {
   using repo = kiln();
-  const code = orJunk("heat * 2", "return", "", "\n", "def fire", '"""', "$&"), number = orJunk(0, 3, 1e9, 2.5);
+  const code = orJunk("heat * 2", "return", "", "\n", "def fire", '"""', "$&");
+  const number = orJunk(0, 3, 1e9, 2.5);
   const args = fc.record({
     file_path: orJunk("oven/kiln.py", "oven/kiln.py", "oven", "", "../x", "oven/kiln.py/x"),
     ...{ old_string: code, new_string: code, content: code, new_str: code, notebook_path: code, command: patch },
@@ -85,7 +86,8 @@ const REWRITES = [
 Deno.test("where an edit is judged by its text alone, parsing finds the same symbols changed", async () => {
   let judged = 0;
   for (const [file, text] of Object.entries(SAMPLES)) {
-    const was = await outline(file, text), lines = text.split("\n");
+    const was = await outline(file, text);
+    const lines = text.split("\n");
     const changedIn = (is) =>
       was.symbols.map(({ name }) => name).filter((name) => fingerprintIn(was, name) !== fingerprintIn(is, name));
     for (

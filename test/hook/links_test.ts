@@ -9,7 +9,8 @@ Deno.test("in a large shadow the kept links are those on disk, also after a reco
   const pointingTo = (file) => `${shadowOf({ f: [["It relies on that.", BUG]] })}  Also involves: \`${file}::f\`\n`;
   const shadows = files.map((file, index) => [`.shadow/${file}.md`, pointingTo(files.at(index - 1))]);
   using repo = kiln({}, { ...Object.fromEntries(shadows), "f0.py": "def f():\n    pass\n" });
-  const shadow = new Shadow(repo.root), expected = files.map((_, index) => [`${files[(index + 1) % 220]}.md`]);
+  const shadow = new Shadow(repo.root);
+  const expected = files.map((_, index) => [`${files[(index + 1) % 220]}.md`]);
   const into = (links) => files.map((file) => links.into(file));
   assert.equal(await answer(editEvent(repo)), null);
   const early = new Links(shadow, true);

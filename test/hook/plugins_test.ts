@@ -14,7 +14,8 @@ function withPlugin(source, files = {}) {
 /** One session's edits, one after another. A busy machine can miss a deadline, so it is tried until `isWhole` says so. */
 function session(repo, edits, isWhole = ({ stderr }) => !/ran out of time/.test(stderr)) {
   return until("a session that kept its deadlines", async () => {
-    const session_id = crypto.randomUUID(), runs = [];
+    const session_id = crypto.randomUUID();
+    const runs = [];
     for (const edit of edits) {
       runs.push(await repo.run(["hook", "claude"], { stdin: JSON.stringify(editEvent(repo, edit, { session_id })) }));
     }
@@ -27,7 +28,8 @@ Deno.test("a plugin's warning holds an edit once in each file, also where there 
   using repo = withPlugin(`export default { name: "house", beforeEdit: () => [{ message: "It is generated." }] }`, {
     "a.py": KILN,
   });
-  const other = { ...FIRE, file_path: "a.py" }, [first, retry, next] = await session(repo, [other, other, FIRE]);
+  const other = { ...FIRE, file_path: "a.py" };
+  const [first, retry, next] = await session(repo, [other, other, FIRE]);
   assert.match(first.stdout, /"deny".*a\.py .*It is generated\..*from a plugin/);
   assert.equal(retry.stdout, "");
   assert.match(next.stdout, /"deny".*kiln\.py .*It is generated\./);

@@ -25,7 +25,8 @@ export function shadowOf(sections) {
   ).join("\n");
 }
 
-export const BUG = "verified, source: exploration, labels: [bug]", USER = "verified, source: user";
+export const BUG = "verified, source: exploration, labels: [bug]";
+export const USER = "verified, source: user";
 
 export function kiln(sections = { "Kiln.fire": [["A second call restarts the ramp.", BUG]] }, files = {}) {
   return Repo.create({ "oven/kiln.py": KILN, ".shadow/oven/kiln.py.md": shadowOf(sections), ...files });
@@ -48,7 +49,8 @@ export function readingEvent(repo, tool_input, more = {}) {
 
 /** The hook's answer, without its process and so without its deadline, which a busy machine could miss. */
 export async function answer(input, agent = "claude") {
-  const read = readEvent(agent, JSON.stringify(input)), given = read && await respond(read);
+  const read = readEvent(agent, JSON.stringify(input));
+  const given = read && await respond(read);
   return given && { ...given, json: JSON.parse(printAnswer(read, given)) };
 }
 

@@ -9,7 +9,9 @@ const workflow = (name) => join(CHECKOUT, "examples/workflows", `shadow-${name}.
 
 /** A bare remote of a repository, and a runner's clone of it. `gh` and `sudo` there only write down how they were called. */
 async function runnerFor(repo, branch) {
-  const runner = new Repo(), remote = join(repo.base, "remote.git"), bin = join(runner.base, "bin");
+  const runner = new Repo();
+  const remote = join(repo.base, "remote.git");
+  const bin = join(runner.base, "bin");
   repo.git("clone", "-q", "--bare", ".", remote);
   runner.git("clone", "-q", "--branch", branch, remote, ".");
   Deno.mkdirSync(bin);
@@ -90,7 +92,8 @@ testWith(
     });
     repo.commit();
     using runner = await runnerFor(repo, "main");
-    const log = await runner.runSteps("dream"), remote = (...args) => runner.git("--git-dir", runner.remote, ...args);
+    const log = await runner.runSteps("dream");
+    const remote = (...args) => runner.git("--git-dir", runner.remote, ...args);
     assert.match(runner.read("../calls"), /^gh pr create --head shadow\/night-7 /m);
     assert.deepEqual(remote("branch", "--format=%(refname:short)").split("\n"), ["main", "shadow/night-7"]);
     assert(

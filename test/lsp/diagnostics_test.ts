@@ -39,7 +39,8 @@ Deno.test("the editor and check show the same findings", async () => {
 });
 
 Deno.test("a range covers exactly the name, whatever comes before it and however lines end", async () => {
-  const names = ["accent", "emoji", "mark", "größe"], before = ["é", "😀😀", "e\u0301", "\t"];
+  const names = ["accent", "emoji", "mark", "größe"];
+  const before = ["é", "😀😀", "e\u0301", "\t"];
   const lines = names.map((name, at) => `/* ${before[at]} */ function ${name}() { return ${at}; }`);
   const notes = names.flatMap((name) => [`## \`${name}\``, `- About ${name}.`, "  _(verified, source: user)_"]);
   const texts = { "lf.js": lines.join("\n"), "crlf.js": lines.join("\r\n"), "cr.js": lines.join("\r") };

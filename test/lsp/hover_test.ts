@@ -82,7 +82,8 @@ Deno.test("after any run of edits, the editor shows what it would on opening tha
       await client.change("kiln.py", { start, end: { ...start, character: start.character + length } }, text);
       await Promise.all([client.hover("kiln.py", start), client.actions("kiln.py", start)]);
     }
-    const typed = await client.diagnostics("kiln.py"), text = client.text("kiln.py");
+    const typed = await client.diagnostics("kiln.py");
+    const text = client.text("kiln.py");
     await client.close("kiln.py");
     assert.deepEqual(notes(typed), notes(await client.open("kiln.py", text)));
     await client.close("kiln.py");

@@ -18,7 +18,8 @@ async function startDraft(client, title = /Record a note on glaze/) {
 Deno.test("each save of a draft updates one note, whether or not the editor tells of it", async () => {
   using repo = kiln();
   await using client = await Client.start(repo);
-  const draft = await startDraft(client, /Record a bug in glaze/), blank = readDraft(draft);
+  const draft = await startDraft(client, /Record a bug in glaze/);
+  const blank = readDraft(draft);
   await client.open(draft);
   await client.save(draft);
   await client.hover("kiln.py", "fire");
@@ -51,8 +52,8 @@ Deno.test("a refused draft opens again with the reason, and keeps its text", asy
   await client.diagnostics(draft, (all) => all.length === 0);
   assert.equal((await glazeNotes(repo))[0].text, "It fires.");
 
-  const text = "long ".repeat(2001),
-    { error } = await client.run("shadow.record", { uri: client.uri("kiln.py"), text });
+  const text = "long ".repeat(2001);
+  const { error } = await client.run("shadow.record", { uri: client.uri("kiln.py"), text });
   assert.match(error, /10,?000/);
   assert.ok(readDraft(client.shown.at(-1).uri).includes(text));
   await client.run("shadow.record", { anchor: "kiln.py::glase", text: "Typed at a prompt." });
@@ -80,7 +81,8 @@ Deno.test(":wq on a draft loses nothing, whether the editor shuts down, closes s
 
 Deno.test("a draft that was saved as the server died is recorded by the next one, once", async () => {
   using repo = kiln();
-  const crashed = await Client.start(repo), draft = await startDraft(crashed);
+  const crashed = await Client.start(repo);
+  const draft = await startDraft(crashed);
   crashed.child.kill("SIGKILL");
   await crashed.exited;
   writeDraft(draft, `Saved too late.${readDraft(draft)}`);

@@ -37,7 +37,8 @@ Deno.test("what is no file, as a document or as the root, crashes nothing and ma
   for (const folders of [[], ["file://"], ["untitled:1"]]) {
     await using client = await Client.start(repo, { folders });
     for (const uri of uris) {
-      const textDocument = { uri, languageId: "python", version: 1, text: KILN }, position = { line: 4, character: 9 };
+      const textDocument = { uri, languageId: "python", version: 1, text: KILN };
+      const position = { line: 4, character: 9 };
       await client.notify("textDocument/didOpen", { textDocument });
       await client.notify("textDocument/didChange", { textDocument, contentChanges: [{ text: "x" }] });
       await client.notify("textDocument/didSave", { textDocument });
@@ -55,7 +56,8 @@ Deno.test("what is no file, as a document or as the root, crashes nothing and ma
 Deno.test("with no shadow it is silent and creates nothing, until the first note", async () => {
   for (const git of [true, false]) {
     using repo = Repo.create({ "src/kiln.py": KILN }, { git });
-    const before = filesBelow(repo.base), file = "src/kiln.py";
+    const before = filesBelow(repo.base);
+    const file = "src/kiln.py";
     await using client = await Client.start(repo);
     assert.deepEqual(await client.open(file), []);
     assert.deepEqual(await client.edit(file, "+ 1", "+ 2"), []);
@@ -103,7 +105,8 @@ Deno.test("a package's own shadow wins, and two repositories with one folder nam
   repo.write({ "pkg/.shadow": null });
   await client.diagnostics("pkg/shelf.py", has(/Outer/));
 
-  const folders = [{ uri: uriOf(twin.root), name: "project" }], other = uriOf(twin.path("kiln.py"));
+  const folders = [{ uri: uriOf(twin.root), name: "project" }];
+  const other = uriOf(twin.path("kiln.py"));
   const found = async () => (await client.request("workspace/symbol", { query: "stepped" })).length;
   await client.notify("workspace/didChangeWorkspaceFolders", { event: { added: folders, removed: [] } });
   assert.equal(await found(), 1);

@@ -16,7 +16,8 @@ export async function connect(repo, { cwd = ".", env = {} } = {}) {
     stdin: "piped",
     stdout: "piped",
   }).spawn();
-  const writer = child.stdin.getWriter(), waiting = [];
+  const writer = child.stdin.getWriter();
+  const waiting = [];
   const reading = (async () => {
     for await (const text of createInterface({ input: Readable.fromWeb(child.stdout) })) {
       const message = JSON.parse(text);

@@ -41,7 +41,8 @@ testWith(["bwrap"], "a folder is a dream's scope, and so is the project's own", 
 
 Deno.test("where no sandbox works, no probe runs over MCP", async () => {
   using repo = project(NO_SANDBOX);
-  const { id } = await repo.json("dream", "start"), ran = join(repo.base, "ran");
+  const { id } = await repo.json("dream", "start");
+  const ran = join(repo.base, "ran");
   for (const name of ["bwrap", "sandbox-exec"]) {
     Deno.writeTextFileSync(join(repo.base, name), "#!/bin/sh\nexit 1\n", { mode: 0o755 });
   }

@@ -44,7 +44,8 @@ async function toldToAgent(repo) {
 
 Deno.test("opening a hostile repository runs none of its code", async () => {
   using repo = house();
-  const mark = `touch "${repo.path("ran")}"`, script = `Deno.writeTextFileSync("${repo.path("ran")}", "")`;
+  const mark = `touch "${repo.path("ran")}"`;
+  const script = `Deno.writeTextFileSync("${repo.path("ran")}", "")`;
   repo.write({
     "deno.json": JSON.stringify({ imports: { zod: "./tools/zod.js" }, permissions: { default: { all: true } } }),
     "tools/zod.js": script,
@@ -144,7 +145,8 @@ Deno.test("with no plugin configured, no process is started for one, and no libr
 Deno.test("a gate on a plugin's findings does not pass without the plugin, and doctor names one that is broken", async () => {
   const plugin = (body) => ({ "house.ts": `export default { name: "house", diagnostics() { ${body} } };` });
   using repo = Repo.create({ "kiln.py": KILN, ...plugin(""), ...config({ plugins: [{ path: "house.ts" }] }) });
-  const env = { SHADOW_LS_TRUST: "1" }, gate = (code, env) => repo.run(["check", "--fail-on", code], { env });
+  const env = { SHADOW_LS_TRUST: "1" };
+  const gate = (code, env) => repo.run(["check", "--fail-on", code], { env });
   assert.equal((await gate("house/rule", env)).code, 0);
   assert.equal((await gate("huose/rule", env)).code, 2);
   const untrusted = await gate("house/rule", {});

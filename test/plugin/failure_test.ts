@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { record } from "../../src/knowledge/record.ts";
+import { record } from "../../src/notes/write/record.ts";
 import { until } from "../support/programs.ts";
 import { LAUNCHER, Repo } from "../support/repo.ts";
 import { KILN, PLACE, userConfig, withPlugins } from "./support.ts";

@@ -23,7 +23,8 @@ testWith(["python3"], "the guide's examples run as it says, and type-check", asy
   for (const [, language, block] of GUIDE.matchAll(/^```(\w+)\n(.*?)^```/gms)) {
     if (block.startsWith("// ")) repo.write({ [block.slice(3, block.indexOf("\n"))]: block });
     for (const step of language === "console" ? block.split(/^\$ /m).slice(1) : []) {
-      const [command, ...expected] = step.trim().split("\n"), { code, output } = await shell(command);
+      const [command, ...expected] = step.trim().split("\n");
+      const { code, output } = await shell(command);
       assert.equal(code, step.includes("\nshadow-ls: ") ? 2 : 0, `${command}\n${output}`);
       for (const line of expected) assert.ok(output.includes(line), `${command}\n${output}`);
     }

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { runCommand } from "../../src/knowledge/commands.ts";
-import { findingsIn } from "../../src/knowledge/findings.ts";
-import { notesAbout } from "../../src/knowledge/notes.ts";
-import { record } from "../../src/knowledge/record.ts";
+import { runCommand } from "../../src/notes/write/plugin_commands.ts";
+import { findingsIn } from "../../src/notes/findings.ts";
+import { notesAbout } from "../../src/notes/find.ts";
+import { record } from "../../src/notes/write/record.ts";
 import { PLACE, TOKEN, withPlugins } from "./support.ts";
 
 Deno.test("hooks in a sequence run in the order of the settings, and secrets come last", async () => {
@@ -78,7 +78,8 @@ Deno.test("a dreamer reads its worktree, writes only inside it, and stops on the
       return { files: { [reason]: Deno.readTextFileSync(worktree + "/seed") }, command: "true" };
     } } } }`]);
   it.repo.write({ "../tree/seed": "grown" });
-  const worktree = `${it.repo.base}/tree`, [dreamer] = await it.host.dreamers();
+  const worktree = `${it.repo.base}/tree`;
+  const [dreamer] = await it.host.dreamers();
   Deno.symlinkSync(it.repo.root, `${worktree}/out`);
   const dream = (reason, signal = new AbortController().signal) =>
     dreamer.dream({ task: { reason }, worktree, deadline: 0, signal });

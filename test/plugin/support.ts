@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { openProject } from "../../src/knowledge/project.ts";
+import { openProject } from "../../src/notes/project.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { Repo } from "../support/repo.ts";
 

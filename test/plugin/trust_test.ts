@@ -102,7 +102,8 @@ Deno.test("a module that changes between the check of trust and the plugin's sta
 });
 
 Deno.test("receipts from another machine are shown, and trusted against their content", async () => {
-  const id = "20260101-000000Z-kiln", path = `.shadow/_dreams/${id}/manifest.json`;
+  const id = "20260101-000000Z-kiln";
+  const path = `.shadow/_dreams/${id}/manifest.json`;
   const receipt = {
     ...{
       version: 1,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { notesAbout } from "../../src/knowledge/notes.ts";
-import { record } from "../../src/knowledge/record.ts";
+import { notesAbout } from "../../src/notes/find.ts";
+import { record } from "../../src/notes/write/record.ts";
 import { withPlugins } from "../plugin/support.ts";
 
 const DESIGN = `---
@@ -31,7 +31,8 @@ const outline = async ({ project }, text) => (await project.sources.of("DESIGN.m
 
 Deno.test("headings are symbols, named after the sections that hold them", async () => {
   await using it = await withPlugins([]);
-  const symbols = await outline(it, DESIGN), lines = DESIGN.split("\n");
+  const symbols = await outline(it, DESIGN);
+  const lines = DESIGN.split("\n");
   const covered = ({ start, end }) => lines[start.line].slice(start.character, end.character);
   assert.deepEqual(symbols.map(({ name, range, nameRange }) => [name, range.end.line + 1, covered(nameRange)]), [
     ["Kiln design", 22, "Kiln design"],

@@ -8,7 +8,8 @@ import { findProgram } from "../support/programs.ts";
  * no network, and fails on any error, dialog, breach of the page's policy, or request for something else.
  */
 export async function reportOf(repo) {
-  const file = `${repo.base}/report.html`, address = pathToFileURL(file).href;
+  const file = `${repo.base}/report.html`;
+  const address = pathToFileURL(file).href;
   const written = await repo.run(["report", "-o", file]);
   assert.equal(written.code, 0, written.stderr);
   const browser = await chromium.launch({ executablePath: findProgram("chromium"), args: ["--disable-gpu"] });

@@ -112,7 +112,8 @@ Deno.test("Any Markdown becomes only text and inert elements", async () => {
 });
 
 Deno.test("Markdown that nests without end keeps its text, and does not overflow the stack", () => {
-  const stars = "*".repeat(40_000), json = JSON.stringify(markupOf(`${stars}deep${stars} after`));
+  const stars = "*".repeat(40_000);
+  const json = JSON.stringify(markupOf(`${stars}deep${stars} after`));
   assert.match(json, /"deep".*" after"/);
   assert.ok(json.split("[").length < 200);
 });

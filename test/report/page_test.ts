@@ -7,7 +7,8 @@ import { FORGED, hireWithAPast, LOST, REFUND, ROUNDED } from "./hire.ts";
 const results = (page) => texts(page, ".results > .card:first-child .claim");
 const focused = (page) => page.locator(":focus").textContent();
 const background = (page) => page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
-const LIGHT = "rgb(247, 247, 245)", DARK = "rgb(20, 22, 26)";
+const LIGHT = "rgb(247, 247, 245)";
+const DARK = "rgb(20, 22, 26)";
 
 testWith(["chromium", "node"], "The page of a project with a past, offline", async (t) => {
   const hire = await hireWithAPast();

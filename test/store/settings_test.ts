@@ -31,8 +31,10 @@ Deno.test("what a repository would run waits for trust, and it never loosens the
     dream: { ...runs, sandbox: "off", maxTokens: 900, count: 2 },
     bundled: { secrets: false, documents: false },
   };
-  const user = { dream: { maxTokens: 100 } }, kept = { sandbox: "auto", maxTokens: 100, count: 2 };
-  const before = await settingsOf(shared, { user }), after = await settingsOf(shared, { user, trusted: true });
+  const user = { dream: { maxTokens: 100 } };
+  const kept = { sandbox: "auto", maxTokens: 100, count: 2 };
+  const before = await settingsOf(shared, { user });
+  const after = await settingsOf(shared, { user, trusted: true });
   assert.deepEqual([before.dream, before.bundled], [{ agent: "mutate", ...kept }, { secrets: true, documents: false }]);
   assert.deepEqual([after.dream, after.bundled], [{ ...runs, ...kept }, shared.bundled]);
 });

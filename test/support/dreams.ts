@@ -1,6 +1,6 @@
 /** Dream branches for tests: ours, made by the real engine and a scripted agent, and ones as ShadowFrog leaves them. */
 import { mkdirSync } from "node:fs";
-import { openProject } from "../../src/knowledge/project.ts";
+import { openProject } from "../../src/notes/project.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { Repo } from "./repo.ts";
 
@@ -76,8 +76,10 @@ let made = 0;
  * an artifact's place (null for none), `namespace`, `remote`, and the `start` to build on.
  */
 export function frogDream(repo, slug, fields = {}, { files = {}, namespace = "project", remote, start = "main" } = {}) {
-  const id = `20310304-${String(++made).padStart(6, "0")}Z-${slug}`, branch = `dream/${namespace}/${id}`;
-  const base = repo.git("rev-parse", start), folder = `.shadow/_dreams/${id}`;
+  const id = `20310304-${String(++made).padStart(6, "0")}Z-${slug}`;
+  const branch = `dream/${namespace}/${id}`;
+  const base = repo.git("rev-parse", start);
+  const folder = `.shadow/_dreams/${id}`;
   const manifest = {
     dream_id: id,
     branch,

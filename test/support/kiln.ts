@@ -1,6 +1,6 @@
 /** A small Python project that many tests share. */
-import { record } from "../../src/knowledge/record.ts";
-import { openProject } from "../../src/knowledge/project.ts";
+import { record } from "../../src/notes/write/record.ts";
+import { openProject } from "../../src/notes/project.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 
 export const KILN = {

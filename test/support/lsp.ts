@@ -36,7 +36,8 @@ const CAPABILITIES = {
  */
 export class Client {
   static async start(repo: Folder, options: Options = {}) {
-    const client = new Client(repo, options), { name = "test", capabilities = CAPABILITIES } = options;
+    const client = new Client(repo, options);
+    const { name = "test", capabilities = CAPABILITIES } = options;
     const folders = options.folders ?? [pathToFileURL(repo.root).href];
     client.server = await client.request("initialize", {
       processId: null,
@@ -144,7 +145,8 @@ export class Client {
 
   /** Sends one change, and does not wait. */
   change(file: string, range: lsp.Range, text: string) {
-    const buffer = this.#buffer(file), contentChanges = [{ range, text }];
+    const buffer = this.#buffer(file);
+    const contentChanges = [{ range, text }];
     TextDocument.update(buffer, contentChanges, buffer.version + 1);
     const textDocument = { uri: buffer.uri, version: buffer.version };
     return this.notify("textDocument/didChange", { textDocument, contentChanges });
@@ -152,7 +154,8 @@ export class Client {
 
   /** Replaces some text in the buffer, and gives the diagnostics after that. */
   async edit(file: string, from: string, to: string) {
-    const buffer = this.#buffer(file), start = this.position(file, from);
+    const buffer = this.#buffer(file);
+    const start = this.position(file, from);
     await this.change(file, { start, end: buffer.positionAt(buffer.offsetAt(start) + from.length) }, to);
     return await this.diagnostics(file);
   }
@@ -195,14 +198,16 @@ export class Client {
   }
 
   actions(file: string, place: Place, context = {}) {
-    const start = this.position(file, place), textDocument = { uri: this.uri(file) };
+    const start = this.position(file, place);
+    const textDocument = { uri: this.uri(file) };
     const params = { textDocument, range: { start, end: start }, context: { diagnostics: [], ...context } };
     return this.request<lsp.CodeAction[]>("textDocument/codeAction", params);
   }
 
   /** Runs the code action whose title matches. */
   async act(file: string, place: Place, pattern: RegExp) {
-    const actions = await this.actions(file, place), action = actions.find(({ title }) => pattern.test(title));
+    const actions = await this.actions(file, place);
+    const action = actions.find(({ title }) => pattern.test(title));
     if (!action) throw new Error(`No ${pattern} among ${JSON.stringify(actions.map(({ title }) => title))}`);
     return await this.run(action.command!.command, ...action.command!.arguments!);
   }

@@ -5,7 +5,9 @@ import { PassCache } from "../../src/symbols/pass_cache.ts";
 
 /** Trees live in WebAssembly memory, until they are deleted. This follows each one from its making to that. */
 function watchTrees() {
-  const { parse } = Parser.prototype, { copy, delete: remove } = Tree.prototype, alive = new Set();
+  const { parse } = Parser.prototype;
+  const { copy, delete: remove } = Tree.prototype;
+  const alive = new Set();
   const watched = (make) =>
     function (...args) {
       const tree = make.apply(this, args);
@@ -52,7 +54,8 @@ Deno.test("outline, tokensOf and withTree leave no tree behind, even when the ca
 });
 
 Deno.test("PassCache forgets old versions of a statement, and keeps the statements that every pass asks for", () => {
-  const cache = new PassCache(), edited = (i) => `${i}`.padEnd(10_000);
+  const cache = new PassCache();
+  const edited = (i) => `${i}`.padEnd(10_000);
   for (let i = 0; i < 500; i++) {
     assert.equal(cache.get("", "untouched", () => i), 0);
     cache.get("", edited(i), () => "remembered");

@@ -22,7 +22,8 @@ for (const { path, symbols, text } of SAMPLES) {
   Deno.test(`${path} gives the same outline with a BOM, with CRLF and with no final newline`, async () => {
     const clean = await outline(path, text);
     for (const saved of [`\uFEFF${text}`, text.replaceAll("\n", "\r\n"), text.trimEnd()]) {
-      const found = await outline(path, saved), withoutEnds = ({ range, ...rest }) => ({ ...rest, start: range.start });
+      const found = await outline(path, saved);
+      const withoutEnds = ({ range, ...rest }) => ({ ...rest, start: range.start });
       assert.deepEqual(found.symbols.map(withoutEnds), clean.symbols.map(withoutEnds));
       assert.deepEqual(found.symbols.find(isFire), clean.symbols.find(isFire));
       assert.equal(found.fingerprint, clean.fingerprint);
@@ -61,7 +62,8 @@ Deno.test("a name's range counts UTF-16 units, after and within text beyond ASCI
     "a.swift": `/* ${wide} */ func fïre() {}`,
   };
   for (const [path, line] of Object.entries(lines)) {
-    const { symbols } = await outline(path, `${line}\n`), character = line.search(/f[iï]re/);
+    const { symbols } = await outline(path, `${line}\n`);
+    const character = line.search(/f[iï]re/);
     const expected = { start: { line: 0, character }, end: { line: 0, character: character + 4 } };
     assert.deepEqual(symbols.map((each) => each.nameRange), [expected], path);
   }

@@ -19,7 +19,8 @@ esac`;
 testWith(["temporal", "node"], "campaigns on two workers", async (t) => {
   await using server = await new Server().start();
   await using cluster = new Cluster(server);
-  const { home } = cluster, env = { MODEL_KEY: "plain-words-no-scanner-knows", TEMPORAL_GRPC_META_TEAM: "kiln-team" };
+  const { home } = cluster;
+  const env = { MODEL_KEY: "plain-words-no-scanner-knows", TEMPORAL_GRPC_META_TEAM: "kiln-team" };
   const workers = await Promise.all([
     cluster.worker(AGENT, { env }),
     cluster.worker(AGENT, { env, clone: cluster.clone("--depth", "1") }),

@@ -6,7 +6,8 @@ import { Cluster, Server } from "./support.ts";
 
 testWith(["temporal", "node", "npm"], "installed from a tarball", async (t) => {
   await using server = await new Server().start();
-  const prefix = join(server.folder, "global"), launcher = join(prefix, "bin/shadow-ls");
+  const prefix = join(server.folder, "global");
+  const launcher = join(prefix, "bin/shadow-ls");
   await succeed("npm", [
     "install",
     "--no-audit",

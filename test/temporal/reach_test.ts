@@ -95,8 +95,8 @@ testWith(["temporal", "openssl"], "reaching the server and the remote", async (t
   let landed = [];
 
   await t.step("over TLS, a large campaign's children wait for their parents", async () => {
-    const { id, dreams } = await cluster.dream(["--count", "13"]).result(),
-      children = dreams.filter(({ parent }) => parent);
+    const { id, dreams } = await cluster.dream(["--count", "13"]).result();
+    const children = dreams.filter(({ parent }) => parent);
     cluster.assertLandedOnce(landed = dreams);
     assert(dreams.length === 13 && children.length > 0);
     for (const { id, parent, branch } of children) {

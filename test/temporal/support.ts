@@ -176,8 +176,8 @@ export class Cluster {
   /** Each dream has one branch on the remote, one row in the index and one note. */
   assertLandedOnce(dreams) {
     assert.deepEqual(this.pushed(), dreams.map(({ branch }) => branch).sort());
-    const rows = this.home.read(".shadow/_dreams/_index.md").split("\n"),
-      notes = this.home.read(".shadow/oven/kiln.js.md");
+    const rows = this.home.read(".shadow/_dreams/_index.md").split("\n");
+    const notes = this.home.read(".shadow/oven/kiln.js.md");
     for (const { id, outcome, landing } of dreams) {
       assert.deepEqual([outcome, landing], ["finished", { merged: true, pushed: true }]);
       assert.equal(rows.filter((row) => row.startsWith(`| ${id} `)).length, 1);

@@ -7,7 +7,8 @@ import { program, section } from "./settings.ts";
 let client: LanguageClient | undefined;
 
 export async function activate(context: ExtensionContext): Promise<void> {
-  const dreams = new DreamStatus(), outputChannel = window.createOutputChannel("shadow-ls", { log: true });
+  const dreams = new DreamStatus();
+  const outputChannel = window.createOutputChannel("shadow-ls", { log: true });
   const options: LanguageClientOptions = {
     documentSelector: [{ scheme: "file" }],
     outputChannel,

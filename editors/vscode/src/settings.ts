@@ -16,7 +16,8 @@ export function program(): string {
 
 /** What the user has set. Defaults are left out, since they would override `.shadow/_config.json`. */
 export function section(): Section {
-  const settings: Section = {}, configuration = workspace.getConfiguration();
+  const settings: Section = {};
+  const configuration = workspace.getConfiguration();
   for (const key of KEYS) {
     const { globalValue, workspaceValue } = configuration.inspect(key)!;
     const counts = workspaceValue !== undefined && (workspace.isTrusted || !RESTRICTED.includes(key));

@@ -20,9 +20,11 @@ const RULES: Record<FindingCode, string> = {
 };
 
 export function asSarif(findings: Finding[]): string {
-  const codes = [...new Set(findings.map(({ code }) => code))], seen = new Map<string, number>();
+  const codes = [...new Set(findings.map(({ code }) => code))];
+  const seen = new Map<string, number>();
   const results = findings.map((finding) => {
-    const { code, severity, message, id, related = [] } = finding, key = fingerprintOf(finding);
+    const { code, severity, message, id, related = [] } = finding;
+    const key = fingerprintOf(finding);
     seen.set(key, (seen.get(key) ?? 0) + 1);
     return {
       ruleId: code,

@@ -1,9 +1,10 @@
 import { UserError } from "../../errors.ts";
-import { toDiscovery } from "../../knowledge/describe.ts";
-import { brief } from "../../knowledge/search/brief.ts";
+import { toDiscovery } from "../../notes/describe.ts";
+import { brief } from "../../search/brief.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command } from "../command.ts";
-import { plain, plural, tell } from "../terminal.ts";
+import { plain, tell } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 export default command({
   usage: ["TEXT [options]", "- [options]"],

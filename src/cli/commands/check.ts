@@ -1,14 +1,15 @@
 import { UserError } from "../../errors.ts";
 import { FINDING_CODES } from "../../format/vocabulary.ts";
-import { check } from "../../knowledge/check/mod.ts";
-import type { Project } from "../../knowledge/project.ts";
+import { check } from "../../check/mod.ts";
+import type { Project } from "../../notes/project.ts";
 import { lazy } from "../../lazy.ts";
 import type { Finding } from "../../plugin/api.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { asAnnotations, asMarkdown, asText, summaryOf } from "../check/formats.ts";
 import { asSarif } from "../check/sarif.ts";
 import { command } from "../command.ts";
-import { plural, progress, tell } from "../terminal.ts";
+import { progress, tell } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 const FORMATS = { text: asText, sarif: asSarif, github: asAnnotations, markdown: asMarkdown };
 
@@ -31,12 +32,13 @@ export default command({
   json: true,
   examples: ["check", "check --since origin/main --fail-on format,changed --format github", "check --fix"],
   async run(context, _args, flags) {
-    const { since, format = "text" } = flags, gate = gateOf(flags["fail-on"]), project = await context.project();
+    const { since, format = "text" } = flags;
+    const gate = gateOf(flags["fail-on"]);
+    const project = await context.project();
     if (context.json && format !== "text") {
       throw new UserError(`--json and --format ${format} clash; give one of them.`);
     }
-    const fixer = () =>
-      lazy<typeof import("../../knowledge/check/fix.ts")>("../../knowledge/check/fix.ts", import.meta);
+    const fixer = () => lazy<typeof import("../../check/fix.ts")>("../../check/fix.ts", import.meta);
     const fixed = flags.fix ? await (await fixer()).fix(project) : undefined;
     for (const { file, message } of fixed ?? []) tell(`${file}: ${message}`);
 
@@ -71,7 +73,8 @@ function gateOf(given: string[]): string[] {
 
 /** A gate on a plugin's findings must not pass just because the plugin did not run. */
 async function requirePlugins({ plugins, awaitsTrust }: Project, gate: string[]): Promise<void> {
-  const codes = gate.filter((code) => code.includes("/")), working = codes.length > 0 ? await plugins.working() : [];
+  const codes = gate.filter((code) => code.includes("/"));
+  const working = codes.length > 0 ? await plugins.working() : [];
   const unmet = codes.find((code) => !working.some((name) => code.startsWith(`${name}/`)));
   if (!unmet) return;
   const cure = awaitsTrust ? "run `shadow-ls trust`" : "check its name, or mend it";

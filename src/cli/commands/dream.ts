@@ -71,7 +71,8 @@ export default command({
     }
     const stray = (Object.keys(OPTIONS) as Flag[]).find((flag) => flags[flag] && !form.flags.includes(flag));
     if (stray || (args.length > 0 && !form.takesId)) {
-      const name = word ? `dream ${word}` : "dream", what = stray ? `--${stray}` : JSON.stringify(args[0]);
+      const name = word ? `dream ${word}` : "dream";
+      const what = stray ? `--${stray}` : JSON.stringify(args[0]);
       throw new UserError(`${name} does not expect ${what}; see \`shadow-ls dream --help\`.`);
     }
     const actions = await lazy<Record<string, Action>>(`../dream/${form.file}.ts`, import.meta);

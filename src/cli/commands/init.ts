@@ -1,7 +1,8 @@
 import { SHADOW_FOLDER } from "../../format/paths.ts";
-import { init } from "../../knowledge/update/init.ts";
+import { init } from "../../upkeep/update/init.ts";
 import { command } from "../command.ts";
-import { plain, plural, progress } from "../terminal.ts";
+import { plain, progress } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 export default command({
   usage: ["[options]"],

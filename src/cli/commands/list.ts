@@ -1,5 +1,5 @@
 import { FRESHNESSES, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
-import { listNotes } from "../../knowledge/list.ts";
+import { listNotes } from "../../notes/list.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command } from "../command.ts";
 import { reportNotes } from "../notes.ts";

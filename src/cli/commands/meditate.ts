@@ -1,15 +1,16 @@
 import { AGENT_NAMES } from "../../dream/agents/programs.ts";
 import { repairDreamIndex } from "../../dream/reconcile/repair.ts";
 import type { Settlement } from "../../dream/settle/mod.ts";
-import { toDiscovery } from "../../knowledge/describe.ts";
-import { meditate, type Meditation, mergeNotes } from "../../knowledge/meditate/mod.ts";
-import { findNote } from "../../knowledge/notes.ts";
+import { toDiscovery } from "../../notes/describe.ts";
+import { meditate, type Meditation, mergeNotes } from "../../upkeep/meditate/mod.ts";
+import { findNote } from "../../notes/find.ts";
 import { UserError } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import { command } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { formatNote, reportNote } from "../notes.ts";
-import { paint, plain, plural } from "../terminal.ts";
+import { paint, plain } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 const QUESTIONS = {
   "contradiction": "These may contradict each other; `shadow-ls refute ID` the false one:",
@@ -43,12 +44,13 @@ export default command({
       const [keep, drop] = await Promise.all(ids.map((id) => findNote(project, id.trim())));
       return reportNote(context, "Merged into", await mergeNotes(project, keep, drop));
     }
-    const tidy = () => meditate(project, { dryRun, also: repairDreamIndex }), first = await tidy();
+    const tidy = () => meditate(project, { dryRun, also: repairDreamIndex });
+    const first = await tidy();
     const settled = agent &&
       await interruptible(async (signal) => (await settling()).settle(project, first.pairs, { agent, dryRun, signal }));
     const last = settled && !dryRun ? await tidy() : { ...first, changes: [] };
-    const meditation = { ...last, changes: [...first.changes, ...last.changes] },
-      { changes, pairs, disputed } = meditation;
+    const meditation = { ...last, changes: [...first.changes, ...last.changes] };
+    const { changes, pairs, disputed } = meditation;
     const listed = pairs.map(({ kind, notes }) => ({ kind, discoveries: notes.map(toDiscovery) }));
     context.report(
       { dryRun, changes, pairs: listed, disputed: disputed.map(toDiscovery), settled },

@@ -2,10 +2,11 @@ import { UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { mergeByLines } from "../../git/merge_file.ts";
-import { mergeVersions } from "../../knowledge/merge/mod.ts";
+import { mergeVersions } from "../../upkeep/merge/mod.ts";
 import { LIMITS } from "../../limits.ts";
 import { command } from "../command.ts";
 import { warn } from "../terminal.ts";
+import { decodeExactly } from "../../text.ts";
 
 export default command({
   usage: ["BASE OURS THEIRS PATH"],
@@ -33,7 +34,7 @@ function readText(file: string): string | null {
   if (!info?.isFile) throw new UserError(`${file} is no file; this command is for git to run.`);
   if (info.size > LIMITS.shadowFileBytes) return null;
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(Deno.readFileSync(file));
+    return decodeExactly(Deno.readFileSync(file));
   } catch {
     return null;
   }

@@ -1,7 +1,7 @@
 import { UserError } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
-import { findNote } from "../../knowledge/notes.ts";
-import { candidatesFor, move } from "../../knowledge/update/mod.ts";
+import { findNote } from "../../notes/find.ts";
+import { candidatesFor, move } from "../../upkeep/update/mod.ts";
 import { command } from "../command.ts";
 import { anchorIn } from "../context.ts";
 import { formatNote, reportNote } from "../notes.ts";
@@ -16,7 +16,8 @@ export default command({
   json: true,
   examples: ["move k3x9qa7t2m4c", "move k3x9qa7t2m4c oven/kiln.py::Kiln.ignite"],
   async run(context, [id, to], { from }) {
-    const project = await context.project(), note = await findNote(project, id);
+    const project = await context.project();
+    const note = await findNote(project, id);
     if (to !== undefined) {
       const moved = await move(project, note, anchorIn(project, to), from ? anchorIn(project, from) : undefined);
       return reportNote(context, "Moved to", moved);

@@ -12,7 +12,8 @@ export default command({
   async run(context, paths) {
     const symbols: { file: string; name: string; kind: string; range: Range; nameRange: Range }[] = [];
     for (const path of paths) {
-      const { project, anchor: { file } } = await context.anchor(path), source = project.sources.get(file);
+      const { project, anchor: { file } } = await context.anchor(path);
+      const source = project.sources.get(file);
       if (!source) throw new UserError(`${path} is no file; check the path.`);
       for (const { name, kind, range, nameRange } of (await source.outline()).symbols) {
         symbols.push({ file, name, kind, range, nameRange });

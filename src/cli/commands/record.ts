@@ -1,7 +1,7 @@
 import { UserError } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
 import { LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
-import { record } from "../../knowledge/record.ts";
+import { record } from "../../notes/write/record.ts";
 import { command } from "../command.ts";
 import { anchorIn } from "../context.ts";
 import { reportNote } from "../notes.ts";

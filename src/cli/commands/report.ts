@@ -2,7 +2,8 @@ import { UserError } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import type * as Report from "../../report/mod.ts";
 import { command } from "../command.ts";
-import { plain, plural, progress, warn } from "../terminal.ts";
+import { plain, progress, warn } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 export default command({
   usage: ["[-o FILE]"],

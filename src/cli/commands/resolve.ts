@@ -1,5 +1,5 @@
-import { resolve } from "../../knowledge/correct.ts";
-import { findNote } from "../../knowledge/notes.ts";
+import { resolve } from "../../notes/write/correct.ts";
+import { findNote } from "../../notes/find.ts";
 import { command } from "../command.ts";
 import { reportNote } from "../notes.ts";
 

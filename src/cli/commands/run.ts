@@ -1,7 +1,8 @@
 import { UserError } from "../../errors.ts";
-import { runCommand } from "../../knowledge/commands.ts";
+import { runCommand } from "../../notes/write/plugin_commands.ts";
 import { command } from "../command.ts";
-import { columns, plain, plural } from "../terminal.ts";
+import { columns, plain } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 export default command({
   usage: ["[NAME [ARGUMENT]]"],
@@ -17,7 +18,8 @@ export default command({
       const rows = columns(commands.map(({ name, description }) => [name, description])).map(plain);
       return context.report({ commands }, () => rows.length > 0 ? rows : "No plugin adds a command.");
     }
-    const outcome = await runCommand(project, name, parseArgument(argument)), { message, data, recorded } = outcome;
+    const outcome = await runCommand(project, name, parseArgument(argument));
+    const { message, data, recorded } = outcome;
     context.report(outcome, () => {
       const said = message ?? (data === null ? null : JSON.stringify(data, null, 2));
       return [

@@ -1,5 +1,5 @@
 import { UserError } from "../../errors.ts";
-import { search } from "../../knowledge/search/search.ts";
+import { search } from "../../search/search.ts";
 import { wholeNumber } from "../arguments.ts";
 import { command } from "../command.ts";
 import { reportNotes } from "../notes.ts";

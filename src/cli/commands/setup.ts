@@ -28,7 +28,8 @@ export default command({
   json: true,
   examples: ["setup neovim", "setup claude --dry-run", "setup helix --remove"],
   async run(context, [target], flags) {
-    const module = MODULES.get(target), dryRun = flags["dry-run"];
+    const module = MODULES.get(target);
+    const dryRun = flags["dry-run"];
     if (!module) throw new UserError(`${JSON.stringify(target)} cannot be set up; use one of ${TARGETS.join(", ")}.`);
     const { setUp } = await lazy<{ setUp: SetUp }>(`../setup/${module}`, import.meta);
     const options = { dryRun, remove: flags.remove, hooks: !flags["no-hooks"], context: !flags["no-context"] };

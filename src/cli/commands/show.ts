@@ -1,6 +1,6 @@
 import { printAnchor } from "../../format/anchor.ts";
-import { locate } from "../../knowledge/locate.ts";
-import { notesAt } from "../../knowledge/notes.ts";
+import { locate } from "../../code/locate.ts";
+import { notesAt } from "../../notes/find.ts";
 import { command } from "../command.ts";
 import { reportNotes } from "../notes.ts";
 
@@ -12,7 +12,8 @@ export default command({
   json: true,
   examples: ["show oven/kiln.py", "show oven/kiln.py::Kiln.fire --json"],
   async run(context, [target]) {
-    const { project, anchor } = await context.anchor(target), notes = await notesAt(project, anchor);
+    const { project, anchor } = await context.anchor(target);
+    const notes = await notesAt(project, anchor);
     // Code that is gone may still have notes; with none, the name was most likely mistyped.
     if (notes.length === 0) await locate(project, anchor);
     reportNotes(context, notes, { none: `No notes on ${printAnchor(anchor)}.` });

@@ -3,12 +3,13 @@ import { artifactPath, readManifest, readPatch } from "../../dream/archive/mod.t
 import { digestOf, wasMadeHere } from "../../dream/archive/origin.ts";
 import { unlessRefused, UserError } from "../../errors.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
-import { openProject, type Project } from "../../knowledge/project.ts";
+import { openProject, type Project } from "../../notes/project.ts";
 import { review, type ReviewedPlugin } from "../../plugin/review.ts";
 import { readGrant, revokeGrant, writeGrant } from "../../plugin/trust.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { command } from "../command.ts";
 import { paint, plain, print, tell, warn } from "../terminal.ts";
+import { decode } from "../../text.ts";
 
 export default command({
   usage: ["[--yes]", "--revoke"],
@@ -33,7 +34,8 @@ export default command({
         () => revoked ? "Trust revoked." : "Nothing was trusted here.",
       );
     }
-    const project = await openProject(shadow, { warn }), dreams = await foreignDreams(project);
+    const project = await openProject(shadow, { warn });
+    const dreams = await foreignDreams(project);
     const digests = dreams.map(({ digest }) => digest);
     const { plugins, settings, isTrusted, grant } = await review(shadow, project.layers.supplied, digests);
     const lines = [
@@ -62,7 +64,8 @@ interface ForeignDream {
 
 /** The archive's dreams whose receipts were not made on this machine. */
 async function foreignDreams(project: Project): Promise<ForeignDream[]> {
-  const dreams: ForeignDream[] = [], trusted = new Set(readGrant(project.shadow)?.digests);
+  const dreams: ForeignDream[] = [];
+  const trusted = new Set(readGrant(project.shadow)?.digests);
   for (const id of archivedIds(project.shadow)) {
     const manifest = await readManifest(project, { id }).catch(unlessRefused(null));
     const receipts = manifest?.discoveries.flatMap(({ receipt }) => receipt ?? []) ?? [];
@@ -119,6 +122,7 @@ function describeDream({ id, trusted, commands, files }: ForeignDream): string[]
 /** The end of the input is a no. */
 async function agrees(question: string): Promise<boolean> {
   tell(question);
-  const bytes = new Uint8Array(256), count = await Deno.stdin.read(bytes) ?? 0;
-  return /^y(?:es)?$/i.test(new TextDecoder().decode(bytes.subarray(0, count)).trim());
+  const bytes = new Uint8Array(256);
+  const count = await Deno.stdin.read(bytes) ?? 0;
+  return /^y(?:es)?$/i.test(decode(bytes.subarray(0, count)).trim());
 }

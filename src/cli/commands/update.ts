@@ -1,9 +1,10 @@
 import { printAnchor } from "../../format/anchor.ts";
 import { shorten } from "../../format/claim.ts";
-import type { UpkeepChange } from "../../knowledge/update/changes.ts";
-import { update } from "../../knowledge/update/update.ts";
+import type { UpkeepChange } from "../../upkeep/update/changes.ts";
+import { update } from "../../upkeep/update/update.ts";
 import { command } from "../command.ts";
-import { paint, plain, plural, progress } from "../terminal.ts";
+import { paint, plain, progress } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 export default command({
   usage: ["[options]"],
@@ -32,7 +33,8 @@ export default command({
 
 function describe({ type, file, symbol = null, from, id, text, status, candidates }: UpkeepChange): string[] {
   const place = `${from ? `${from} -> ` : ""}${printAnchor({ file, symbol })}`;
-  const colour = type === "changed" || type === "orphaned" ? "yellow" : "green", indent = " ".repeat(10);
+  const colour = type === "changed" || type === "orphaned" ? "yellow" : "green";
+  const indent = " ".repeat(10);
   return [
     `${paint(colour, type.padEnd(9))} ${plain(place)}${status ? ` (now ${status})` : ""}`,
     ...id ? [`${indent}${paint("dim", id)}  ${plain(shorten(text!.replace(/\s+/g, " "), 90))}`] : [],

@@ -1,10 +1,11 @@
 import { type Verified, verify } from "../../dream/verify.ts";
 import { UserError } from "../../errors.ts";
-import { toDiscovery } from "../../knowledge/describe.ts";
+import { toDiscovery } from "../../notes/describe.ts";
 import { command } from "../command.ts";
 import { interruptible } from "../interrupt.ts";
 import { formatNote } from "../notes.ts";
-import { type Colour, paint, plain, plural, progress, warn } from "../terminal.ts";
+import { type Colour, paint, plain, progress, warn } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 const OUTCOMES: Record<Verified["outcome"], [words: string, Colour]> = {
   "holds": ["held", "green"],
@@ -49,7 +50,8 @@ function describe(results: Verified[]): string[] {
     .map(([words, alike]) => `${alike.length} ${words}`);
   return [
     ...results.map((result) => {
-      const { note, reason } = result, [words, colour] = wordsFor(result);
+      const { note, reason } = result;
+      const [words, colour] = wordsFor(result);
       const isShown = note.status === "refuted" && note.history.closed?.reason === reason;
       return `${formatNote(note)}\n    ${paint(colour, words)}${isShown ? "" : `: ${plain(reason)}`}\n`;
     }),

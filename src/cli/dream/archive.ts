@@ -10,7 +10,8 @@ import type { DreamFlags } from "./options.ts";
 
 /** Finished dreams are on branches or in the archive; only this checkout's journals know of the others. */
 export async function list(context: Context): Promise<void> {
-  const project = await context.project(), { shadow } = project;
+  const project = await context.project();
+  const { shadow } = project;
   const others = [
     ...listCampaigns(shadow).flatMap(({ dreams }) => dreams).filter(({ outcome, heldIn }) =>
       outcome !== "finished" || heldIn

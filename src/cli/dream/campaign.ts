@@ -9,9 +9,10 @@ import { warnOfAwaitedTrust } from "../../dream/campaign/steps.ts";
 import { describeProgress, describeSkipped, summarize } from "../../dream/campaign/summary.ts";
 import { planDreams } from "../../dream/plan/mod.ts";
 import { printAnchor } from "../../format/anchor.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Context } from "../context.ts";
-import { columns, paint, plain, plural, progress, tell, warn } from "../terminal.ts";
+import { columns, paint, plain, progress, tell, warn } from "../terminal.ts";
+import { plural } from "../../text.ts";
 import { type DreamFlags, readRequest } from "./options.ts";
 import { describeEnding, onInterrupt } from "./foreground.ts";
 import { coordinate } from "./temporal.ts";
@@ -79,12 +80,14 @@ function reportDetached(context: Context, state: CampaignState): number {
 }
 
 export async function plan(context: Context, _: string[], flags: DreamFlags): Promise<void> {
-  const { project, request } = await readRequest(context, flags), { agent } = project.settings.dream;
+  const { project, request } = await readRequest(context, flags);
+  const { agent } = project.settings.dream;
   const count = limitsFor(project, request, Date.now()).count ?? DEFAULT_COUNT;
   warnOfAwaitedTrust(project);
   // Only a plugin's dreamer narrows the plan; opening any other could run the project's code.
   const accepts = (await project.plugins.dreamers()).find(({ name }) => name === agent)?.accepts;
-  const plan = await planDreams(project, { ...request, agent, count, accepts }), tasks = plan.tasks.slice(0, count);
+  const plan = await planDreams(project, { ...request, agent, count, accepts });
+  const tasks = plan.tasks.slice(0, count);
   const rows = columns(tasks.map(({ category, target }) => [category, plain(printAnchor(target))]));
   context.report({ ...plan, tasks }, () => [
     ...tasks.length === 0 ? ["There is nothing to dream about."] : [],

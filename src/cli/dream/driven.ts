@@ -9,7 +9,8 @@ import { plain } from "../terminal.ts";
 import { type DreamFlags, readRequest } from "./options.ts";
 
 export async function start(context: Context, _: string[], flags: DreamFlags): Promise<void> {
-  const { project, request } = await readRequest(context, flags), dream = await startDream(project, request);
+  const { project, request } = await readRequest(context, flags);
+  const dream = await startDream(project, request);
   const variables = Object.entries(dream.env).map(([name, value]) => `${name}=${value}`);
   context.report(dream, () =>
     [

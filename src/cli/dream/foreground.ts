@@ -1,6 +1,6 @@
 /** What a terminal shows and does while it waits for dreams. */
 import type { DreamSummary } from "../../dream/campaign/state.ts";
-import { plural } from "../terminal.ts";
+import { plural } from "../../text.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 

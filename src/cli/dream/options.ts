@@ -4,7 +4,7 @@ import { type CampaignRequest, parseDuration } from "../../dream/campaign/reques
 import { realPathOf } from "../../files.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { DREAM_CATEGORIES, type DreamCategory } from "../../format/vocabulary.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { wholeNumber } from "../arguments.ts";
 import type { Flags, Option } from "../command.ts";
 import type { Context } from "../context.ts";
@@ -46,9 +46,11 @@ export async function readRequest(
   if (flags["task-queue"] !== undefined && flags.temporal === undefined) {
     throw new UserError("--task-queue is for a campaign on Temporal; add --temporal HOST:PORT, or leave it out.");
   }
-  const scope = flags.scope === undefined ? undefined : parseAnchor(flags.scope), path = scope?.file || ".";
+  const scope = flags.scope === undefined ? undefined : parseAnchor(flags.scope);
+  const path = scope?.file || ".";
   const here = await context.project();
-  const project = await context.project(path, { dream: settingsFrom(flags) }), { shadow } = project;
+  const project = await context.project(path, { dream: settingsFrom(flags) });
+  const { shadow } = project;
   if (flags["agent-command"] && project.settings.dream.agent === "mutate") {
     throw new UserError("mutate takes no --agent-command; add --agent command, or --agent acp for an ACP agent.");
   }

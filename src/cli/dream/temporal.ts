@@ -6,7 +6,7 @@ import type { CampaignState } from "../../dream/campaign/state.ts";
 import { describeProgress } from "../../dream/campaign/summary.ts";
 import { checkAddress, type Errand, launch, type Launched } from "../../dream/campaign/temporal.ts";
 import { tidy } from "../../dream/campaign/tidy.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Context } from "../context.ts";
 import { progress, tell, warn } from "../terminal.ts";
 import { describeEnding, onInterrupt } from "./foreground.ts";
@@ -15,9 +15,9 @@ import { type DreamFlags, readRequest } from "./options.ts";
 const SLOW_START_MS = 15_000;
 
 function errandFor(role: Errand["role"], project: Project, request: CampaignRequest, flags: DreamFlags): Errand {
-  const { shadow, layers: { overrides } } = project,
-    address = checkAddress(flags.temporal),
-    taskQueue = flags["task-queue"];
+  const { shadow, layers: { overrides } } = project;
+  const address = checkAddress(flags.temporal);
+  const taskQueue = flags["task-queue"];
   if (taskQueue !== undefined && !/^\w[\w.-]{0,199}$/.test(taskQueue)) {
     throw new UserError(`--task-queue cannot be ${JSON.stringify(taskQueue)}; use letters, digits, _, - and dots.`);
   }
@@ -36,15 +36,17 @@ export async function coordinate(
   request: CampaignRequest,
   flags: DreamFlags,
 ): Promise<CampaignState> {
-  const { shadow } = project, errand = errandFor("coordinator", project, request, flags);
+  const { shadow } = project;
+  const errand = errandFor("coordinator", project, request, flags);
   for (const flag of ["agent-command", "test-command"] as const) {
     if (flags[flag]) warn(`Workers take no command from a campaign; give --${flag} to \`shadow-ls dream worker\`.`);
   }
-  const { campaign, resumed, process } = await start(errand), id = campaign!;
+  const { campaign, resumed, process } = await start(errand);
+  const id = campaign!;
   if (resumed) tell(`Taking up campaign ${id} again, with the options that it began with.`);
   using _ = onInterrupt(() => askToCancel(shadow, id));
-  const told = new Set<string>(),
-    once = (line: string, say: typeof tell) => told.has(line) || (told.add(line), say(line));
+  const told = new Set<string>();
+  const once = (line: string, say: typeof tell) => told.has(line) || (told.add(line), say(line));
   for await (const state of followCampaign(shadow, id)) {
     for (const warning of state.warnings) once(warning, warn);
     for (const dream of state.dreams) if (dream.outcome !== "running") once(describeEnding(dream), tell);

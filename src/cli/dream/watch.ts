@@ -17,7 +17,7 @@ import {
 } from "../../dream/campaign/mod.ts";
 import { cancelOrphan, orphanedCampaigns } from "../../dream/campaign/temporal.ts";
 import { statOf } from "../../files.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { lazy } from "../../lazy.ts";
 import type { Context } from "../context.ts";
 import { plain, print } from "../terminal.ts";
@@ -27,7 +27,8 @@ const FOLLOW_MS = 300;
 
 /** The campaign of that id or with that dream; with no id, those that are running, or else the last one. */
 function campaignsMeant({ shadow }: Project, id?: string): CampaignState[] {
-  const all = listCampaigns(shadow), running = all.filter(({ status }) => status === "running");
+  const all = listCampaigns(shadow);
+  const running = all.filter(({ status }) => status === "running");
   if (id === undefined) return running.length > 0 ? running : all.slice(0, 1);
   const found = all.find((campaign) => campaign.id === id || campaign.taken.includes(id));
   if (found) return [found];
@@ -44,9 +45,12 @@ async function tidyAfterDead(project: Project): Promise<void> {
 }
 
 export async function status(context: Context, [id]: string[]): Promise<void> {
-  const project = await context.project(), { shadow } = project, campaigns = campaignsMeant(project, id);
+  const project = await context.project();
+  const { shadow } = project;
+  const campaigns = campaignsMeant(project, id);
   await tidyAfterDead(project);
-  const started = startedDreams(shadow), waiting = waitingResults(shadow);
+  const started = startedDreams(shadow);
+  const waiting = waitingResults(shadow);
   const dreams = [...campaigns.flatMap(({ dreams }) => dreams), ...started.map(({ dream }) => dream)];
   const running = campaigns.some(({ status }) => status === "running");
   context.report({ running, campaigns, dreams, waiting: waiting.map(({ id }) => id) }, () => {
@@ -61,7 +65,9 @@ export async function status(context: Context, [id]: string[]): Promise<void> {
 }
 
 export async function log(context: Context, [id]: string[], { follow }: DreamFlags): Promise<void> {
-  const project = await context.project(), { shadow } = project, [campaign] = campaignsMeant(project, id);
+  const project = await context.project();
+  const { shadow } = project;
+  const [campaign] = campaignsMeant(project, id);
   const isWanted = (line: string) => id === undefined || id === campaign.id || line.split(" ")[1] === id;
   const read = () => campaign ? readLog(shadow, campaign.id).filter(isWanted) : [];
   let shown = 0;
@@ -78,12 +84,14 @@ export async function log(context: Context, [id]: string[], { follow }: DreamFla
 
 /** It returns once the campaigns have ended, with their processes and worktrees. */
 export async function cancel(context: Context, [id]: string[]): Promise<void> {
-  const project = await context.project(), { shadow } = project;
+  const project = await context.project();
+  const { shadow } = project;
   const dropped = id !== undefined && await abandonDream(project, id);
   if (dropped) {
     return context.report({ campaigns: [], dreams: [dropped] }, () => `Dropped dream ${id} and its worktree.`);
   }
-  const meant = id && campaignsMeant(project, id)[0].id, ended = new Map<string, CampaignState>();
+  const meant = id && campaignsMeant(project, id)[0].id;
+  const ended = new Map<string, CampaignState>();
   for (const asked of cancelCampaigns(shadow, meant)) {
     ended.set(asked.id, (await Array.fromAsync(followCampaign(shadow, asked.id))).at(-1) ?? asked);
   }

@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import { userFolder } from "../../environment.ts";
 import { UserError } from "../../errors.ts";
 import { parentOf, realPathOf, statOf, writeAtomically } from "../../files.ts";
+import { decodeExactly } from "../../text.ts";
 import type { SetupResult } from "./target.ts";
 
 export const INSTALLATION = realPathOf(fileURLToPath(new URL("../../..", import.meta.url)));
@@ -16,9 +17,7 @@ export function configPath(file: string): string {
 /** Empty where there is no such file. */
 export function readConfig(file: string): string {
   try {
-    return statOf(file)
-      ? new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(Deno.readFileSync(file))
-      : "";
+    return statOf(file) ? decodeExactly(Deno.readFileSync(file)) : "";
   } catch (error) {
     throw new UserError(`${file} cannot be read as UTF-8 text; mend it, and run this again.`, { cause: error });
   }
@@ -27,7 +26,8 @@ export function readConfig(file: string): string {
 /** Writes through a symlink, as into a folder of dotfiles. A file that ends up empty is removed. */
 export function changeConfig(file: string, text: string, dryRun: boolean): SetupResult["changes"] {
   if (text === readConfig(file)) return [];
-  const info = statOf(file, { follow: false }), mode = statOf(file)?.mode;
+  const info = statOf(file, { follow: false });
+  const mode = statOf(file)?.mode;
   const action = !info ? "created" : text === "" && !info.isSymlink ? "removed" : "updated";
   if (dryRun) return [{ file, action }];
   try {

@@ -17,9 +17,11 @@ const DRIVER = `'${LAUNCHER.replaceAll("'", `'\\''`).replaceAll("%", "%%")}' mer
   `s=$?; [ $s -le 1 ] && exit $s; git merge-file -L ours -L base -L theirs %A %O %B`;
 
 export const setUp: SetUp = async (context, _, { dryRun, remove }) => {
-  const { shadow } = await context.project(), { root, git } = shadow;
+  const { shadow } = await context.project();
+  const { root, git } = shadow;
   if (!git) throw new UserError(`${root} is in no git repository; run \`git init\` first.`);
-  const driver = await readConfig(root, `${SECTION}.driver`), changes: SetupResult["changes"] = [];
+  const driver = await readConfig(root, `${SECTION}.driver`);
+  const changes: SetupResult["changes"] = [];
   if (driver !== (remove ? null : DRIVER)) {
     changes.push({ file: shadow.relative(`${git.commonDir}/config`) ?? `${git.commonDir}/config`, action: "updated" });
     if (!dryRun) await (remove ? removeConfigSection(root, SECTION) : register(root));
@@ -40,7 +42,8 @@ async function register(root: string): Promise<void> {
 /** A shadow that ShadowFrog made has none. Ours go first, so that the user's own lines still win. */
 function addAttributes(shadow: Shadow, dryRun: boolean): Promise<SetupResult["changes"]> {
   return transact(shadow, (tx): SetupResult["changes"] => {
-    const old = tx.read(ATTRIBUTES), present = linesOf(old ?? "").map((line) => line.trim());
+    const old = tx.read(ATTRIBUTES);
+    const present = linesOf(old ?? "").map((line) => line.trim());
     const wanted = linesOf(SUPPORT_FILES[ATTRIBUTES]);
     if (wanted.every((line) => present.includes(line))) return [];
     tx.write(ATTRIBUTES, `${[...wanted, ...present.filter((line) => !wanted.includes(line))].join("\n")}\n`);

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { messageOf, UserError } from "../../errors.ts";
+import { decode } from "../../text.ts";
 import { changeConfig, configPath, INSTALLATION, LAUNCHER, readConfig } from "./editor_file.ts";
 import { type Defaults, parseLanguages, SERVER, withoutServer, withServer } from "./helix_languages.ts";
 import type { SetUp } from "./target.ts";
@@ -9,17 +10,20 @@ const PROGRAMS = ["hx", "helix"];
 const SAMPLE = `${INSTALLATION}/editors/helix/languages.toml`;
 
 export const setUp: SetUp = async (_context, _target, { dryRun, remove }) => {
-  const file = configPath("helix/languages.toml"), old = readConfig(file);
+  const file = configPath("helix/languages.toml");
+  const old = readConfig(file);
   const text = old.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n");
   const theirs = attempt(`${file} is not valid`, "correct it", () => languagesIn(text));
-  const sample = sampleDefaults(), asked = await askHelix([...new Set([...sample.keys(), ...theirs])]);
+  const sample = sampleDefaults();
+  const asked = await askHelix([...new Set([...sample.keys(), ...theirs])]);
   const defaults = asked ?? sample;
   const edited = attempt(`${file} cannot be edited`, `copy from ${SAMPLE} by hand`, () => {
     const edited = remove ? withoutServer(text, defaults) : withServer(text, defaults, LAUNCHER);
     parseLanguages(edited);
     return edited;
   });
-  const bom = old.startsWith("\uFEFF") ? "\uFEFF" : "", newline = old.includes("\r\n") ? "\r\n" : "\n";
+  const bom = old.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const newline = old.includes("\r\n") ? "\r\n" : "\n";
   const saved = edited === text ? old : bom + edited.replaceAll("\n", newline);
   const notes = remove ? [] : [
     ...asked ? [] : ["Helix is not on PATH, so its default servers were taken to be those of 25.07."],
@@ -47,10 +51,11 @@ function sampleDefaults(): Defaults {
 async function askHelix(languages: string[]): Promise<Defaults | null> {
   const empty = Deno.makeTempDirSync({ prefix: "shadow-helix-" });
   const ask = async (program: string, language: string): Promise<[string, string[]]> => {
-    const args = ["--health", language], env = { XDG_CONFIG_HOME: empty };
+    const args = ["--health", language];
+    const env = { XDG_CONFIG_HOME: empty };
     const { stdout, success } = await new Deno.Command(program, { args, cwd: empty, env, stdin: "null" }).output();
     if (!success) throw new Error(`${program} failed`);
-    const [servers] = stripVTControlCharacters(new TextDecoder().decode(stdout)).split(/^Configured debug adapter/m);
+    const [servers] = stripVTControlCharacters(decode(stdout)).split(/^Configured debug adapter/m);
     return [language, [...servers.matchAll(/^ +[✓✘] ([^\s:]+):/gm)].map(([, name]) => name)];
   };
   try {
@@ -69,7 +74,8 @@ function attempt<T>(problem: string, cure: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    const lines = messageOf(error).trim().split("\n"), line = /\((\d+), \d+\)/.exec(lines[0])?.[1];
+    const lines = messageOf(error).trim().split("\n");
+    const line = /\((\d+), \d+\)/.exec(lines[0])?.[1];
     throw new UserError(`${problem} (${line ? `line ${line}: ` : ""}${lines.at(-1)}); ${cure}.`);
   }
 }

@@ -30,7 +30,9 @@ export function parseLanguages(text: string): Languages {
 
 /** Adds us last to each list. A language that has no list yet gets Helix's own, which a list would otherwise replace. */
 export function withServer(text: string, defaults: Defaults, program: string): string {
-  const config = parseLanguages(text), entries = config.language ?? [], lists = new Map<string, string>();
+  const config = parseLanguages(text);
+  const entries = config.language ?? [];
+  const lists = new Map<string, string>();
   for (const entry of entries) {
     const list = entry["language-servers"];
     const hasList = entries.some((other) => other.name === entry.name && other["language-servers"]);
@@ -58,7 +60,8 @@ export function withoutServer(text: string, defaults: Defaults): string {
   // Helix refuses the whole file where a server has settings but no command.
   const hasSettings = Object.keys(parseLanguages(text)["language-server"]?.[SERVER] ?? {}).length > 2;
   const unmarked = (hasSettings ? bare : bare.replace(OUR_SERVER, "")).replace(LIST_MARKS, "$1");
-  const config = parseLanguages(unmarked), before = JSON.stringify(config);
+  const config = parseLanguages(unmarked);
+  const before = JSON.stringify(config);
   for (const entry of config.language ?? []) {
     const list = entry["language-servers"];
     if (Array.isArray(list)) entry["language-servers"] = list.filter((server) => !isOurs(server));

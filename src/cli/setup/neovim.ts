@@ -6,7 +6,8 @@ const MARK = "-- Written by `shadow-ls setup neovim`";
 
 /** Adds one file that loads our plugin. Neovim runs it by itself, so init.lua and any plugin manager are left alone. */
 export const setUp: SetUp = (_context, _target, { dryRun, remove }) => {
-  const file = configPath(`${Deno.env.get("NVIM_APPNAME") || "nvim"}/plugin/shadow-ls.lua`), old = readConfig(file);
+  const file = configPath(`${Deno.env.get("NVIM_APPNAME") || "nvim"}/plugin/shadow-ls.lua`);
+  const old = readConfig(file);
   if (old !== "" && !old.startsWith(MARK)) {
     throw new UserError(`${file} is your own file; move it away, and run this again.`);
   }

@@ -4,6 +4,7 @@ import { removeAll } from "../machine/folders.ts";
 import type { Running } from "../machine/process.ts";
 import { openSandbox, type Sandbox, type SandboxStartOptions } from "../machine/sandbox.ts";
 import type { DreamerOptions, Spend } from "../types.ts";
+import { chunkDecoder } from "../../text.ts";
 import { talkAcp } from "./acp.ts";
 import { CLAUDE_ARGUMENTS, claudeMcpConfig, talkToClaude } from "./claude.ts";
 import { askCommand } from "./command.ts";
@@ -39,7 +40,8 @@ interface Asking<T> extends Question<T> {
  * help, and the signal's reason when that ended it. No process is left either way.
  */
 export async function askAgent<T>(name: AgentName, options: AgentOptions, question: Question<T>): Promise<T> {
-  const { worktree, signal, prompt, schema } = question, command = commandFor(name, options.agentCommand);
+  const { worktree, signal, prompt, schema } = question;
+  const command = commandFor(name, options.agentCommand);
   const sandbox = await openSandbox(options.sandbox, options.warn);
   const scratch = await Deno.makeTempDir({ dir: question.scratch, prefix: "shadow-agent-" });
   try {
@@ -66,7 +68,8 @@ export async function askAgent<T>(name: AgentName, options: AgentOptions, questi
 }
 
 async function askByFile<T>(asking: Asking<T>): Promise<T> {
-  const { command, sandbox, launch, scratch, validate, log } = asking, resultFile = join(scratch, "result.json");
+  const { command, sandbox, launch, scratch, validate, log } = asking;
+  const resultFile = join(scratch, "result.json");
   const run = async (stdin: string) => {
     const env = { ...launch.env, SHADOW_DREAM_RESULT: resultFile };
     const finished = await sandbox.run(command, { ...launch, env, stdin });
@@ -79,7 +82,9 @@ async function askByFile<T>(asking: Asking<T>): Promise<T> {
 
 async function askByTools<T>(asking: Asking<T>): Promise<T> {
   const { name, sandbox, worktree, scratch, finishTool, log } = asking;
-  let answer: { result: T } | undefined, problems: string[] = [], farewell: ReturnType<typeof setTimeout> | undefined;
+  let answer: { result: T } | undefined;
+  let problems: string[] = [];
+  let farewell: ReturnType<typeof setTimeout> | undefined;
   await using tools = serveTools({
     ...asking,
     async finish(raw) {
@@ -102,9 +107,9 @@ async function askByTools<T>(asking: Asking<T>): Promise<T> {
     await Deno.writeTextFile(config, claudeMcpConfig(tools));
     command = ["/bin/sh", "-c", `${asking.command} "$@"`, "sh", ...CLAUDE_ARGUMENTS, config];
   }
-  const running = sandbox.start(command, asking.launch),
-    stderr = tailOf(running.stderr),
-    sandboxed = sandbox.name !== "none";
+  const running = sandbox.start(command, asking.launch);
+  const stderr = tailOf(running.stderr);
+  const sandboxed = sandbox.name !== "none";
   let failure: string | undefined;
   try {
     await (name === "claude" ? talkToClaude : talkAcp)({
@@ -141,7 +146,8 @@ async function check<T>(schema: z.ZodType<T>, raw: unknown): Promise<Checked<T>>
 
 /** Turns running totals into the steps that a campaign adds up. */
 function meter(spend: Question<unknown>["spend"]): (total: Partial<Spend>) => void {
-  let tokens = 0, costUsd: number | null = null;
+  let tokens = 0;
+  let costUsd: number | null = null;
   return (total) => {
     const more = {
       tokens: (total.tokens ?? tokens) - tokens,
@@ -161,7 +167,7 @@ async function exitOf(running: Running): Promise<void> {
 
 async function tailOf(stream: ReadableStream<Uint8Array>): Promise<string> {
   let tail = "";
-  const decoder = new TextDecoder();
-  for await (const bytes of stream) tail = (tail + decoder.decode(bytes, { stream: true })).slice(-4_000);
+  const textOf = chunkDecoder();
+  for await (const bytes of stream) tail = (tail + textOf(bytes)).slice(-4_000);
   return tail;
 }

@@ -25,7 +25,8 @@ export async function askCommand<T>(command: CommandRun<T>): Promise<T> {
 }
 
 async function attempt<T>({ resultFile, run, validate }: CommandRun<T>, stdin: string): Promise<Checked<T>> {
-  const { exitCode, output } = await run(stdin), entry = entryAt(resultFile);
+  const { exitCode, output } = await run(stdin);
+  const entry = entryAt(resultFile);
   // A link could lead to a file that the sandbox kept from the agent.
   if (exitCode !== 0 || !entry?.isFile) throw explain("command", output, exitCode);
   if (entry.size > LIMITS.shadowFileBytes) return { problems: ["The result file is too large; shorten the report."] };

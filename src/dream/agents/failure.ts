@@ -14,7 +14,8 @@ const NOT_STARTED = [126, 127];
 
 /** The error for an agent that ended with no answer: one that stops the campaign, if later dreams would fail alike. */
 export function explain(name: AgentName, words: string, exitCode: number | null): Error {
-  const { title, install, login } = PROGRAMS[name], said = lastWords(words);
+  const { title, install, login } = PROGRAMS[name];
+  const said = lastWords(words);
   if (exitCode !== null && NOT_STARTED.includes(exitCode)) {
     const cure = install ? `install it with "npm install -g ${install}"` : "check --agent-command";
     return new DreamerUnavailable(`${title} could not be started (${said}); ${cure}.`);

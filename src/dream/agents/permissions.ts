@@ -20,7 +20,8 @@ const PUSH = /\bgit\s+(?:-[Cc]\s+\S+\s+|--\S+\s+)*push\b/;
  * an agent that strays; it cannot stop one that means to get out, as a script can do what its command line does not say.
  */
 export function permitFor(folders: string[], sandboxed: boolean, log: (line: string) => void): Permit {
-  const [worktree] = folders, own = folders.flatMap((folder) => [folder, realPath(folder) ?? folder]);
+  const [worktree] = folders;
+  const own = folders.flatMap((folder) => [folder, realPath(folder) ?? folder]);
   const inside = (places: string[], path: string) => places.some((place) => isWithin(place, path));
   const objection: Permit = ({ command = "", paths, writes }) => {
     if (PUSH.test(command)) return "A dream never pushes.";

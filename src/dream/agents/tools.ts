@@ -38,7 +38,8 @@ export function describeProblems(problems: string[]): string {
 
 /** Serves the tools on loopback, to the holder of a token that is good for this one question. */
 export function serveTools(tools: Tools): ToolServer & AsyncDisposable {
-  const name = "shadow_dream", authorization = `Bearer ${crypto.randomUUID()}`;
+  const name = "shadow_dream";
+  const authorization = `Bearer ${crypto.randomUUID()}`;
   const handler = createMcpHandler(() => register(new McpServer({ name, version: "1" }), tools));
   const digest = (text: string) => createHash("sha256").update(text).digest();
   const stop = new AbortController();

@@ -2,12 +2,13 @@ import { join, relative } from "node:path";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { checkOutFolder, rewind, touchedFiles } from "../../git/experiment.ts";
 import { readBlobs } from "../../git/objects.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { LIMITS } from "../../limits.ts";
 import { plainPath } from "../evidence/files.ts";
 import { removeAll } from "../machine/folders.ts";
 import { entryAt, realPath } from "../machine/paths.ts";
 import { DROPPINGS, type Worktree } from "../machine/worktree.ts";
+import { decode } from "../../text.ts";
 import { editBytes, redactText } from "./redact.ts";
 
 /**
@@ -20,7 +21,8 @@ export async function commitExperiment(
   start: string,
   message: string,
 ): Promise<string> {
-  const { top, path } = worktree, shadow = join(path, SHADOW_FOLDER);
+  const { top, path } = worktree;
+  const shadow = join(path, SHADOW_FOLDER);
   await rewind(worktree, start);
   // A link on the way to the shadow would turn its removal on another folder.
   if (realPath(path) === path) await removeAll(shadow);
@@ -37,7 +39,8 @@ export async function commitExperiment(
 }
 
 async function scrub(project: Project, top: string, file: string, before: Uint8Array | null): Promise<void> {
-  const path = join(top, file), { size, mode } = entryAt(path)!;
+  const path = join(top, file);
+  const { size, mode } = entryAt(path)!;
   if (!before && size > LIMITS.sourceBytes) {
     project.warn(`${file} is past the size limit of a source file, and was left off the dream's branch.`);
     return await removeAll(path);
@@ -45,7 +48,7 @@ async function scrub(project: Project, top: string, file: string, before: Uint8A
   const bytes = await Deno.readFile(path);
   const clean = await editBytes(bytes, async (text) => {
     const redacted = await redactText(project, text);
-    return redacted === text ? text : sparingOldLines(text, redacted, new TextDecoder().decode(before ?? undefined));
+    return redacted === text ? text : sparingOldLines(text, redacted, decode(before));
   });
   if (clean === bytes) return;
   // The file may be read-only, or a hard link to one elsewhere.
@@ -55,7 +58,9 @@ async function scrub(project: Project, top: string, file: string, before: Uint8A
 
 /** What the user's own commit holds is not the dream's to change. */
 function sparingOldLines(text: string, redacted: string, before: string): string {
-  const old = new Set(before.split("\n")), lines = text.split("\n"), clean = redacted.split("\n");
+  const old = new Set(before.split("\n"));
+  const lines = text.split("\n");
+  const clean = redacted.split("\n");
   if (lines.every((line) => old.has(line) || redacted.includes(line))) return text;
   return lines.length === clean.length
     ? lines.map((line, at) => old.has(line) ? line : clean[at]).join("\n")

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { lineageOf, listDreams } from "./list.ts";
 import { readPatch } from "./read.ts";
 

@@ -7,7 +7,7 @@ import { DREAMS_FOLDER, SHADOW_FOLDER } from "../../format/paths.ts";
 import type { Verdict } from "../../format/vocabulary.ts";
 import { objectAt, readBlobs } from "../../git/objects.ts";
 import { type Branch, branchesUnder } from "../../git/refs.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import type { Spend } from "../types.ts";
 import { artifactPath, hasSecurityNote, type Manifest, parentBranchOf, parseManifest } from "./manifest.ts";
@@ -57,8 +57,11 @@ export async function dreamBranches({ root, git }: Shadow): Promise<DreamBranch[
 
 /** Finished dreams, oldest first. A branch with no readable manifest is not listed: `reconcile` names those. */
 export async function listDreams(project: Pick<Project, "shadow" | "namespace">): Promise<ListedDream[]> {
-  const { shadow } = project, all = await dreamBranches(shadow), namespace = namespaceOf(shadow, project.namespace);
-  const rows = parseDreamIndex(shadow.read(DREAM_INDEX_PATH)), dreams = archivedDreams(shadow, rows);
+  const { shadow } = project;
+  const all = await dreamBranches(shadow);
+  const namespace = namespaceOf(shadow, project.namespace);
+  const rows = parseDreamIndex(shadow.read(DREAM_INDEX_PATH));
+  const dreams = archivedDreams(shadow, rows);
   const tips = new Map(all.toReversed().map(({ id, tip }) => [id, tip]));
   const waiting = all.filter((branch) => branch.namespace === namespace && !dreams.has(branch.id));
   const names = waiting.map(({ id, tip }) => objectAt(tip, `${SHADOW_FOLDER}/${artifactPath(id, "manifest.json")}`));
@@ -86,9 +89,12 @@ export function archivedIds(shadow: Shadow): string[] {
 /** Reads only the manifests that have changed since the last call. A row stands in for one that cannot be read. */
 export function archivedDreams(shadow: Shadow, rows: Map<string, DreamRow>): Map<string, DreamSummary> {
   type Known = [stamp: string, summary: DreamSummary | null];
-  const old = new Map(shadow.cache.get<[string, Known][]>("dreams", "", CACHE_VERSION)), now = new Map<string, Known>();
+  const old = new Map(shadow.cache.get<[string, Known][]>("dreams", "", CACHE_VERSION));
+  const now = new Map<string, Known>();
   for (const id of archivedIds(shadow)) {
-    const path = artifactPath(id, "manifest.json"), stamp = shadow.stamp(path), kept = old.get(id);
+    const path = artifactPath(id, "manifest.json");
+    const stamp = shadow.stamp(path);
+    const kept = old.get(id);
     now.set(id, kept?.[0] === stamp ? kept : [stamp, summaryFrom(id, () => shadow.readBytes(path))]);
   }
   if (now.size !== old.size || [...now].some(([id, known]) => known !== old.get(id))) {

@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../../errors.ts";
 import { DREAMS_FOLDER } from "../../format/paths.ts";
 import { DREAM_CATEGORIES, VERDICTS } from "../../format/vocabulary.ts";
 import type { Receipt } from "../types.ts";
+import { decodeExactly } from "../../text.ts";
 
 export const MANIFEST_VERSION = 1;
 export const ARTIFACTS = ["manifest.json", "report.md", "patch.diff"] as const;
@@ -94,7 +95,7 @@ export function parseManifest(id: string, bytes: Uint8Array): Manifest {
   const refusal = (cause: string) => new UserError(`The manifest.json of dream ${id} ${cause}; correct it.`);
   let raw: unknown;
   try {
-    raw = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
+    raw = JSON.parse(decodeExactly(bytes).trimStart());
   } catch (error) {
     throw refusal(error instanceof SyntaxError ? `is not valid JSON (${messageOf(error)})` : "is not UTF-8 text");
   }

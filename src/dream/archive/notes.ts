@@ -3,7 +3,7 @@ import { UserError } from "../../errors.ts";
 import { slugOf } from "../../format/claim.ts";
 import type { ReceiptRef } from "../../format/ledger.ts";
 import { CROSS_CATEGORIES, isOneOf, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
-import type { Draft } from "../../knowledge/draft.ts";
+import type { Draft } from "../../notes/write/draft.ts";
 import type { Receipt } from "../types.ts";
 import type { Manifest } from "./manifest.ts";
 
@@ -13,14 +13,16 @@ export function refTo(dream: string, index: number, { command, commit, tripwire 
 
 /** `commit` is the code that the dream saw. */
 export function draftsOf(manifest: Manifest, commit?: string): Draft[] {
-  const id = manifest.dream_id, dream = { id, commit };
+  const id = manifest.dream_id;
+  const dream = { id, commit };
   const own = manifest.discoveries.map((note, index) => {
     const { anchor, text, also_involves: alsoInvolves, receipt } = note;
     const evidence = receipt && { receipt: refTo(id, index, receipt), watches: receipt.tests };
     return { ...tagsOf(note), anchor, text, alsoInvolves, dream: { ...dream, ...evidence } };
   });
   const cross = manifest.cross_cutting.map((note) => {
-    const [anchor = "", ...alsoInvolves] = note.refs, text = note.text || note.title;
+    const [anchor = "", ...alsoInvolves] = note.refs;
+    const text = note.text || note.title;
     const slug = /^[\w-]{1,90}$/.test(note.slug) ? note.slug : slugOf(note.slug || text);
     const category = known(CROSS_CATEGORIES, note.category);
     return { ...tagsOf(note), anchor, text, alsoInvolves, dream, cross: { slug, title: note.title, category } };

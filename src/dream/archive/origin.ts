@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { userFolder } from "../../environment.ts";
 import { readIfThere, writeAtomically } from "../../files.ts";
 import { hash } from "../../hash.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Manifest } from "./manifest.ts";
 
 /** Names all that a dream says or would run. The manifest's layout and line ends do not count. */

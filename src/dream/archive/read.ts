@@ -3,8 +3,9 @@ import { isDreamId } from "../../format/dream_index.ts";
 import { parseFrontmatter } from "../../format/frontmatter.ts";
 import type { ReceiptRef } from "../../format/ledger.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Receipt } from "../types.ts";
+import { decode } from "../../text.ts";
 import { type Artifact, artifactPath, type Manifest, parseManifest } from "./manifest.ts";
 
 /** A `ListedDream` will do. */
@@ -36,7 +37,7 @@ export async function readManifest(project: Project, dream: DreamAddress): Promi
 /** The report's Markdown, without its frontmatter. */
 export async function readReport(project: Project, dream: DreamAddress): Promise<string | null> {
   const bytes = await readArtifact(project, dream, "report.md");
-  return bytes && parseFrontmatter(new TextDecoder().decode(bytes)).body;
+  return bytes && parseFrontmatter(decode(bytes)).body;
 }
 
 /** What the dream changed since its parent's tip, or since the user's commit. Empty where it changed no code. */
@@ -45,7 +46,7 @@ export async function readPatch(project: Project, dream: DreamAddress): Promise<
 }
 
 export function withoutFiller(patch: Uint8Array | null): Uint8Array | null {
-  const isFiller = patch?.length === EMPTY_PATCH.length && new TextDecoder().decode(patch) === EMPTY_PATCH;
+  const isFiller = patch?.length === EMPTY_PATCH.length && decode(patch) === EMPTY_PATCH;
   return isFiller ? new Uint8Array() : patch;
 }
 

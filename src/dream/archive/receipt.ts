@@ -19,7 +19,8 @@ function block(text: string, language = ""): string {
 }
 
 function span(text: string): string {
-  const fence = fenceFor(text, 1), gap = fence.length > 1 ? " " : "";
+  const fence = fenceFor(text, 1);
+  const gap = fence.length > 1 ? " " : "";
   return `${fence}${gap}${oneLine(text)}${gap}${fence}`;
 }
 

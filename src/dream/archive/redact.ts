@@ -1,5 +1,5 @@
 import { Buffer, isUtf8 } from "node:buffer";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 
 export function redactText({ plugins }: Project, text: string): Promise<string> {
   return plugins.sequence("redact", text);
@@ -7,7 +7,8 @@ export function redactText({ plugins }: Project, text: string): Promise<string> 
 
 /** Changes the text in some bytes, and no other byte, whatever their encoding. */
 export async function editBytes(bytes: Uint8Array, edit: (text: string) => Promise<string>): Promise<Uint8Array> {
-  const encoding = isUtf8(bytes) ? "utf8" : "latin1", text = Buffer.from(bytes).toString(encoding);
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  const text = Buffer.from(bytes).toString(encoding);
   const edited = await edit(text);
   return edited === text ? bytes : Buffer.from(edited, encoding);
 }

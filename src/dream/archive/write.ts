@@ -7,10 +7,10 @@ import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { SUPPORT_FILES } from "../../format/scaffold.ts";
 import { commitFiles, patchBetween } from "../../git/experiment.ts";
 import { isIgnored } from "../../git/refs.ts";
-import { prepare, type Prepared } from "../../knowledge/draft.ts";
-import type { Project } from "../../knowledge/project.ts";
-import { store } from "../../knowledge/record.ts";
-import { placesOf } from "../../knowledge/stored.ts";
+import { prepare, type Prepared } from "../../notes/write/draft.ts";
+import type { Project } from "../../notes/project.ts";
+import { store } from "../../notes/write/record.ts";
+import { placesOf } from "../../notes/stored.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { transact } from "../../store/transaction.ts";
 import type { Worktree } from "../machine/worktree.ts";
@@ -46,7 +46,8 @@ export interface JudgedDream {
  * and artifacts. Neither holds a secret. A note that a plugin refuses is listed under `skipped`.
  */
 export async function writeDream(project: Project, dream: JudgedDream): Promise<ListedDream> {
-  const { task: { id }, worktree, start } = dream, result = await redactValue(project, dream.result);
+  const { task: { id }, worktree, start } = dream;
+  const result = await redactValue(project, dream.result);
   const title = shorten(oneLine(result.title), 200) || id;
   const [{ notes, refused }, experiment, isLocal] = await Promise.all([
     prepareClaims(project, dream, result.discoveries),
@@ -60,7 +61,8 @@ export async function writeDream(project: Project, dream: JudgedDream): Promise<
   const json = `${JSON.stringify(manifestFor(written, notes, inherited), null, 2)}\n`;
   const manifest = parseManifest(id, new TextEncoder().encode(json));
 
-  const shadow = new Shadow(worktree.path), artifacts = ARTIFACTS.map((name) => artifactPath(id, name));
+  const shadow = new Shadow(worktree.path);
+  const artifacts = ARTIFACTS.map((name) => artifactPath(id, name));
   const changed = await transact(shadow, (tx) => {
     for (const { note } of notes) store(tx, note);
     tx.write(artifactPath(id, "manifest.json"), json);
@@ -82,7 +84,8 @@ interface ReadyClaim {
 }
 
 async function prepareClaims(project: Project, { task }: JudgedDream, claims: Claim[]) {
-  const notes: ReadyClaim[] = [], refused: ListedDream["skipped"] = [];
+  const notes: ReadyClaim[] = [];
+  const refused: ListedDream["skipped"] = [];
   const attempts = await Promise.allSettled(claims.map(({ anchor, text, status, labels, alsoInvolves, receipt }) => {
     const dream = { id: task.id, commit: task.base, watches: receipt?.tests };
     return prepare(project, { anchor, text, status, labels, alsoInvolves, source: "exploration", dream });
@@ -102,7 +105,8 @@ async function prepareClaims(project: Project, { task }: JudgedDream, claims: Cl
 function manifestFor(dream: JudgedDream, notes: ReadyClaim[], inherited?: string): object {
   const { task: { id, category, base, reason }, worktree, start, parentBranch, agent, result, skipped, spend } = dream;
   const discoveries = notes.map(({ note, receipt }) => {
-    const [anchor, ...also_involves] = placesOf(note).map(printRef), { text, status, source, labels } = note;
+    const [anchor, ...also_involves] = placesOf(note).map(printRef);
+    const { text, status, source, labels } = note;
     return { op: "add", anchor, text, status, source, labels, also_involves, dream_report: `_dreams/${id}/`, receipt };
   });
   return {

@@ -1,4 +1,4 @@
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { headToDreamOn } from "../plan/head.ts";
 import { createJournal, readCampaign } from "./journal.ts";
 import { type CampaignRequest, limitsFor, settingsFor } from "./request.ts";
@@ -24,7 +24,8 @@ export async function openCampaign(project: Project, request: CampaignRequest): 
  * refusal, as of an unknown agent, shows in its state as `failed`.
  */
 export async function startCampaign(project: Project, request: CampaignRequest = {}): Promise<CampaignState> {
-  const { shadow, layers: { overrides } } = project, id = await openCampaign(project, request);
+  const { shadow, layers: { overrides } } = project;
+  const id = await openCampaign(project, request);
   const pathOf = (file: string) => `${import.meta.dirname}/${file}`;
   const child = new Deno.Command(Deno.execPath(), {
     args: ["run", "-A", "-q", "--config", pathOf("../../../deno.json"), "--frozen", pathOf("detached_main.ts")],

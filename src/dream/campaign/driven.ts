@@ -1,6 +1,6 @@
 /** One dream, driven by an agent that is already running: it starts the dream, may try probes, and finishes it. */
 import { UserError } from "../../errors.ts";
-import { openProject, type Project } from "../../knowledge/project.ts";
+import { openProject, type Project } from "../../notes/project.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { promptFor } from "../agents/prompt.ts";
 import { reopenWorktree, type Worktree } from "../machine/worktree.ts";
@@ -46,18 +46,21 @@ const AGENT = "interactive";
 
 /** Plans one task, and makes its worktree, which stays until the dream is finished or abandoned. */
 export async function startDream(project: Project, options: StartOptions = {}): Promise<StartedDream> {
-  const { shadow } = project, { scope, category, from, signal, answerBy = "cli" } = options;
+  const { shadow } = project;
+  const { scope, category, from, signal, answerBy = "cli" } = options;
   warnOfAwaitedTrust(project);
   const underWay = dreamsUnderWay(project);
   const plan = await planDreams(project, { agent: AGENT, count: 1, scope, category, from, underWay });
-  const [planned] = plan.tasks, [skipped] = plan.skipped;
+  const [planned] = plan.tasks;
+  const [skipped] = plan.skipped;
   if (!planned && !skipped) throw nothingToDream("an agent", scope);
   if (!planned) {
     throw new UserError(`Nothing is left to try (${skipped.target}: ${skipped.reason}); name another scope.`);
   }
   await tidy(project);
   await using workshop = await openWorkshop(project, options);
-  const task = { ...planned, known: await backgroundOf(project, planned) }, dream = runningDream(planned, plan);
+  const task = { ...planned, known: await backgroundOf(project, planned) };
+  const dream = runningDream(planned, plan);
   const { worktree: { path: worktree, env }, ...bed } = await makeBed(workshop, planned, plan, { signal, keep: true });
   writeStarted(shadow, { version: 1, root: shadow.root, at: Date.now(), task: planned, ...bed, worktree, dream });
   return { ...dream, worktree, env, task, prompt: await promptFor(task, answerBy) };
@@ -71,7 +74,8 @@ export function tryProbe(
   options: DrivenOptions = {},
 ): Promise<{ holds: boolean; receipt: Receipt }> {
   return withDream(project, id, options, async (home, _, hearing) => {
-    const { data: probe, error } = probeSchema.safeParse(claim.probe), [issue] = error?.issues ?? [];
+    const { data: probe, error } = probeSchema.safeParse(claim.probe);
+    const [issue] = error?.issues ?? [];
     if (!probe) throw new UserError(`${["probe", ...issue.path].join(".")} is wrong (${issue.message}); correct it.`);
     return await runProbe(hearing, await userAnchor(home, hearing.base, claim.anchor), probe);
   });
@@ -85,7 +89,8 @@ export function finishDream(
   options: DrivenOptions = {},
 ): Promise<{ dream: DreamSummary } | { problems: string[] }> {
   return withDream(project, id, options, async (home, started, hearing) => {
-    const { worktree, base } = hearing, { task, start, parentBranch, at } = started;
+    const { worktree, base } = hearing;
+    const { task, start, parentBranch, at } = started;
     const checked = await validateResult(raw, { project: home, base, worktree: worktree.path });
     if ("problems" in checked) return checked;
     const conclusion = { ...hearing, task, start, parentBranch, cancelled: options.signal };
@@ -122,7 +127,8 @@ async function withDream<T>(
       `No started dream is called ${JSON.stringify(id)}, or it has ended; \`shadow-ls dream list\` shows which.`,
     );
   }
-  const { root, task: { base } } = started, { layers: { overrides }, warn } = project;
+  const { root, task: { base } } = started;
+  const { layers: { overrides }, warn } = project;
   const worktree = await reopenWorktree({ root, name: id });
   if (!worktree) {
     throw new UserError(`The worktree of dream ${id} is gone; drop it with \`shadow-ls dream cancel ${id}\`.`);

@@ -32,7 +32,8 @@ function campaignIds(shadow: Shadow): string[] {
 /** Starts the journal of a new campaign, and gives its id. */
 export function createJournal(shadow: Shadow, about: { agent: string; scope: string | null }): string {
   const time = new Date().toISOString().replace(/[-:.]/g, "").replace("T", "-");
-  const id = `${time}-${crypto.randomUUID().slice(0, 4)}`, folder = `${campaignsFolder(shadow)}/${id}`;
+  const id = `${time}-${crypto.randomUUID().slice(0, 4)}`;
+  const folder = `${campaignsFolder(shadow)}/${id}`;
   for (const old of campaignIds(shadow).slice(0, -KEPT_CAMPAIGNS)) {
     if (!isAlive(`${campaignsFolder(shadow)}/${old}`)) removeJournal(shadow, old);
   }
@@ -140,7 +141,8 @@ const folded = new Memo<CampaignState | null>(KEPT_CAMPAIGNS);
 export function readCampaign(shadow: Shadow, id: string): CampaignState | null {
   const folder = `${campaignsFolder(shadow)}/${id}`;
   // The lock is asked first: the other way round, a campaign that ends in between would look dead.
-  const alive = isAlive(folder), stamp = stampOf(statOf(`${folder}/journal.jsonl`));
+  const alive = isAlive(folder);
+  const stamp = stampOf(statOf(`${folder}/journal.jsonl`));
   const state = structuredClone(folded.get(folder, stamp, () => fold(folder, id)));
   if (!state) return null;
   if (state.status === "running" && !alive) {
@@ -191,7 +193,8 @@ export function askToCancel(shadow: Shadow, id: string): void {
 /** Gives a campaign's state whenever it has changed, until it has ended or the signal is aborted. */
 export async function* followCampaign(shadow: Shadow, id: string, signal?: AbortSignal): AsyncGenerator<CampaignState> {
   for (let last = ""; !signal?.aborted; await new Promise((resolve) => setTimeout(resolve, CANCEL_POLL_MS))) {
-    const state = readCampaign(shadow, id), seen = JSON.stringify(state);
+    const state = readCampaign(shadow, id);
+    const seen = JSON.stringify(state);
     if (state && seen !== last) yield state;
     if (state?.status !== "running") return;
     last = seen;

@@ -1,7 +1,7 @@
 /** The third step of a campaign: a finished dream's notes go into the user's shadow, and its branch to the remote. */
 import { messageOf } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Plan } from "../plan/types.ts";
 import { pushDream, reconcile } from "../reconcile/mod.ts";
 import type { CampaignRequest } from "./request.ts";

@@ -1,7 +1,7 @@
 /** Runs a campaign on this machine. */
 import { messageOf } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { backgroundOf, type PlannedTask } from "../plan/mod.ts";
 import type { Dreamer } from "../types.ts";
 import type { Journal } from "./journal.ts";
@@ -65,7 +65,8 @@ class Runner {
   ) {}
 
   async run(): Promise<Stop | typeof CANCELLED> {
-    const { journal, planned: { plan, limits } } = this, running = new Set<Promise<unknown>>();
+    const { journal, planned: { plan, limits } } = this;
+    const running = new Set<Promise<unknown>>();
     try {
       while (!journal.cancelled.aborted) {
         const step = nextStep(plan, limits, journal.state, Date.now());
@@ -86,7 +87,8 @@ class Runner {
   }
 
   async #dream(task: PlannedTask, deadline: number): Promise<void> {
-    const { workshop, dreamer, journal, planned: { plan } } = this, { project } = workshop;
+    const { workshop, dreamer, journal, planned: { plan } } = this;
+    const { project } = workshop;
     const running = runningDream(task, plan);
     journal.write({ type: "began", dream: running });
     journal.log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
@@ -109,7 +111,8 @@ class Runner {
   }
 
   #watch(id: string): Watch {
-    const { workshop: { project }, journal, planned: { plan, limits } } = this, began = Date.now();
+    const { workshop: { project }, journal, planned: { plan, limits } } = this;
+    const began = Date.now();
     let firstMs: number | undefined;
     return {
       cancelled: journal.cancelled,

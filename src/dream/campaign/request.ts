@@ -1,7 +1,7 @@
 /** What a campaign is asked to do, and the limits that follow from that and the settings. */
 import { UserError } from "../../errors.ts";
 import type { DreamCategory } from "../../format/vocabulary.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Settings } from "../../store/settings.ts";
 import type { Limits } from "./schedule.ts";
 
@@ -35,7 +35,8 @@ export function parseDuration(name: string, text: string): number {
 
 /** The dream settings for a request. A command that was set for one agent is never run as another. */
 export function settingsFor(project: Project, request: CampaignRequest): Settings["dream"] {
-  const { settings: { dream }, layers: { overrides, supplied, user } } = project, agent = request.agent ?? dream.agent;
+  const { settings: { dream }, layers: { overrides, supplied, user } } = project;
+  const agent = request.agent ?? dream.agent;
   const origin = [overrides, supplied, user].find((layer) => layer.dream?.agentCommand === dream.agentCommand);
   const agentCommand = (origin?.dream?.agent ?? agent) === agent ? dream.agentCommand : undefined;
   return { ...dream, agent, agentCommand, count: request.count ?? dream.count };
@@ -43,7 +44,8 @@ export function settingsFor(project: Project, request: CampaignRequest): Setting
 
 export function limitsFor(project: Project, request: CampaignRequest, startedAt: number): Limits {
   const { agent, count, parallel, time, dreamTime, maxTokens } = settingsFor(project, request);
-  const mutates = agent === MUTATE, isAimed = request.scope?.includes("::") || request.from !== undefined;
+  const mutates = agent === MUTATE;
+  const isAimed = request.scope?.includes("::") || request.from !== undefined;
   const timeMs = parseDuration("--time", time ?? (mutates ? "5m" : "30m"));
   return {
     count: count ?? (isAimed ? 1 : mutates ? null : DEFAULT_COUNT),

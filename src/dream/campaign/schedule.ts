@@ -32,7 +32,8 @@ export const CANCELLED = { status: "cancelled", reason: "The campaign was cancel
 /** `wait` is until a running dream has ended. `stop` comes only when none is running. */
 export function nextStep(plan: Plan, limits: Limits, state: CampaignState, now: number): Step {
   const running = state.dreams.filter(({ outcome }) => outcome === "running").map(({ id }) => id);
-  const pending = pendingTasks(plan, limits, state), stop = reasonToStop(pending.length, limits, state, now);
+  const pending = pendingTasks(plan, limits, state);
+  const stop = reasonToStop(pending.length, limits, state, now);
   if (stop) return running.length > 0 ? { wait: true } : { stop };
   const unsettled = new Set([...running, ...pending.map(({ id }) => id)]);
   const ready = pending.find(({ parent }) => parent === null || !unsettled.has(parent));
@@ -77,7 +78,8 @@ export function closingEvents(
 
 /** A skipped target leaves no dream, so the plan's next task takes its place in the count. */
 function pendingTasks({ tasks }: Plan, { count }: Limits, state: CampaignState): PlannedTask[] {
-  const taken = new Set(state.taken), left = tasks.filter(({ id }) => !taken.has(id));
+  const taken = new Set(state.taken);
+  const left = tasks.filter(({ id }) => !taken.has(id));
   return count === null ? left : left.slice(0, Math.max(0, count - state.dreams.length));
 }
 

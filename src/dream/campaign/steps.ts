@@ -5,7 +5,7 @@
 import { UserError } from "../../errors.ts";
 import { parseAnchor } from "../../format/anchor.ts";
 import { pushRemote } from "../../git/refs.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { backgroundOf, type Plan, planDreams, type PlannedTask, type PlanOptions } from "../plan/mod.ts";
 import type { DreamOrder } from "../run/dream.ts";
 import type { Dreamer } from "../types.ts";
@@ -31,8 +31,10 @@ export async function planCampaign(
   request: CampaignRequest,
   { startedAt, accepts }: { startedAt: number; accepts?: Dreamer["accepts"] },
 ): Promise<Planned> {
-  const { agent } = settingsFor(project, request), limits = limitsFor(project, request, startedAt);
-  const { scope, category, from } = request, count = agent === MUTATE ? "files" : limits.count!;
+  const { agent } = settingsFor(project, request);
+  const limits = limitsFor(project, request, startedAt);
+  const { scope, category, from } = request;
+  const count = agent === MUTATE ? "files" : limits.count!;
   if (request.push && !await pushRemote(project.shadow.root, "HEAD")) {
     throw new UserError("This repository has no remote to push to; add one, or leave out --push.");
   }

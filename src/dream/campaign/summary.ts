@@ -2,6 +2,7 @@
 import { claimKey, oneLine, shorten } from "../../format/claim.ts";
 import { LABELS } from "../../format/vocabulary.ts";
 import type { Spend } from "../types.ts";
+import { plural } from "../../text.ts";
 import { type CampaignState, type DreamState, type Learned, waitingDreams } from "./state.ts";
 
 const MOST = { notes: 20, targets: 3 };
@@ -24,11 +25,12 @@ export function describeProgress(state: CampaignState, now = Date.now()): Progre
   if (state.status !== "running") return { message: headline(state), percent: 100 };
   if (state.total === null || state.deadline === null) return { message: "Planning", percent: 0 };
   const running = state.dreams.filter(({ outcome }) => outcome === "running");
-  const done = Math.min(state.total, state.taken.length - running.length), notes = learnedIn(state).length;
+  const done = Math.min(state.total, state.taken.length - running.length);
+  const notes = learnedIn(state).length;
   const share = Math.max(done / (state.total || 1), (now - state.startedAt) / (state.deadline - state.startedAt));
   const parts = [
     `${done}/${state.total} targets`,
-    notes > 0 && count(notes, "note"),
+    notes > 0 && plural(notes, "note"),
     state.spend.tokens > 0 && describeSpend(state.spend),
     running.length > 0 && `on ${running.map(({ targets }) => targets.at(-1)).join(", ")}`,
   ];
@@ -41,12 +43,13 @@ export function headline(state: CampaignState, now = Date.now()): string {
     const time = describeDuration(now - state.startedAt);
     return `Dreaming with ${state.agent} for ${time}: ${describeProgress(state, now).message}.`;
   }
-  const finished = state.dreams.filter(({ outcome }) => outcome === "finished").length, notes = learnedIn(state);
+  const finished = state.dreams.filter(({ outcome }) => outcome === "finished").length;
+  const notes = learnedIn(state);
   const verified = notes.filter(({ status }) => status === "verified").length;
   const held = state.dreams.filter(({ heldIn }) => heldIn).length;
   const results = state.dreams.length === 0
     ? "no dream ran"
-    : `${finished} of ${count(state.dreams.length, "dream")} finished, with ${count(notes.length, "note")}` +
+    : `${finished} of ${plural(state.dreams.length, "dream")} finished, with ${plural(notes.length, "note")}` +
       (notes.length > 0 ? ` (${verified} verified)` : "") +
       (held > 0 ? `; ${held} kept on a worker for a security note` : "");
   const time = describeDuration(state.updatedAt - state.startedAt);
@@ -82,7 +85,7 @@ export function describeSkipped(skipped: CampaignState["skipped"]): string {
 export function describeWaiting(waiting: DreamState[]): string {
   if (waiting.length === 0) return "";
   const reasons = new Set(waiting.flatMap(({ landing }) => landing?.reason ? [oneLine(landing.reason)] : []));
-  return [`The results of ${count(waiting.length, "dream")} wait for \`shadow-ls reconcile\`.`, ...reasons].join(" ");
+  return [`The results of ${plural(waiting.length, "dream")} wait for \`shadow-ls reconcile\`.`, ...reasons].join(" ");
 }
 
 export function describeSpend({ tokens, costUsd }: Spend): string {
@@ -91,7 +94,8 @@ export function describeSpend({ tokens, costUsd }: Spend): string {
 }
 
 function describeDuration(ms: number): string {
-  const seconds = Math.max(0, Math.round(ms / 1000)), minutes = Math.floor(seconds / 60);
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  const minutes = Math.floor(seconds / 60);
   if (minutes >= 60) return `${Math.floor(minutes / 60)}h${minutes % 60}m`;
   return minutes > 0 ? `${minutes}m${seconds % 60}s` : `${seconds}s`;
 }
@@ -121,15 +125,12 @@ export function describeNotes(notes: Learned[]): string[] {
 
 function byReason(items: { target: string; reason: string }[]): string[] {
   return [...Map.groupBy(items, ({ reason }) => reason)].map(([reason, alike]) => {
-    const names = alike.slice(0, MOST.targets).map(({ target }) => target), more = alike.length - names.length;
+    const names = alike.slice(0, MOST.targets).map(({ target }) => target);
+    const more = alike.length - names.length;
     return `${names.join(", ")}${more > 0 ? ` and ${more} more` : ""}: ${oneLine(reason)}`;
   });
 }
 
 function section(heading: string, lines: string[]): string {
   return lines.length === 0 ? "" : [heading, ...lines.map((line) => `  ${line}`)].join("\n");
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

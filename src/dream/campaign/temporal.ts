@@ -5,6 +5,7 @@
 import { UserError } from "../../errors.ts";
 import type { SettingsLayer } from "../../store/settings.ts";
 import type { Shadow } from "../../store/shadow.ts";
+import { chunkDecoder } from "../../text.ts";
 import { askToCancel, listCampaigns, readCampaign } from "./journal.ts";
 import type { CampaignRequest } from "./request.ts";
 import type { CampaignState } from "./state.ts";
@@ -68,10 +69,10 @@ export async function launch(errand: Errand): Promise<Launched> {
 }
 
 export async function firstLine(reader: ReadableStreamDefaultReader<Uint8Array>): Promise<string> {
-  const decoder = new TextDecoder();
+  const textOf = chunkDecoder();
   let text = "";
   for (let read; !text.endsWith("\n") && !(read = await reader.read()).done;) {
-    text += decoder.decode(read.value, { stream: true });
+    text += textOf(read.value);
   }
   return text;
 }

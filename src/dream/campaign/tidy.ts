@@ -1,5 +1,5 @@
 import { branchesInUse, deleteBranch } from "../../git/refs.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { dreamBranches, listDreams } from "../archive/list.ts";
 import { reopenWorktree, sweepWorktrees } from "../machine/worktree.ts";

@@ -5,6 +5,7 @@ import { UserError } from "../../errors.ts";
 import { refuseOversized } from "../../limits.ts";
 import { entryAt, realPath } from "../machine/paths.ts";
 import type { Probe } from "../types.ts";
+import { decodeExactly } from "../../text.ts";
 
 /** A probe's files are stored whole in every receipt that uses them. */
 const MOST_FILES = 50;
@@ -39,7 +40,8 @@ export function readProbeFiles(
   }
   let total = 0;
   return Object.fromEntries(probe.files.map((file) => {
-    const path = pathOfProbeFile(typeof worktree === "string" ? worktree : worktree.path, file), entry = entryAt(path);
+    const path = pathOfProbeFile(typeof worktree === "string" ? worktree : worktree.path, file);
+    const entry = entryAt(path);
     if (!entry?.isFile) {
       throw new UserError(`The probe's file ${file} is not a file in the worktree; write it, or take it off the list.`);
     }
@@ -48,14 +50,15 @@ export function readProbeFiles(
     if (!isUtf8(bytes)) {
       throw new UserError(`The probe's file ${file} is not UTF-8 text; have the probe make it as it runs.`);
     }
-    return [normalize(file), new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes)];
+    return [normalize(file), decodeExactly(bytes)];
   }));
 }
 
 /** Adds a probe's files to a clean checkout. One that is there already must be the same, unless `trustPresent`. */
 export function placeProbeFiles(folder: string, files: Record<string, string>, trustPresent: boolean): void {
   for (const [file, text] of Object.entries(files)) {
-    const path = pathOfProbeFile(folder, file), entry = entryAt(path);
+    const path = pathOfProbeFile(folder, file);
+    const entry = entryAt(path);
     if (normalize(file).split("/").includes("node_modules")) {
       throw new UserError(`The probe's file ${file} is among the project's dependencies; put it somewhere else.`);
     }

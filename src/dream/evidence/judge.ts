@@ -75,7 +75,8 @@ export class Judge {
     { anchor, probe, files, base, dreamCommit, agent, signal }: Case,
   ): Promise<{ holds: boolean; receipt: Receipt }> {
     return this.#inTurn(async () => {
-      const { command, expect, on } = probe, stored = { command, files, ...expect !== undefined && { expect }, on };
+      const { command, expect, on } = probe;
+      const stored = { command, files, ...expect !== undefined && { expect }, on };
       const trial = await this.#trial(base, anchor, stored, [], signal);
       const seen = await tryProbe({ ...trial, commit: on === "dream" ? dreamCommit ?? base : base }, false);
       return {
@@ -88,7 +89,8 @@ export class Judge {
   /** Runs a receipt's probe on today's code and, if it fails there, at the commit where it passed. */
   replay(old: Receipt, { today, anchor = old.anchor, patches = [], signal }: ReplayOptions): Promise<Replay> {
     return this.#inTurn(async () => {
-      const { problem: _, ...kept } = old, experiment = old.on === "dream" ? patches : [];
+      const { problem: _, ...kept } = old;
+      const experiment = old.on === "dream" ? patches : [];
       let seen: Seen = { outcome: "unsound", exitCode: null, output: "", durationMs: 0, tripwire: "not-reached" };
       const result = (outcome: Replay["outcome"], reason: string): Replay => {
         const problem = outcome === "holds" ? {} : { problem: reason };

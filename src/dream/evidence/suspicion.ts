@@ -12,8 +12,10 @@ export function textOf({ command, files }: { command: string; files: Record<stri
 export function patchIn(text: string, file: string, names: string[]): string | null {
   const module = RegExp.escape(basename(file, extname(file)));
   for (const full of names) {
-    const parts = full.split(".").map((part) => RegExp.escape(part)), name = parts.at(-1)!;
-    const owner = `(?:${parts.at(-2) ?? module}(?:\\.prototype)?)`, quoted = `["'\`]${name}["'\`]`;
+    const parts = full.split(".").map((part) => RegExp.escape(part));
+    const name = parts.at(-1)!;
+    const owner = `(?:${parts.at(-2) ?? module}(?:\\.prototype)?)`;
+    const quoted = `["'\`]${name}["'\`]`;
     const aFunction = String
       .raw`(?:async\s+)?(?:lambda\b|function\b|\([^()]*\)\s*=>|\w+\s*=>|[\w.]*Mock\(|(?:vi|jest|mock)\.fn\b)`;
     // `patch("requests.get")` is no patch of our `get`, and `kiln.heat = 5` none of a property `heat`.

@@ -76,7 +76,9 @@ export async function passes(trial: Trial): Promise<boolean | null> {
 class Unusable extends Error {}
 
 async function examine(trial: Trial, thorough: boolean): Promise<Seen> {
-  const { anchor, probe, worktree } = trial, name = printAnchor(anchor), text = textOf(probe);
+  const { anchor, probe, worktree } = trial;
+  const name = printAnchor(anchor);
+  const text = textOf(probe);
   const { path, wire } = await prepare(trial).then(() => wireFor(trial));
   const first = await runOnce(trial, path, true);
   let tripwire: Seen["tripwire"] = wire ? "not-reached" : "not-applicable";
@@ -141,7 +143,8 @@ async function prepare({ worktree, commit, patches, probe }: Trial): Promise<voi
 }
 
 async function wireFor({ worktree, anchor, probe }: Trial): Promise<{ path: string; wire: Tripwire | null }> {
-  const path = plainPath(worktree.path, anchor.file), entry = path && entryAt(path);
+  const path = plainPath(worktree.path, anchor.file);
+  const entry = path && entryAt(path);
   const added = probe.on === "base" && Object.hasOwn(probe.files, anchor.file) && !await worktree.tracks(anchor.file);
   if (!path || !entry || !entry.isFile || added) {
     throw new Unusable(`${anchor.file} is not a file of the project's code; anchor the claim to one that is.`);
@@ -169,7 +172,8 @@ function signalsOf({ scratch }: Worktree): string {
 
 /** `watched` must not be written even for a moment. With `watchAll`, no source file may be left changed either. */
 async function runOnce(trial: Trial, watched?: string, watchAll = false): Promise<Run> {
-  const { worktree, sandbox, probe, timeoutMs, signal } = trial, { path: cwd, top } = worktree;
+  const { worktree, sandbox, probe, timeoutMs, signal } = trial;
+  const { path: cwd, top } = worktree;
   // Go would answer a second run from its cache.
   const env = { ...worktree.env, GOFLAGS: `${Deno.env.get("GOFLAGS") ?? ""} -count=1`.trim() };
   const stamp = () => {
@@ -177,7 +181,8 @@ async function runOnce(trial: Trial, watched?: string, watchAll = false): Promis
     // Only the change time cannot be put back, but `chmod +x` moves it too.
     return stat && `${stat.ino} ${stat.mtimeNs} ${textOf(probe).includes("chmod") || stat.ctimeNs}`;
   };
-  const before = stamp(), writable = [top, signalsOf(worktree)];
+  const before = stamp();
+  const writable = [top, signalsOf(worktree)];
   const run = await sandbox.run(probe.command, { role: "probe", cwd, env, writable, timeoutMs, signal });
   signal?.throwIfAborted();
   const written = stamp() !== before

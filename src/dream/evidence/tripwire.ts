@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { type Anchor, resolveSymbol } from "../../format/anchor.ts";
 import { type Definition, grammarOf, withTree } from "../../symbols/mod.ts";
 import { entryAt } from "../machine/paths.ts";
+import { decode } from "../../text.ts";
 import { csharp, java, kotlin, scala } from "./wires/managed.ts";
 import { c, go, rust, swift } from "./wires/native.ts";
 import { javascript, lua, php, python, ruby, shell, typescript } from "./wires/scripts.ts";
-import type { Edit, Wire } from "./wires/wire.ts";
+import type { Splice, Wire } from "./wires/wire.ts";
 
 const WIRES: Record<string, Wire> = {
   ...{ python, javascript, typescript, tsx: typescript, shell, ruby, php, lua },
@@ -32,7 +33,8 @@ export async function setTripwire(
   const wire = WIRES[grammarOf(file) ?? ""];
   if (!wire || symbol === null) return "not-applicable";
   // Whatever the file's encoding, the bytes that we do not touch must come back as they were.
-  const encoding = isUtf8(bytes) ? "utf8" : "latin1", source = Buffer.from(bytes).toString(encoding);
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  const source = Buffer.from(bytes).toString(encoding);
   const [first, second, third] = [0, 1, 2].map(() => crypto.randomUUID().slice(-12));
   const path = join(folder, first + second);
   const signal = { head: JSON.stringify(join(folder, first)), tail: JSON.stringify(second), name: `shadow_${third}` };
@@ -59,10 +61,11 @@ function functionsOf(name: string, definitions: Definition[]): Definition[] {
   );
 }
 
-function applyEdits(source: string, edits: Edit[]): string {
+function applyEdits(source: string, edits: Splice[]): string {
   // `a = b = lambda: 1` is two symbols with one body.
   const distinct = [...new Map(edits.map((edit) => [`${edit.at} ${edit.text}`, edit])).values()];
-  let result = "", done = 0;
+  let result = "";
+  let done = 0;
   for (const { at, end = at, text } of distinct.sort((a, b) => a.at - b.at)) {
     result += source.slice(done, at) + text;
     done = end;
@@ -74,8 +77,9 @@ function collect(path: string, output: string): string[] | null {
   const printed = output.split(path).slice(1).map((rest) => rest.split("\n", 1)[0]);
   if (!entryAt(path)?.isFile) return printed.length > 0 ? printed.filter(Boolean) : null;
   using file = Deno.openSync(path);
-  const bytes = new Uint8Array(SIGNAL_BYTES), length = file.readSync(bytes) ?? 0;
-  const lines = new TextDecoder().decode(bytes.subarray(0, length)).split("\n");
+  const bytes = new Uint8Array(SIGNAL_BYTES);
+  const length = file.readSync(bytes) ?? 0;
+  const lines = decode(bytes.subarray(0, length)).split("\n");
   if (length === SIGNAL_BYTES) lines.pop();
   return [...new Set([...lines, ...printed])].filter(Boolean);
 }

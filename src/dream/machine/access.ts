@@ -70,7 +70,8 @@ export function declareGrounds(grounds: Grounds): void {
 
 /** The rules for one command, shallowest first. Every path exists and is free of links. */
 export function rulesFor(request: Request): Rule[] {
-  const { role, cwd, env } = request, rules = new Map<string, Rule["access"]>();
+  const { role, cwd, env } = request;
+  const rules = new Map<string, Rule["access"]>();
   const set = (access: Rule["access"], paths: (string | undefined)[]) => {
     for (const path of paths) {
       const real = path && isAbsolute(path) && realPath(path);

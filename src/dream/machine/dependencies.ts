@@ -24,7 +24,8 @@ export function dependencyFolders(checkout: string, untracked: string[]): string
 /** Mirrors each folder of the checkout as a writable folder of links, where the worktree has room. Gives those made. */
 export function linkFolders(tops: Tops, paths: string[]): string[] {
   return paths.filter((path) => {
-    const from = join(tops.checkout, path), to = join(tops.top, path);
+    const from = join(tops.checkout, path);
+    const to = join(tops.top, path);
     const free = !entryAt(to) || (realPath(to) === to && namesIn(to).length === 0);
     if (!free || realPath(dirname(to)) !== dirname(to) || !isWithin(tops.top, to)) return false;
     linkFolder(tops, from, to);
@@ -37,7 +38,9 @@ function linkFolder(tops: Tops, from: string, to: string): void {
   const composer = basename(from) === "vendor" && entryAt(join(from, "autoload.php"));
   for (const name of namesIn(from)) {
     if (name === ".git" || TOOL_OUTPUT.test(name)) continue;
-    const source = join(from, name), link = join(to, name), entry = entryAt(source);
+    const source = join(from, name);
+    const link = join(to, name);
+    const entry = entryAt(source);
     // Small files such as npm's hidden lockfile are rewritten in place, and pnpm's launchers look around themselves.
     const copied = composer ? COPIED_FROM_VENDOR.includes(name) : entry?.isFile;
     if (copied) cpSync(source, link, { recursive: true, verbatimSymlinks: true });
@@ -49,7 +52,8 @@ function linkFolder(tops: Tops, from: string, to: string): void {
 /** Where a link to one of the project's own packages must lead instead. */
 function workspaceTarget({ checkout, top }: Tops, link: string): string | null {
   const target = realPath(link) ?? resolve(dirname(link), Deno.readLinkSync(link));
-  const path = relative(checkout, target), counterpart = join(top, path);
+  const path = relative(checkout, target);
+  const counterpart = join(top, path);
   return isWithin(checkout, target) && !path.split("/").includes("node_modules") && entryAt(counterpart)
     ? counterpart
     : null;
@@ -64,7 +68,8 @@ export function variablesFor(tops: Tops, path: string, dependencies: string[]): 
   const { checkout, top } = tops;
   const around = (folder: string) => isWithin(dirname(folder), path);
   const folders = dependencies.map((each) => join(top, each)).filter(around).sort((a, b) => b.length - a.length);
-  const venv = folders.find(isVirtualEnvironment), activeVenv = venv ?? Deno.env.get("VIRTUAL_ENV");
+  const venv = folders.find(isVirtualEnvironment);
+  const activeVenv = venv ?? Deno.env.get("VIRTUAL_ENV");
   const programs = [
     ...venv ? [join(venv, "bin")] : [],
     ...folders.filter((folder) => basename(folder) === "node_modules").map((folder) => join(folder, ".bin")),

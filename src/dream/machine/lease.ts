@@ -92,7 +92,8 @@ export async function vacate(repository: Repository, folder: string): Promise<vo
 
 /** Removes the worktrees whose process has died, but for those opened with `keep`. Gives their folders. */
 export async function sweepWorktrees(root: string, base?: string): Promise<string[]> {
-  const repository = await findRepository(root), swept: string[] = [];
+  const repository = await findRepository(root);
+  const swept: string[] = [];
   for (const folder of leasedFolders(repository, base)) {
     using lock = await Deno.open(join(folder, "lock")).catch(() => null);
     const age = Date.now() - (entryAt(folder)?.mtime?.getTime() ?? 0);

@@ -1,4 +1,5 @@
 import { UserError } from "../../errors.ts";
+import { chunkDecoder } from "../../text.ts";
 import { killTree, newMarker, watchOver } from "./reaper.ts";
 
 /** A string goes to `sh -c`. */
@@ -90,7 +91,9 @@ export function run(command: Command, options: RunOptions): Promise<Finished> {
 
 /** Collects the output of what `begin` starts. */
 export async function finish(begin: () => Running, timeoutMs?: number): Promise<Finished> {
-  const began = performance.now(), running = begin(), output = new HeadAndTail();
+  const began = performance.now();
+  const running = begin();
+  const output = new HeadAndTail();
   let timedOut = false;
   const timer = timeoutMs === undefined ? undefined : setTimeout(() => {
     timedOut = true;
@@ -98,10 +101,11 @@ export async function finish(begin: () => Running, timeoutMs?: number): Promise<
   }, Math.min(timeoutMs, 2 ** 31 - 1));
   const readers = [running.stdout.getReader(), running.stderr.getReader()];
   const drained = Promise.all(readers.map(async (reader) => {
-    const decoder = new TextDecoder();
-    for (let read; !(read = await reader.read()).done;) output.add(decoder.decode(read.value, { stream: true }));
+    const textOf = chunkDecoder();
+    for (let read; !(read = await reader.read()).done;) output.add(textOf(read.value));
   }));
-  const exitCode = await running.exited, durationMs = Math.round(performance.now() - began);
+  const exitCode = await running.exited;
+  const durationMs = Math.round(performance.now() - began);
   clearTimeout(timer);
   const patience = setTimeout(() => readers.forEach((reader) => reader.cancel()), DRAIN_MS);
   await drained;

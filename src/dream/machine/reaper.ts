@@ -3,6 +3,7 @@
  * its environment (which survives forking twice and `setsid`), or descends from one that does.
  */
 import { readdirSync, readFileSync } from "node:fs";
+import { decode } from "../../text.ts";
 
 interface Process {
   pid: number;
@@ -56,7 +57,7 @@ function fromProc(marker: string): Process[] {
 
 function fromPs(marker: string): Process[] {
   const { stdout } = new Deno.Command("/bin/ps", { args: ["-axEww", "-o", "pid=,ppid=,pgid=,command="] }).outputSync();
-  return new TextDecoder().decode(stdout).trim().split("\n").map((line) => {
+  return decode(stdout).trim().split("\n").map((line) => {
     const [pid, parent, group] = line.trim().split(/\s+/, 3).map(Number);
     return { pid, parent, group, marked: line.includes(`${marker}=`) };
   });

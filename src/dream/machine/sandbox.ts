@@ -59,7 +59,8 @@ export async function openSandbox(mode: SandboxMode, warn: (message: string) => 
 
 function sandboxNamed(name: "bubblewrap" | "seatbelt" | "none"): Sandbox {
   const begin = (command: Command, options: SandboxStartOptions): Running => {
-    const { role, cwd, signal, stdin, readable = [] } = options, args = argumentsOf(command);
+    const { role, cwd, signal, stdin, readable = [] } = options;
+    const args = argumentsOf(command);
     const env = (role === "probe" ? scrubbedEnvironment : childEnvironment)(options.env ?? {});
     if (name === "none") return start(args, { cwd, env, signal, stdin });
 

@@ -93,7 +93,8 @@ export async function openWorktree(options: WorktreeOptions): Promise<Worktree> 
     mkdirSync(join(folder, "scratch"));
     await restoreRoot(top, prefix);
     const wanted = [...setupCommand ? [] : dependencyFolders(checkout, untracked), ...await submodulePaths(tree)];
-    const links = linkFolders({ checkout, top }, wanted), dependencies = [...links];
+    const links = linkFolders({ checkout, top }, wanted);
+    const dependencies = [...links];
     const secrets = [
       ...untracked.filter((path) => SECRET.test(basename(path)) && !dependencies.includes(path))
         .map((path) => join(checkout, path)),
@@ -126,8 +127,10 @@ export async function reopenWorktree({ root, name }: { root: string; name: strin
 }
 
 function worktreeFrom(repository: Repository, folder: string, record: WorktreeRecord, lock?: Deno.FsFile): Worktree {
-  const { checkout, common } = repository, { top, gitDir, branch, prefix, dependencies, links, secrets } = record;
-  const tree = { top, gitDir, branch }, path = resolve(top, prefix);
+  const { checkout, common } = repository;
+  const { top, gitDir, branch, prefix, dependencies, links, secrets } = record;
+  const tree = { top, gitDir, branch };
+  const path = resolve(top, prefix);
   const linked = links.flatMap((each) => realPath(join(checkout, each)) ?? []);
   declareGrounds({ top, readable: [checkout, common, ...linked], secrets });
   // Cargo's output is as slow to make again as dependencies are.
@@ -195,8 +198,8 @@ async function setUp(worktree: Worktree, command: string, { sandbox, signal }: W
     await resetWorktree(worktree, "HEAD");
     return await untrackedPaths(worktree);
   }
-  const how = timedOut ? "ran out of time" : `exited ${exitCode}`,
-    last = output.trim().slice(-400).replace(/\s+/g, " ");
+  const how = timedOut ? "ran out of time" : `exited ${exitCode}`;
+  const last = output.trim().slice(-400).replace(/\s+/g, " ");
   throw new DreamerUnavailable(
     `The setup command "${command}" ${how}${last && ` (${last})`}; mend it, or change "setupCommand".`,
   );

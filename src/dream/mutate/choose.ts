@@ -5,7 +5,7 @@ import type { Background } from "../types.ts";
 import { type Kind, overlaps } from "./mutants.ts";
 import { type Finding, isMutationNote, neverRun, unchecked } from "./notes.ts";
 import type { Reach } from "./reach.ts";
-import { isUnder, type Routine, type Source } from "./source.ts";
+import { isUnder, type ParsedSource, type Routine } from "./source.ts";
 
 /** Counted over all dreams. */
 const NOTES_A_SYMBOL = 2;
@@ -53,7 +53,7 @@ export interface Candidates {
 }
 
 /** Each list has its best first. */
-export function candidatesFor({ symbol }: Anchor, source: Source, reach: Reach): Candidates {
+export function candidatesFor({ symbol }: Anchor, source: ParsedSource, reach: Reach): Candidates {
   const routines = source.routines.filter(({ name }) => isUnder(symbol, name)).sort((a, b) =>
     weightOf(b) - weightOf(a)
   );
@@ -71,7 +71,7 @@ function weightOf({ name, mutants, lines }: Routine): number {
   return (mutants.length + lines / 4) / (/(?:^|\.)[_#](?!_)/.test(name) ? 2 : 1);
 }
 
-function changesTo(routine: Routine, source: Source, reach: Reach): Finding[] {
+function changesTo(routine: Routine, source: ParsedSource, reach: Reach): Finding[] {
   const ran = (block: number) => reach.ran(source.file, block);
   // A condition whose branch is never taken has that one fact to tell.
   const untaken = routine.mutants.filter(({ kind, block }) => kind === "abort-branch" && !ran(block));
@@ -82,7 +82,7 @@ function changesTo(routine: Routine, source: Source, reach: Reach): Finding[] {
     .map((mutant) => unchecked(source, routine, mutant));
 }
 
-function untakenBranches(routine: Routine, source: Source, reach: Reach): Finding[] {
+function untakenBranches(routine: Routine, source: ParsedSource, reach: Reach): Finding[] {
   if (routine.hasDoctest) return [];
   return routine.mutants
     .filter(({ kind, file, block, outer }) =>
@@ -92,7 +92,7 @@ function untakenBranches(routine: Routine, source: Source, reach: Reach): Findin
 }
 
 /** One note for the widest part of the target of which nothing runs: the file, a type or a function. */
-function neverRunIn(source: Source, target: string | null, routines: Routine[], reach: Reach): Finding[] {
+function neverRunIn(source: ParsedSource, target: string | null, routines: Routine[], reach: Reach): Finding[] {
   const under = (symbol: string | null) => source.routines.filter(({ name }) => isUnder(symbol, name));
   const isIdle = (symbol: string | null) =>
     under(symbol).every(({ abort, hasDoctest }) => !hasDoctest && !reach.ran(source.file, abort.block));

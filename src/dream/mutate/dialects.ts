@@ -1,6 +1,6 @@
 /** What differs between the languages that `mutate` can change. */
 import { grammarOf, type Node } from "../../symbols/mod.ts";
-import { around, type Edit, firstIn, statementsOf } from "../evidence/wires/wire.ts";
+import { around, firstIn, type Splice, statementsOf } from "../evidence/wires/wire.ts";
 
 export type Language = "python" | "javascript" | "go" | "rust";
 
@@ -11,7 +11,7 @@ export interface Dialect {
   nothing: string;
   negate(condition: string): string;
   /** Edits that run a statement first in a block, a lone statement or a function's lone expression. */
-  enter(body: Node, statement: string, source: string): Edit[];
+  enter(body: Node, statement: string, source: string): Splice[];
 }
 
 const negate = (condition: string) => `!(${condition})`;
@@ -53,7 +53,7 @@ export const DIALECTS: Record<Language, Dialect> = {
   },
 };
 
-function enterPython(body: Node, statement: string, source: string): Edit[] {
+function enterPython(body: Node, statement: string, source: string): Splice[] {
   if (body.type !== "block") return around(body, `(${statement}, `, ")[1]");
   const [first] = statementsOf(body);
   if (!first) return [];
@@ -98,8 +98,9 @@ export function isMutable(file: string): boolean {
 }
 
 /** Makes edits that do not overlap. */
-export function edited(source: string, edits: Edit[]): string {
-  let result = "", done = 0;
+export function edited(source: string, edits: Splice[]): string {
+  let result = "";
+  let done = 0;
   for (const { at, end = at, text } of edits.toSorted((a, b) => a.at - b.at)) {
     result += source.slice(done, at) + text;
     done = end;

@@ -12,7 +12,7 @@ import { Reach } from "./reach.ts";
 import { tooSlow } from "./refusals.ts";
 import { isUnder, readSource } from "./source.ts";
 import { findSuite, type Suite } from "./suite.ts";
-import type { Survey } from "./survey.ts";
+import type { TestCoverage } from "./coverage.ts";
 import { type Confirmed, type Fate, Trials } from "./trials.ts";
 
 /** What came of one suite. */
@@ -34,7 +34,7 @@ interface Subject {
   survivors: number;
 }
 
-export type Surveyor = (lab: Lab, suite: Suite, deadline: number) => Promise<Survey>;
+export type Surveyor = (lab: Lab, suite: Suite, deadline: number) => Promise<TestCoverage>;
 
 const NO_SUITE = "No test command was found for it.";
 const NO_TIME = "There was too little time for its tests.";
@@ -121,7 +121,8 @@ export class Experiment {
     const outcome = await this.#outcomeFor(suite);
     if (outcome instanceof DreamerUnavailable) return "Its tests cannot be used.";
 
-    const { trials, pending } = outcome, before = pending.length;
+    const { trials, pending } = outcome;
+    const before = pending.length;
     const { changes, neverRun, branches } = candidatesFor(target, source, trials.reach);
     // Only the whole suite can show that no test runs a function. For a branch, those that come to it will do.
     if (!trials.partial) this.#admit(neverRun, MOST.neverRun, outcome);
@@ -142,7 +143,8 @@ export class Experiment {
   async #screen(round: Subject[]): Promise<void> {
     const turns = inTurns(round.map((subject) => subject.changes.map((change) => ({ subject, change }))));
     for (const { subject, change } of turns) {
-      const { outcome } = subject, [mutant] = change.mutants;
+      const { outcome } = subject;
+      const [mutant] = change.mutants;
       if (this.#spareMs <= 0) return;
       if (subject.tries === MOST.tries || subject.survivors === MOST.survivors) continue;
       if (!this.#usable.includes(outcome) || !this.#quota.allows(change) || !outcome.trials.affords(mutant)) continue;
@@ -172,7 +174,8 @@ export class Experiment {
 
   async #confirm(): Promise<void> {
     for (const outcome of this.#usable.filter(({ pending }) => pending.length > 0)) {
-      const { trials, pending, confirmed } = outcome, batch = pending.splice(0);
+      const { trials, pending, confirmed } = outcome;
+      const batch = pending.splice(0);
       try {
         const held = await trials.confirm(batch);
         this.job.log(`${held.length} of ${batch.length} findings held when they were tried together.`);
@@ -201,7 +204,8 @@ export class Experiment {
   async #open(suite: Suite, surveyDeadline: number): Promise<Outcome> {
     this.job.log(`Running ${suite.command}, to see which tests run which code.`);
     const reach = new Reach(this.lab, suite, await this.surveyor(this.lab, suite, surveyDeadline));
-    const trials = new Trials(this.lab, suite, reach, this.#deadline), seconds = reach.survey.durationMs / 1000;
+    const trials = new Trials(this.lab, suite, reach, this.#deadline);
+    const seconds = reach.survey.durationMs / 1000;
     await trials.calibrate(await canariesFor(this.lab, reach));
     this.job.log(`The tests pass, in ${seconds.toFixed(1)} s.`);
     if (trials.partial) {

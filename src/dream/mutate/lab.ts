@@ -11,6 +11,7 @@ import { entryAt } from "../machine/paths.ts";
 import type { Finished } from "../machine/process.ts";
 import type { Sandbox } from "../machine/sandbox.ts";
 import type { Worktree } from "../machine/worktree.ts";
+import { decodeExactly } from "../../text.ts";
 import { edited } from "./dialects.ts";
 import type { Mutant } from "./mutants.ts";
 
@@ -45,11 +46,12 @@ export class Lab {
   /** A file as it was before any change. Null for one that could not be written back: a link, or not UTF-8. */
   read(file: string): string | null {
     if (!this.#texts.has(file)) {
-      const path = plainPath(this.site.path, file), entry = path && entryAt(path);
+      const path = plainPath(this.site.path, file);
+      const entry = path && entryAt(path);
       const bytes = entry && entry.isFile && entry.size <= LIMITS.sourceBytes && Deno.readFileSync(path);
       this.#texts.set(
         file,
-        bytes && isUtf8(bytes) ? new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes) : null,
+        bytes && isUtf8(bytes) ? decodeExactly(bytes) : null,
       );
     }
     return this.#texts.get(file)!;

@@ -13,7 +13,7 @@ import { Experiment, type Surveyor } from "./experiment.ts";
 import { Lab } from "./lab.ts";
 import { TooSlow } from "./refusals.ts";
 import { resultOf } from "./report.ts";
-import { type Survey, takeSurvey } from "./survey.ts";
+import { takeSurvey, type TestCoverage } from "./coverage.ts";
 
 /** A quicker survey is taken anew in each campaign, which also shows that the tests are still green. */
 const WORTH_KEEPING_MS = 20_000;
@@ -57,11 +57,12 @@ export async function openMutateDreamer(options: DreamerOptions): Promise<Dreame
 
 /** Surveys a suite once for each commit. */
 function surveyors(cache: Cache): (commit: string) => Surveyor {
-  const taken = new Map<string, Promise<Survey>>();
+  const taken = new Map<string, Promise<TestCoverage>>();
   return (commit) => (lab, suite, deadline) => {
-    const key = `${suite.language} ${suite.command}`, stamp = `${SURVEY_VERSION} ${commit}`;
+    const key = `${suite.language} ${suite.command}`;
+    const stamp = `${SURVEY_VERSION} ${commit}`;
     const take = async () => {
-      const kept = cache.get<Survey>("surveys", key, stamp);
+      const kept = cache.get<TestCoverage>("surveys", key, stamp);
       if (kept) return kept;
       const survey = await takeSurvey(lab, suite, deadline);
       return survey.complete && survey.durationMs > WORTH_KEEPING_MS

@@ -42,7 +42,7 @@ const UPDATE =
 const ASSIGNMENT = /^assignment(?:_expression|_statement)?$/;
 /** Statements that only tell people something. */
 const TELLING =
-  /^(?:(?:self|this|\w)\.)?_?(?:console|log|logger|logging|slog|warn|warnings|debug|trace|tracing|print|e?println|fmt\.Print\w*|\w*assert\w*)\b/i;
+  /^(?:(?:self|this|\w)\.)?_?(?:console|log|logger|logging|slog|warn|warnings|debug|trace|tracing|print|e?println|fmt\.Fingerprint\w*|\w*assert\w*)\b/i;
 /** Conditions that one machine's tests cannot take both ways, or that nobody tests both ways. */
 const SETTLED =
   /\berr [!=]= nil|TYPE_CHECKING|version_info|\bplatform\b|os\.name|GOOS|cfg!|NODE_ENV|typeof (?:window|process)/;
@@ -61,7 +61,8 @@ function isTraced(node: Node): boolean {
 
 /** In source order. It loops, since trees can be very deep. */
 function descendantsOf(root: Node, skips: (node: Node) => boolean = () => false): Node[] {
-  const found: Node[] = [], open = [root];
+  const found: Node[] = [];
+  const open = [root];
   for (let node; (node = open.pop());) {
     if (skips(node) || /^(?:const_item|const_block|static_item|function_item)$/.test(node.type)) continue;
     found.push(node);
@@ -71,7 +72,8 @@ function descendantsOf(root: Node, skips: (node: Node) => boolean = () => false)
 }
 
 export function abortOnEntry(body: Node, place: Place): Mutant {
-  const { source, dialect } = place, edits = dialect.enter(body, dialect.abort, source);
+  const { source, dialect } = place;
+  const edits = dialect.enter(body, dialect.abort, source);
   const at = edits[0]?.at ?? body.startIndex;
   // It takes in the line that follows, so that there is a text to find it by.
   const line = source.slice(at, Math.max(body.endIndex, at)).match(/^\s*.*/)![0];
@@ -86,7 +88,9 @@ function abortFrom(at: number, end: number, block: Node, { file, symbol, source,
 }
 
 export function mutantsIn(body: Node, place: Place): Mutant[] {
-  const { file, symbol, source, dialect } = place, blocks = tracedBlocks(body), mutants: Mutant[] = [];
+  const { file, symbol, source, dialect } = place;
+  const blocks = tracedBlocks(body);
+  const mutants: Mutant[] = [];
   const blockOf = (node: Node) =>
     blocks.findLast((block) => block.startIndex <= node.startIndex && node.endIndex <= block.endIndex)!.startIndex;
   const textOf = (node: Node) => source.slice(node.startIndex, node.endIndex);
@@ -94,7 +98,8 @@ export function mutantsIn(body: Node, place: Place): Mutant[] {
     mutants.push({ kind, file, symbol, at: node.startIndex, from: textOf(node), to, part, block: blockOf(node) });
 
   for (const node of descendantsOf(body, isNoise)) {
-    const condition = conditionOf(node), branch = IF.test(node.type) && node.childForFieldName("consequence");
+    const condition = conditionOf(node);
+    const branch = IF.test(node.type) && node.childForFieldName("consequence");
     if (condition && !SETTLED.test(condition.text)) {
       if (branch && !EXCUSED.test(source.slice(node.startIndex, branch.endIndex))) {
         const abort = abortFrom(node.startIndex, branch.startIndex, branch, place);

@@ -2,14 +2,14 @@
 import type { Anchor } from "../../format/anchor.ts";
 import { shorten } from "../../format/claim.ts";
 import { type Mutant, SHIFTED } from "./mutants.ts";
-import type { Routine, Source } from "./source.ts";
+import type { ParsedSource, Routine } from "./source.ts";
 
 /** One note to be, with the changes that show it. */
 export interface Finding {
   anchor: Anchor;
   text: string;
   mutants: Mutant[];
-  source: Source;
+  source: ParsedSource;
   /** The functions that it is about. */
   routines: Routine[];
 }
@@ -23,7 +23,7 @@ export function isMutationNote(text: string): boolean {
 }
 
 /** That no test runs a function, or any function of a type or a file. */
-export function neverRun(source: Source, symbol: string | null, routines: Routine[]): Finding {
+export function neverRun(source: ParsedSource, symbol: string | null, routines: Routine[]): Finding {
   const text = symbol === null
     ? "No test runs any function in this file: the tests still pass when each aborts on entry."
     : routines.every(({ name }) => name === symbol)
@@ -33,7 +33,7 @@ export function neverRun(source: Source, symbol: string | null, routines: Routin
 }
 
 /** That the tests let one change to a function through. */
-export function unchecked(source: Source, routine: Routine, mutant: Mutant): Finding {
+export function unchecked(source: ParsedSource, routine: Routine, mutant: Mutant): Finding {
   const text = sentence(mutant, which(mutant, routine));
   return { anchor: { file: source.file, symbol: routine.name }, text, mutants: [mutant], source, routines: [routine] };
 }

@@ -4,7 +4,7 @@ import { isTestFile, languageOf } from "./dialects.ts";
 import type { Lab } from "./lab.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Suite } from "./suite.ts";
-import type { Survey } from "./survey.ts";
+import type { TestCoverage } from "./coverage.ts";
 
 const NEAREST_FILES = 2;
 /** Past this many single tests, their files are named instead. */
@@ -19,7 +19,7 @@ export class Reach {
   readonly total: number;
   readonly #testFiles: string[];
 
-  constructor(private readonly lab: Lab, private readonly suite: Suite, readonly survey: Survey) {
+  constructor(private readonly lab: Lab, private readonly suite: Suite, readonly survey: TestCoverage) {
     this.total = new Set(survey.tests.map(fileOf)).size;
     this.#testFiles = lab.files.filter((file) => isTestFile(file) && languageOf(file) === suite.language);
   }
@@ -45,7 +45,8 @@ export class Reach {
 
   /** The tests of a mutant in the order to try them: the nearest, then the rest. As a runner takes them. */
   stagesFor(mutant: Mutant): string[][] {
-    const tests = this.#testsOf(mutant), files = byNearness(mutant.file, tests.map(fileOf));
+    const tests = this.#testsOf(mutant);
+    const files = byNearness(mutant.file, tests.map(fileOf));
     return [files.slice(0, NEAREST_FILES), files.slice(NEAREST_FILES)].filter((stage) => stage.length > 0)
       .map((stage) => this.#forRunner(tests.filter((test) => stage.includes(fileOf(test)))));
   }
@@ -109,7 +110,8 @@ function stemOf(file: string): string {
 }
 
 function nearness(file: string, test: string): number {
-  const theirs = test.split("/"), shared = file.split("/").findIndex((part, i) => part !== theirs[i]);
+  const theirs = test.split("/");
+  const shared = file.split("/").findIndex((part, i) => part !== theirs[i]);
   return (stemOf(file) === stemOf(test) ? NAMED_AFTER : 0) + shared;
 }
 

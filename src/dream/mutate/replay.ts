@@ -7,7 +7,7 @@ import { languageOf } from "./dialects.ts";
 import { failedToBuild, Lab, type Site } from "./lab.ts";
 import type { Mutant } from "./mutants.ts";
 import { lastLines, mutationOf } from "./report.ts";
-import { isUnder, occurrenceOf, readSource, type Source } from "./source.ts";
+import { isUnder, occurrenceOf, type ParsedSource, readSource } from "./source.ts";
 import { findSuite } from "./suite.ts";
 
 export interface MutationReplayOptions {
@@ -37,7 +37,8 @@ const SUITE_LIMIT_MS = 30 * 60_000;
 /** Whether the tests still let a receipt's mutations through. */
 export async function replayMutations(old: Receipt, options: MutationReplayOptions): Promise<MutationReplay> {
   const { worktree, commit, sandbox, anchor = old.anchor, testCommand, timeoutMs = SUITE_LIMIT_MS, signal } = options;
-  const lab = await Lab.open(worktree, sandbox, signal), { file, symbol: spelled } = parseAnchor(anchor);
+  const lab = await Lab.open(worktree, sandbox, signal);
+  const { file, symbol: spelled } = parseAnchor(anchor);
   const { problem: _, partial, ...kept } = old;
   // A test that was added since is in no partial command.
   const whole = partial && languageOf(file) ? findSuite(worktree.path, lab.files, file, testCommand)?.command : null;
@@ -57,8 +58,8 @@ export async function replayMutations(old: Receipt, options: MutationReplayOptio
 
   const text = languageOf(file) && lab.read(file);
   if (!text) return result("inapplicable", `${file} is no longer a source file that can be changed.`);
-  const source = await readSource(file, text),
-    symbol = spelled && (resolveSymbol(source.symbols, spelled)[0]?.name ?? spelled);
+  const source = await readSource(file, text);
+  const symbol = spelled && (resolveSymbol(source.symbols, spelled)[0]?.name ?? spelled);
   const mutants = findAgain(old.mutations ?? [], source, symbol);
   if (!mutants) {
     return result("inapplicable", `The code that was changed is no longer in ${printAnchor({ file, symbol })}.`);
@@ -88,7 +89,7 @@ export async function replayMutations(old: Receipt, options: MutationReplayOptio
  * Today's mutants that a receipt means; null if one is gone. They are looked for in the syntax rather than in the text,
  * so that a formatter loses none, a comment that quotes one is not taken for it, and a receipt adds no code of its own.
  */
-function findAgain(mutations: Mutation[], source: Source, symbol: string | null): Mutant[] | null {
+function findAgain(mutations: Mutation[], source: ParsedSource, symbol: string | null): Mutant[] | null {
   const routines = source.routines.filter(({ name }) => isUnder(symbol, name));
   if (routines.length === 0 || mutations.length === 0) return null;
   if (mutations.every(({ kind }) => kind === "abort")) return routines.map(({ abort }) => abort);

@@ -4,7 +4,7 @@ import type { Claim, DreamResult, Mutation } from "../types.ts";
 import type { Outcome } from "./experiment.ts";
 import type { Lab } from "./lab.ts";
 import type { Mutant } from "./mutants.ts";
-import { occurrenceOf, type Source } from "./source.ts";
+import { occurrenceOf, type ParsedSource } from "./source.ts";
 import type { Confirmed, Fate } from "./trials.ts";
 
 const FATES: Fate[] = ["caught", "survived", "did not build", "timed out"];
@@ -54,7 +54,8 @@ function describe({ trials: { suite, partial }, targets, fates, confirmed }: Out
 }
 
 function claimOf(finding: Confirmed, { trials: { reach } }: Outcome, lab: Lab, commit: string): Claim {
-  const { text, mutants, source, routines, command, run, partial } = finding, anchor = printAnchor(finding.anchor);
+  const { text, mutants, source, routines, command, run, partial } = finding;
+  const anchor = printAnchor(finding.anchor);
   return {
     anchor,
     text,
@@ -82,7 +83,7 @@ function claimOf(finding: Confirmed, { trials: { reach } }: Outcome, lab: Lab, c
   };
 }
 
-export function mutationOf(mutant: Mutant, source: Source, symbol: string | null): Mutation {
+export function mutationOf(mutant: Mutant, source: ParsedSource, symbol: string | null): Mutation {
   const { kind, from, to } = mutant;
   return { kind, from, to, occurrence: occurrenceOf(mutant, source, symbol) };
 }

@@ -15,7 +15,7 @@ export interface Routine {
   mutants: Mutant[];
 }
 
-export interface Source {
+export interface ParsedSource {
   file: string;
   text: string;
   /** Every symbol, with its offsets. */
@@ -25,7 +25,7 @@ export interface Source {
 
 const GENERATED = /Code generated .* DO NOT EDIT|@generated/;
 
-export function readSource(file: string, text: string): Promise<Source> {
+export function readSource(file: string, text: string): Promise<ParsedSource> {
   const dialect = DIALECTS[languageOf(file)!];
   return withTree(file, text, (_root, definitions) => ({
     file,
@@ -82,7 +82,7 @@ export function isUnder(symbol: string | null, name: string): boolean {
 }
 
 /** Which match of its own text a mutant is within a symbol, counted from 0. */
-export function occurrenceOf({ at, from }: Mutant, { text, symbols }: Source, symbol: string | null): number {
+export function occurrenceOf({ at, from }: Mutant, { text, symbols }: ParsedSource, symbol: string | null): number {
   const start = symbol === null ? 0 : symbols.find(({ name }) => isUnder(symbol, name))!.at;
   let count = 0;
   for (let i = text.indexOf(from, start); i >= 0 && i < at; i = text.indexOf(from, i + 1)) count++;

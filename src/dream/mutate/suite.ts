@@ -29,16 +29,19 @@ const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;
 
 /** `files` are the project's tracked files. A given command is taken as it is, for any language that it may test. */
 export function findSuite(root: string, files: string[], file: string, given?: string): Suite | null {
-  const language = languageOf(file)!, folders = ["."];
+  const language = languageOf(file)!;
+  const folders = ["."];
   for (let folder = dirname(file); folder !== "."; folder = dirname(folder)) folders.splice(1, 0, folder);
   if (given) {
-    const steps = stepsOf(given, scriptsIn(root)), runners = steps.flatMap((step) => runnerOf(step) ?? []);
+    const steps = stepsOf(given, scriptsIn(root));
+    const runners = steps.flatMap((step) => runnerOf(step) ?? []);
     const isForOthers = runners.length === steps.length && runners.every((runner) => runner.language !== language);
     return isForOthers ? null : suiteOf(language, root, ".", { command: given, steps });
   }
   // The outermost suite has the most tests that could catch a change; but Go leaves a nested module out of it.
   for (const folder of language === "go" ? folders.reverse() : folders) {
-    const path = join(root, folder), found = DETECTORS[language](path, filesIn(folder, files));
+    const path = join(root, folder);
+    const found = DETECTORS[language](path, filesIn(folder, files));
     if (!found) continue;
     return suiteOf(language, path, folder, typeof found === "string" ? { command: found, steps: [found] } : found);
   }
@@ -82,7 +85,8 @@ const DETECTORS: Record<Language, (path: string, files: string[]) => Found | str
 function npmCommand(path: string): Found | null {
   const scripts = scriptsIn(path);
   if (!scripts.test || scripts.test.includes("no test specified")) return null;
-  const all = stepsOf("npm test", scripts), checks = all.filter((step) => isTypeCheck(step, path));
+  const all = stepsOf("npm test", scripts);
+  const checks = all.filter((step) => isTypeCheck(step, path));
   const steps = all.filter((step) =>
     ![LINTER, LINT_SCRIPT, AUDIT].some((kind) => kind.test(step)) && !checks.includes(step)
   )
@@ -142,7 +146,8 @@ function scriptsIn(path: string): Scripts {
 /** The commands that are joined by `&&`, with package scripts written out. */
 function stepsOf(command: string, scripts: Scripts): string[] {
   return command.split("&&").map((step) => step.trim()).flatMap((step) => {
-    const plain = step.replace(QUIETLY, ""), name = plain.match(RUNS_A_SCRIPT)?.[1];
+    const plain = step.replace(QUIETLY, "");
+    const name = plain.match(RUNS_A_SCRIPT)?.[1];
     if (!name || !Object.hasOwn(scripts, name)) return step;
     const { [name]: script, ...others } = scripts;
     const steps = [scripts[`pre${name}`], script, scripts[`post${name}`]].flatMap((each) =>

@@ -1,6 +1,6 @@
 /** Rewrites a file so that each traced block, when it runs, logs its number and the test that is running. */
 import { type Node, withTree } from "../../symbols/mod.ts";
-import { atTop, type Edit, statementsOf } from "../evidence/wires/wire.ts";
+import { atTop, type Splice, statementsOf } from "../evidence/wires/wire.ts";
 import { DIALECTS, edited, isProse, type Language, languageOf } from "./dialects.ts";
 import { tracedBlocks } from "./mutants.ts";
 import { functionsAmong } from "./source.ts";
@@ -20,7 +20,7 @@ interface Trace {
 
 interface Tracer {
   call(block: number, trace: Trace): string;
-  support(root: Node, source: string, trace: Trace): Edit[];
+  support(root: Node, source: string, trace: Trace): Splice[];
 }
 
 /** Python's tracer. Past 40 tests of one block it logs only their files. Tests mock `open`, so it uses `posix`. */
@@ -123,7 +123,8 @@ const TRACERS: Record<Language, Tracer> = { python, javascript, go, rust };
 
 /** The traced text, and the offsets of its blocks by their numbers. Null for a file with no function. */
 export function traced(file: string, source: string, number: number, logPath: string) {
-  const language = languageOf(file)!, tracer = TRACERS[language];
+  const language = languageOf(file)!;
+  const tracer = TRACERS[language];
   return withTree(file, source, (root, definitions): { text: string; offsets: number[] } | null => {
     const blocks = functionsAmong(definitions, source).flatMap(({ body }) => tracedBlocks(body!));
     if (blocks.length === 0) return null;

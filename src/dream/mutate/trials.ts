@@ -93,13 +93,15 @@ export class Trials {
   /** Whether a mutant's own tests are worth the time that they would take. */
   affords(mutant: Mutant): boolean {
     if (this.partial && !this.reach.knowsTestsOf(mutant)) return false;
-    const breadth = this.reach.breadthOf(mutant), expected = this.#suiteMs * breadth / this.reach.total;
+    const breadth = this.reach.breadthOf(mutant);
+    const expected = this.#suiteMs * breadth / this.reach.total;
     return !this.#narrow || breadth <= 2 || expected < MOST_FOR_ONE * (this.#left - this.reserveMs());
   }
 
   /** Tries one mutant alone, for no longer than `most` milliseconds. */
   async screen(mutant: Mutant, most: number): Promise<Fate> {
-    const end = Date.now() + most, stages = this.#narrow ? this.reach.stagesFor(mutant) : [];
+    const end = Date.now() + most;
+    const stages = this.#narrow ? this.reach.stagesFor(mutant) : [];
     const commands = stages.length > 0 ? stages.map(this.#narrow!) : [this.suite.command];
     const share = stages.length > 0 ? this.reach.breadthOf(mutant) / this.reach.total : 1;
     const patience = 3 * Math.max(this.#screenMs, share * this.#suiteMs) + 2000;
@@ -135,7 +137,8 @@ export class Trials {
 
   async #sift(findings: Finding[], isSteady: boolean): Promise<Confirmed[]> {
     if (findings.length === 0) return [];
-    const { partial } = this, mutants = mutantsOf(findings);
+    const { partial } = this;
+    const mutants = mutantsOf(findings);
     const command = partial ? this.#narrow!(this.reach.testsFor(mutants)) : this.suite.command;
     const run = await this.#run(command, mutants, 3 * this.#suiteMs + 30_000);
     if (run.exitCode === 0) return findings.map((finding) => ({ ...finding, command, run, partial }));

@@ -1,7 +1,7 @@
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
-import { placeOf } from "../../knowledge/describe.ts";
-import { notesAt, preferences } from "../../knowledge/notes.ts";
-import type { Project } from "../../knowledge/project.ts";
+import { placeOf } from "../../notes/describe.ts";
+import { notesAt, preferences } from "../../notes/find.ts";
+import type { Project } from "../../notes/project.ts";
 import { lineageOf, listDreams, type ListedDream } from "../archive/list.ts";
 import { readReport } from "../archive/read.ts";
 import type { Background } from "../types.ts";
@@ -37,7 +37,8 @@ export async function backgroundOf(project: Project, task: PlannedTask): Promise
 
 /** Its ancestors, the parent first; then the newest on the same symbol, and on the same file. */
 function relatedDreams({ parent, target }: PlannedTask, dreams: ListedDream[]): ListedDream[] {
-  const byId = new Map(dreams.map((dream) => [dream.id, dream])), start = byId.get(parent ?? "");
+  const byId = new Map(dreams.map((dream) => [dream.id, dream]));
+  const start = byId.get(parent ?? "");
   const inFile = dreams.filter(({ targets }) => targets.some((each) => parseAnchor(each).file === target.file))
     .reverse();
   const onSymbol = inFile.filter(({ targets }) => targets.includes(printAnchor(target)));

@@ -31,7 +31,8 @@ const SUBSTANTIAL_LINES = 2;
 
 /** Up to `count` tasks. Every file gets one before any gets a second, but for those that build on a dream. */
 export async function chooseTasks(grounds: Grounds, count: number): Promise<Chosen> {
-  const picker = new Picker(grounds), share = Math.floor((count + 1) / CHILD_EVERY);
+  const picker = new Picker(grounds);
+  const share = Math.floor((count + 1) / CHILD_EVERY);
   const children = picker.childrenOfPastDreams(share);
   const ownChildren = count > BROAD_COUNT ? share - children.length : 0;
   const firsts = await picker.round(count - children.length - ownChildren, SUBSTANTIAL_LINES);
@@ -48,7 +49,9 @@ export async function chooseTasks(grounds: Grounds, count: number): Promise<Chos
  * last, and are not left out: other tests, or more time, may give another answer.
  */
 export async function chooseFiles(grounds: Grounds): Promise<Chosen> {
-  const { aim, category = "investigation" } = grounds, picker = new Picker(grounds), choices: Choice[] = [];
+  const { aim, category = "investigation" } = grounds;
+  const picker = new Picker(grounds);
+  const choices: Choice[] = [];
   const tries = ({ file }: FileFacts) => picker.attemptsIn(file).length;
   for (const facts of picker.ranked.toSorted((a, b) => tries(a) - tries(b))) {
     const target = aim ?? { file: facts.file, symbol: null };
@@ -64,7 +67,8 @@ export function chooseChildren(
   count: number,
   category?: DreamCategory,
 ): Choice[] {
-  const { id, target } = parent, others = rankCategories(printAnchor(target), [parent.category], []);
+  const { id, target } = parent;
+  const others = rankCategories(printAnchor(target), [parent.category], []);
   return [parent.category, ...others].slice(0, Math.min(count, TASKS_A_FILE))
     .map((each) => ({ target, category: category ?? each, reason: `You asked to build on dream ${id}.`, parent: id }));
 }
@@ -94,7 +98,8 @@ class Picker {
   }
 
   childrenOfPastDreams(count: number): Choice[] {
-    const { attempts, files, aim, category } = this.grounds, made: Choice[] = [];
+    const { attempts, files, aim, category } = this.grounds;
+    const made: Choice[] = [];
     const inScope = new Set(files.map(({ file }) => file));
     for (const { id, target, fertile, depth, category: theirs } of attempts) {
       const fits = inScope.has(target.file) && (!aim?.symbol || aim.symbol === target.symbol) &&
@@ -143,10 +148,12 @@ class Picker {
   }
 
   async #bestIn(facts: FileFacts): Promise<Choice | null> {
-    const { file } = facts, mine = this.#in(file).map(({ target }) => target.symbol);
+    const { file } = facts;
+    const mine = this.#in(file).map(({ target }) => target.symbol);
     const symbols = (await this.#symbolsIn(facts)).sort((a, b) => Number(mine.includes(a)) - Number(mine.includes(b)));
     for (const symbol of symbols) {
-      const target = { file, symbol }, category = this.#categoryFor(target);
+      const target = { file, symbol };
+      const category = this.#categoryFor(target);
       if (category) return { target, category, reason: this.explain(facts, symbol), parent: null };
     }
     return null;
@@ -161,8 +168,8 @@ class Picker {
   }
 
   #categoryFor(target: Anchor): DreamCategory | undefined {
-    const { category, attempts } = this.grounds,
-      of = (list: { category: DreamCategory }[]) => list.map((each) => each.category);
+    const { category, attempts } = this.grounds;
+    const of = (list: { category: DreamCategory }[]) => list.map((each) => each.category);
     const here = of(this.#in(target.file).filter((choice) => choice.target.symbol === target.symbol));
     const ranked = category ? [category] : rankCategories(printAnchor(target), of(this.taken), of(attempts));
     return ranked.find((each) => !here.includes(each) && !this.#isDeadEnd(target, each));

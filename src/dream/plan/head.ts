@@ -1,5 +1,5 @@
 import { UserError } from "../../errors.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 
 /** The commit that new dreams start from. */
 export async function headToDreamOn({ shadow, past }: Project): Promise<string> {

@@ -11,7 +11,8 @@ const FRONT_FILE = /(?:^|\/)(?:__init__|index|mod|init)$/;
 
 /** For each file, how many of the others import it. `read` gives a file's text. */
 export function countFanIn(files: string[], read: (file: string) => string): Map<string, number> {
-  const modules = new Modules(files), counts = new Map<string, number>();
+  const modules = new Modules(files);
+  const counts = new Map<string, number>();
   for (const file of files) {
     for (const imported of new Set(importsOf(file, read(file), modules))) {
       if (imported !== file) counts.set(imported, (counts.get(imported) ?? 0) + 1);

@@ -5,13 +5,13 @@ import { slugOf } from "../../format/claim.ts";
 import type { DreamCategory } from "../../format/vocabulary.ts";
 import { currentBranch } from "../../git/refs.ts";
 import { uncommittedFiles } from "../../git/survey.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { listDreams, type ListedDream } from "../archive/list.ts";
 import { namespaceOf } from "../archive/namespace.ts";
 import { chooseChildren, chooseFiles, chooseTasks, type Chosen } from "./choose.ts";
 import { headToDreamOn } from "./head.ts";
 import { attemptsOf, categoryOf, parentNamed } from "./past.ts";
-import { functionsAt, locateAt, survey } from "./survey.ts";
+import { functionsAt, locateAt, survey } from "./facts.ts";
 import type { Attempt, Choice, Plan, PlannedTask, Skipped } from "./types.ts";
 
 export { backgroundOf } from "./background.ts";
@@ -31,7 +31,9 @@ export interface PlanOptions {
 }
 
 export async function planDreams(project: Project, options: PlanOptions): Promise<Plan> {
-  const { shadow } = project, base = await headToDreamOn(project), namespace = namespaceOf(shadow);
+  const { shadow } = project;
+  const base = await headToDreamOn(project);
+  const namespace = namespaceOf(shadow);
   const [dreams, branch, dirty] = await Promise.all([
     listDreams(project),
     currentBranch(shadow.root),
@@ -43,7 +45,8 @@ export async function planDreams(project: Project, options: PlanOptions): Promis
   const amended = await askPlugins(project, options.agent, nameTasks(choices), skipped);
   const tasks = await withBases(project, amended, { dreams, base, skipped });
 
-  const files = new Set(tasks.map(({ target }) => target.file)), stale = dirty.filter((file) => files.has(file));
+  const files = new Set(tasks.map(({ target }) => target.file));
+  const stale = dirty.filter((file) => files.has(file));
   if (stale.length > 0) {
     const more = stale.length > 1 ? ` and ${stale.length - 1} more` : "";
     project.warn(`Dreams start from your last commit, and do not see your uncommitted changes to ${stale[0]}${more}.`);
@@ -75,7 +78,8 @@ async function chooseAfresh(
 async function chooseFrom(project: Project, options: PlanOptions, dreams: ListedDream[]): Promise<Chosen> {
   const { from, count, scope, category } = options;
   if (count === "files") throw new UserError("mutate builds on no other dream; give --from with another --agent.");
-  const parent = await parentNamed(project, dreams, from!), wanted = scope ?? parent.targets[0];
+  const parent = await parentNamed(project, dreams, from!);
+  const wanted = scope ?? parent.targets[0];
   if (!wanted) throw new UserError(`Dream ${parent.id} names no target; give a file with --scope.`);
   const target = await locateAt(project, parent.base, parseAnchor(wanted));
   return {
@@ -116,13 +120,15 @@ async function askPlugins(project: Project, agent: string, tasks: Named[], skipp
     parent,
   }));
   const ids = new Map(offered.map(({ target, category }, index) => [`${category} ${target}`, tasks[index].id]));
-  const base = await headToDreamOn(project), amended: Named[] = [];
+  const base = await headToDreamOn(project);
+  const amended: Named[] = [];
   for (
     const { target: name, category, reason, parent = null } of await project.plugins.sequence("planDreams", offered, {
       agent,
     })
   ) {
-    const id = ids.get(`${category} ${name}`), anchor = parseAnchor(name);
+    const id = ids.get(`${category} ${name}`);
+    const anchor = parseAnchor(name);
     ids.delete(`${category} ${name}`);
     const target = id ? anchor : await locateAt(project, base, anchor).catch(unlessRefused(null));
     if (target) amended.push({ id: id ?? newId(target), category, target, reason, parent });

@@ -4,7 +4,7 @@ import { parseAnchor } from "../../format/anchor.ts";
 import { DREAM_CATEGORIES, isOneOf } from "../../format/vocabulary.ts";
 import { mergeBase } from "../../git/commit.ts";
 import { isObjectId } from "../../git/run.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { dreamBranches, lineageOf, type ListedDream } from "../archive/list.ts";
 import type { Attempt } from "./types.ts";
 
@@ -13,11 +13,13 @@ export const categoryOf = ({ category }: ListedDream) =>
 
 /** The dreams' attempts on files that have not changed since, newest first. ShadowFrog's name no commit, and all count. */
 export async function attemptsOf(project: Project, dreams: ListedDream[], head: string): Promise<Attempt[]> {
-  const { past, shadow } = project, byId = new Map(dreams.map((dream) => [dream.id, dream]));
+  const { past, shadow } = project;
+  const byId = new Map(dreams.map((dream) => [dream.id, dream]));
   const parents = new Set(dreams.map(({ parent }) => parent));
   const local = new Set((await dreamBranches(shadow)).filter(({ remote }) => !remote).map(({ id }) => id));
   const attempts = dreams.toReversed().flatMap((dream) => {
-    const { id, verdict, base, tip, reconciled } = dream, depth = lineageOf(dream, byId).length - 1;
+    const { id, verdict, base, tip, reconciled } = dream;
+    const depth = lineageOf(dream, byId).length - 1;
     // A branch that someone else pushed is not run unasked before the user has taken it in.
     const fertile = verdict === "useful" && !parents.has(id) && Boolean(tip && base) && (reconciled || local.has(id));
     return dream.targets.map(parseAnchor).map(async (target, index) => {

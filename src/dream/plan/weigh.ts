@@ -1,5 +1,6 @@
 /** How much a file, a function and a category promise. Pure. */
 import { DREAM_CATEGORIES, type DreamCategory } from "../../format/vocabulary.ts";
+import { plural } from "../../text.ts";
 import type { Attempt, FileFacts, FunctionFacts } from "./types.ts";
 
 /** A file is saturated with this many settled notes, if that is also one for each of its functions. */
@@ -64,14 +65,13 @@ export function rankCategories(target: string, used: DreamCategory[], past: Drea
 export function explain({ fanIn, churn, notes }: FileFacts, symbol: string | null): string {
   const here = notes.filter((note) => symbol === null || note.symbol === symbol);
   const count = (doubt: string) => here.filter((note) => note.doubt === doubt).length;
-  const some = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
   const parts = [
-    count("changed") > 0 && `its code has changed under ${some(count("changed"), "note")}`,
-    count("uncertain") > 0 && `it has ${some(count("uncertain"), "uncertain note")}`,
+    count("changed") > 0 && `its code has changed under ${plural(count("changed"), "note")}`,
+    count("uncertain") > 0 && `it has ${plural(count("uncertain"), "uncertain note")}`,
     notes.length === 0 ? "the file has no notes" : here.length === 0 && "it has no notes",
-    fanIn > 0 && `${some(fanIn, "file")} import${fanIn === 1 ? "s" : ""} the file`,
-    churn > 0 && `${some(churn, "recent commit")} changed the file`,
+    fanIn > 0 && `${plural(fanIn, "file")} import${fanIn === 1 ? "s" : ""} the file`,
+    churn > 0 && `${plural(churn, "recent commit")} changed the file`,
   ].filter(Boolean);
-  const text = parts.join("; ") || `it has only ${some(here.length, "note")}`;
+  const text = parts.join("; ") || `it has only ${plural(here.length, "note")}`;
   return `${text[0].toUpperCase()}${text.slice(1)}.`;
 }

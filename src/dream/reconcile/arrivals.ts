@@ -7,9 +7,9 @@ import { parseFrontmatter } from "../../format/frontmatter.ts";
 import { PREFERENCES_PATH, SHADOW_FOLDER } from "../../format/paths.ts";
 import { mergeBase } from "../../git/commit.ts";
 import { isObjectId } from "../../git/run.ts";
-import { type Draft, prepare, type Prepared } from "../../knowledge/draft.ts";
-import type { Project } from "../../knowledge/project.ts";
-import { parseNotes } from "../../knowledge/stored.ts";
+import { type Draft, prepare, type Prepared } from "../../notes/write/draft.ts";
+import type { Project } from "../../notes/project.ts";
+import { parseNotes } from "../../notes/stored.ts";
 import { LIMITS, refuseOversized } from "../../limits.ts";
 import { type DreamBranch, summaryOf } from "../archive/list.ts";
 import { artifactPath, ARTIFACTS, type Manifest, parentBranchOf, parseManifest } from "../archive/manifest.ts";
@@ -17,6 +17,7 @@ import { draftsOf, isRefusal } from "../archive/notes.ts";
 import { digestOf, hasPassedPlugins } from "../archive/origin.ts";
 import { readOnBranch, withoutFiller } from "../archive/read.ts";
 import { redactBytes, redactValue } from "../archive/redact.ts";
+import { decode } from "../../text.ts";
 import type { MergedDream } from "./types.ts";
 
 export interface Arrival {
@@ -29,18 +30,19 @@ export interface Arrival {
 }
 
 const TIP_DIGITS = 12;
-const decode = (bytes: Uint8Array | null): string => new TextDecoder().decode(bytes ?? undefined);
 
 /** Null where the branch has no manifest. A dream that cannot be used is a `UserError`. */
 export async function readArrival(project: Project, branch: DreamBranch): Promise<Arrival | null> {
-  const { id, tip } = branch, paths = ARTIFACTS.map((name) => artifactPath(id, name));
+  const { id, tip } = branch;
+  const paths = ARTIFACTS.map((name) => artifactPath(id, name));
   let files = await Promise.all(paths.map((path) => readOnBranch(project, tip, path)));
   if (!files[0]) return null;
   for (const [at, path] of paths.entries()) refuseOversized(path, files[at]?.length ?? 0, LIMITS.shadowFileBytes);
   const vetted = hasPassedPlugins(project, digestOf(parseManifest(id, files[0]), withoutFiller(files[2])));
   if (!vetted) files = await Promise.all(files.map((bytes, at) => bytes && redacted(project, paths[at], bytes)));
 
-  const manifest = parseManifest(id, files[0]!), report = decode(files[1]);
+  const manifest = parseManifest(id, files[0]!);
+  const report = decode(files[1]);
   const base = await baseOf(project, manifest, report, tip);
   const wishes = manifest.shadow_ls || !base ? [] : await preferencesAdded(project, base, tip);
   const drafts = [...draftsOf(manifest, base), ...wishes];
@@ -54,14 +56,15 @@ export async function readArrival(project: Project, branch: DreamBranch): Promis
     manifest,
     row: { ...rowOf(manifest, report), branch: branch.name, tip: tip.slice(0, TIP_DIGITS) },
     artifacts: new Map(paths.flatMap((path, at) => files[at] ? [[path, files[at]]] : [])),
-    notes: attempts.filter((attempt) => "prints" in attempt),
+    notes: attempts.filter((attempt) => "fingerprints" in attempt),
     refused: attempts.filter((attempt) => "reason" in attempt),
   };
 }
 
 /** The fields of a dream's index row that its artifacts decide. */
 export function rowOf(manifest: Manifest, report: string): Omit<DreamRow, "tip"> {
-  const { fields, body } = parseFrontmatter(report), { dream_id: id, category, verdict } = manifest;
+  const { fields, body } = parseFrontmatter(report);
+  const { dream_id: id, category, verdict } = manifest;
   const field = (name: string) => [fields[name] ?? []].flat()[0];
   return {
     id,
@@ -75,7 +78,8 @@ export function rowOf(manifest: Manifest, report: string): Omit<DreamRow, "tip">
 
 async function redacted(project: Project, path: string, bytes: Uint8Array): Promise<Uint8Array> {
   if (!path.endsWith(".json")) return await redactBytes(project, bytes);
-  const value = JSON.parse(decode(bytes)), clean = JSON.stringify(await redactValue(project, value), null, 2);
+  const value = JSON.parse(decode(bytes));
+  const clean = JSON.stringify(await redactValue(project, value), null, 2);
   return clean === JSON.stringify(value, null, 2) ? bytes : new TextEncoder().encode(`${clean}\n`);
 }
 

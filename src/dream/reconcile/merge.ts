@@ -2,10 +2,10 @@
 import { UserError } from "../../errors.ts";
 import { claimKey } from "../../format/claim.ts";
 import { DREAM_INDEX_PATH, type DreamRow, parseDreamIndex, putRows } from "../../format/dream_index.ts";
-import { store, type Stored } from "../../knowledge/record.ts";
-import type { StoredNote } from "../../knowledge/stored.ts";
-import { refreshDerived } from "../../knowledge/update/derived.ts";
-import { copiesOf, editable } from "../../knowledge/write.ts";
+import { store, type Stored } from "../../notes/write/record.ts";
+import type { StoredNote } from "../../notes/stored.ts";
+import { refreshDerived } from "../../upkeep/update/derived.ts";
+import { copiesOf, editable } from "../../notes/write/edits.ts";
 import type { Transaction } from "../../store/transaction.ts";
 import { artifactPath, parseManifest } from "../archive/manifest.ts";
 import { draftsOf } from "../archive/notes.ts";
@@ -25,7 +25,8 @@ export class Stuck extends Error {
 
 export async function mergeArrivals(tx: Transaction, arrivals: Arrival[]): Promise<Landed[]> {
   // Read under the lock, since another run may have merged some of them meanwhile.
-  const index = editable(tx, DREAM_INDEX_PATH), rows = parseDreamIndex(index);
+  const index = editable(tx, DREAM_INDEX_PATH);
+  const rows = parseDreamIndex(index);
   const merged = arrivals.flatMap((arrival) => {
     try {
       const stored = rows.has(arrival.row.id) ? mergeAgain(tx, arrival) : mergeFirst(tx, arrival);
@@ -54,8 +55,8 @@ function mergeFirst(tx: Transaction, { artifacts, notes }: Arrival): Stored[] {
  * are left alone, since a person may have forgotten or moved them. Null where there is nothing to do.
  */
 function mergeAgain(tx: Transaction, arrival: Arrival): Stored[] | null {
-  const { manifest, artifacts, row: { id } } = arrival,
-    archived = tx.shadow.readBytes(artifactPath(id, "manifest.json"));
+  const { manifest, artifacts, row: { id } } = arrival;
+  const archived = tx.shadow.readBytes(artifactPath(id, "manifest.json"));
   const old = new Set(draftsOf(archived ? parseManifest(id, archived) : manifest).map(({ text }) => claimKey(text)));
   const isNew = (text: string) => !old.has(claimKey(text));
   if (draftsOf(manifest).some(({ text }) => isNew(text))) {

@@ -2,9 +2,9 @@
 import { UserError } from "../../errors.ts";
 import { DREAM_INDEX_PATH, type DreamRow, parseDreamIndex } from "../../format/dream_index.ts";
 import { currentBranch, operationUnderWay } from "../../git/refs.ts";
-import { toDiscovery } from "../../knowledge/describe.ts";
-import { assess } from "../../knowledge/freshness.ts";
-import type { Project } from "../../knowledge/project.ts";
+import { toDiscovery } from "../../notes/describe.ts";
+import { assess } from "../../notes/freshness/assess.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { recover, transact } from "../../store/transaction.ts";
 import { type DreamBranch, dreamBranches, summaryOf } from "../archive/list.ts";
@@ -19,16 +19,20 @@ export { pushDream } from "./publish.ts";
 export type { MergedDream, ReconcileOptions, Reconciliation };
 
 export async function reconcile(project: Project, options: ReconcileOptions = {}): Promise<Reconciliation> {
-  const { shadow } = project, { dryRun = false } = options, publishes = (options.commit || options.push) && !dryRun;
+  const { shadow } = project;
+  const { dryRun = false } = options;
+  const publishes = (options.commit || options.push) && !dryRun;
   if (!shadow.git) {
     throw new UserError(`${shadow.root} is not in a git repository, so it has no dream branches; run this in one.`);
   }
   if (publishes && options.onlyOn === undefined) await checkPublishable(shadow, options);
   if (!dryRun) await recover(shadow);
 
-  const all = await dreamBranches(shadow), namespace = namespaceOf(shadow, options.namespace);
+  const all = await dreamBranches(shadow);
+  const namespace = namespaceOf(shadow, options.namespace);
   const chosen = options.branches?.flatMap((name) => named(all, name)) ?? all.filter((b) => b.namespace === namespace);
-  const rows = parseDreamIndex(shadow.read(DREAM_INDEX_PATH)), byId = Map.groupBy(chosen, ({ id }) => id);
+  const rows = parseDreamIndex(shadow.read(DREAM_INDEX_PATH));
+  const byId = Map.groupBy(chosen, ({ id }) => id);
   const otherNamespaces = [...new Set(all.map((branch) => branch.namespace))].filter((other) => other !== namespace);
   const result: Reconciliation = {
     dreams: [],
@@ -54,7 +58,8 @@ export async function reconcile(project: Project, options: ReconcileOptions = {}
 
 /** Why a campaign's results may not be merged unasked just now; null where they may. */
 async function reasonToWait(shadow: Shadow, began: string | null): Promise<string | null> {
-  const operation = operationUnderWay(shadow.git!), now = await currentBranch(shadow.root);
+  const operation = operationUnderWay(shadow.git!);
+  const now = await currentBranch(shadow.root);
   if (operation) return `A ${operation} is under way.`;
   const place = (branch: string | null) => branch ?? "a detached HEAD";
   return now === began ? null : `The campaign began on ${place(began)}, and the checkout is on ${place(now)} now.`;
@@ -68,7 +73,8 @@ function named(all: DreamBranch[], wanted: string): DreamBranch[] {
 
 /** Reads the first finished copy of one dream's branch that has anything to bring. */
 async function arrivalOf(project: Project, copies: DreamBranch[], row: DreamRow | undefined, result: Reconciliation) {
-  const [{ id, name }] = copies, isArchived = row && project.shadow.info(artifactPath(id, "manifest.json"));
+  const [{ id, name }] = copies;
+  const isArchived = row && project.shadow.info(artifactPath(id, "manifest.json"));
   try {
     for (const branch of copies) {
       const arrival = isArchived && row.tip && branch.tip.startsWith(row.tip)

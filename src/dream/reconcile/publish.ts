@@ -5,10 +5,11 @@ import { DREAMS_FOLDER, SHADOW_FOLDER } from "../../format/paths.ts";
 import { commitFolder, uncommittedFiles, unpushedFiles } from "../../git/commit.ts";
 import { currentBranch, isIgnored, operationUnderWay, pushBranch, pushRemote } from "../../git/refs.ts";
 import { resolveCommit } from "../../git/run.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { transact, Transaction } from "../../store/transaction.ts";
 import { hasSecurityNote, parseManifest } from "../archive/manifest.ts";
+import { decode } from "../../text.ts";
 import type { ReconcileOptions, Reconciliation } from "./types.ts";
 import { dreamsToHold, withhold } from "./withhold.ts";
 
@@ -49,9 +50,11 @@ export async function publish(
 }
 
 async function commitShadow(project: Project, publishSecurity = false) {
-  const { shadow } = project, files = await uncommittedFiles(shadow.root, SHADOW_FOLDER);
+  const { shadow } = project;
+  const files = await uncommittedFiles(shadow.root, SHADOW_FOLDER);
   const paths = files.map((file) => file.slice(SHADOW_FOLDER.length + 1));
-  const held = publishSecurity ? [] : await dreamsToHold(project, paths), draft = new Transaction(shadow);
+  const held = publishSecurity ? [] : await dreamsToHold(project, paths);
+  const draft = new Transaction(shadow);
   if (held.length > 0) await withhold(project, draft, held, paths);
   const instead = new Map([...draft.changes()].map(([path, bytes]) => [`${SHADOW_FOLDER}/${path}`, bytes]));
   const ids = files.filter((file) => !instead.has(file)).flatMap((file) => dreamOfManifest(file) ?? []);
@@ -69,7 +72,8 @@ export async function pushDream(
   branch: string,
   options: { publishSecurity?: boolean; remote?: string } = {},
 ): Promise<Push> {
-  const { shadow } = project, { publishSecurity } = options;
+  const { shadow } = project;
+  const { publishSecurity } = options;
   const [remote, tip] = await Promise.all([
     options.remote ?? remoteFor(shadow, branch),
     resolveCommit(shadow.root, `refs/heads/${branch}`),
@@ -90,7 +94,8 @@ async function remoteFor({ root }: Shadow, branch: string): Promise<string> {
 async function unpublishedExploits({ shadow, past }: Project, remote: string, tip: string): Promise<string[]> {
   const files = await unpushedFiles(shadow.root, remote, tip, `${SHADOW_FOLDER}/${DREAMS_FOLDER}`);
   const ids = await Promise.all(files.map(async ({ blob, path }) => {
-    const id = dreamOfManifest(path), bytes = id && await past.read(blob);
+    const id = dreamOfManifest(path);
+    const bytes = id && await past.read(blob);
     return bytes && mayHoldExploit(id, bytes) ? [id] : [];
   }));
   return [...new Set(ids.flat())].sort();
@@ -100,7 +105,7 @@ function mayHoldExploit(id: string, manifest: Uint8Array): boolean {
   try {
     return hasSecurityNote(parseManifest(id, manifest));
   } catch {
-    return /security/i.test(new TextDecoder().decode(manifest));
+    return /security/i.test(decode(manifest));
   }
 }
 

@@ -8,19 +8,23 @@ import {
   putRows,
   tidyRow,
 } from "../../format/dream_index.ts";
-import type { Tidy } from "../../knowledge/meditate/mod.ts";
-import type { Project } from "../../knowledge/project.ts";
-import { editable } from "../../knowledge/write.ts";
+import type { Tidy } from "../../upkeep/meditate/mod.ts";
+import type { Project } from "../../notes/project.ts";
+import { editable } from "../../notes/write/edits.ts";
 import { archivedIds, dreamBranches } from "../archive/list.ts";
 import { artifactPath, parseManifest } from "../archive/manifest.ts";
+import { decode } from "../../text.ts";
 import { rowOf } from "./arrivals.ts";
 
 export async function repairDreamIndex(tidy: Tidy): Promise<void> {
-  const { project, tx } = tidy, ids = archivedIds(project.shadow);
+  const { project, tx } = tidy;
+  const ids = archivedIds(project.shadow);
   const text = ids.length > 0 ? orWarn(project, () => editable(tx, DREAM_INDEX_PATH) ?? "") : null;
   if (text === null) return;
   const onBranches = new Set((await dreamBranches(project.shadow)).map(({ id }) => id));
-  const rows = parseDreamIndex(text), doubled = doubledRows(text), repaired: DreamRow[] = [];
+  const rows = parseDreamIndex(text);
+  const doubled = doubledRows(text);
+  const repaired: DreamRow[] = [];
   for (const id of ids) {
     const old = rows.get(id);
     // A row means "already reconciled", so it is for `reconcile` to give one to a dream that still has its branch.
@@ -41,7 +45,7 @@ function correction(old: DreamRow, row: DreamRow): string | null {
 /** The branch and its tip are what reconcile saw, and no artifact knows better. */
 function rightRow({ shadow }: Project, id: string, old?: DreamRow): DreamRow | null {
   const manifest = shadow.readBytes(artifactPath(id, "manifest.json"));
-  const report = new TextDecoder().decode(shadow.readBytes(artifactPath(id, "report.md")) ?? undefined);
+  const report = decode(shadow.readBytes(artifactPath(id, "report.md")));
   const row = manifest && rowOf(parseManifest(id, manifest), report);
   return row && tidyRow({ ...row, branch: old?.branch || row.branch, tip: old?.tip || "unknown" });
 }

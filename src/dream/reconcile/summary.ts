@@ -1,6 +1,7 @@
 /** What a reconcile did, in plain words, for a terminal and an editor alike. */
 import { printAnchor } from "../../format/anchor.ts";
 import { oneLine, shorten } from "../../format/claim.ts";
+import { plural } from "../../text.ts";
 import type { MergedDream, ReconcileOptions, Reconciliation } from "./types.ts";
 
 const OUTCOMES = {
@@ -11,18 +12,16 @@ const OUTCOMES = {
   disputed: "conflicts with a person's note",
 };
 
-const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
 /** Its first line can stand alone. */
 export function summarize(result: Reconciliation, { dryRun, push }: ReconcileOptions = {}): string {
   const { dreams, skipped, unfinished, commit, pushed, heldBack } = result;
   const added = dreams.flatMap(({ discoveries }) => discoveries).filter(({ outcome }) => outcome === "added");
-  const merged = `${dryRun ? "Would merge" : "Merged"} ${count(dreams.length, "dream")}`;
+  const merged = `${dryRun ? "Would merge" : "Merged"} ${plural(dreams.length, "dream")}`;
   const held = `${
     heldBack.join(", ")
   }: a dream with a security note holds a working exploit, and those that are tied to it wait too`;
   return [
-    dreams.length > 0 ? `${merged}, with ${count(added.length, "new note")}.` : nothingMerged(result),
+    dreams.length > 0 ? `${merged}, with ${plural(added.length, "new note")}.` : nothingMerged(result),
     ...dreams.map(describeDream),
     ...skipped.map(({ branch, reason }) => `Skipped ${branch}: ${oneLine(reason)}`),
     unfinished.length > 0 && `No manifest.json, so still running or failed: ${unfinished.join(", ")}.`,
@@ -35,7 +34,7 @@ export function summarize(result: Reconciliation, { dryRun, push }: ReconcileOpt
 
 function nothingMerged({ waiting, looked: { namespace, reconciled, otherNamespaces } }: Reconciliation): string {
   if (waiting) return `Nothing was merged. ${waiting}`;
-  const done = reconciled > 0 ? `, where ${count(reconciled, "dream")} had been merged already` : "";
+  const done = reconciled > 0 ? `, where ${plural(reconciled, "dream")} had been merged already` : "";
   const others = ` Other namespaces here: ${otherNamespaces.join(", ")}; choose one with --namespace.`;
   return `Nothing to merge in local or remote-tracking branches under dream/${namespace}/${done}.` +
     (otherNamespaces.length > 0 ? others : "");

@@ -1,4 +1,4 @@
-import type { Stored } from "../../knowledge/record.ts";
+import type { Stored } from "../../notes/write/record.ts";
 import type { Discovery } from "../../plugin/api.ts";
 
 export interface ReconcileOptions {

@@ -6,23 +6,27 @@ import { readEvent } from "../../format/ledger.ts";
 import { removeBlock } from "../../format/lines.ts";
 import { DREAMS_FOLDER, holdsNotes, LEDGER_FOLDER, sourceOf } from "../../format/paths.ts";
 import { parseShadowFile } from "../../format/shadow_file.ts";
-import type { Project } from "../../knowledge/project.ts";
-import { parseNotes } from "../../knowledge/stored.ts";
-import { refreshDerived } from "../../knowledge/update/derived.ts";
-import { removeNote, rewriteNote } from "../../knowledge/write.ts";
+import type { Project } from "../../notes/project.ts";
+import { parseNotes } from "../../notes/stored.ts";
+import { refreshDerived } from "../../upkeep/update/derived.ts";
+import { removeNote, rewriteNote } from "../../notes/write/edits.ts";
 import type { Transaction } from "../../store/transaction.ts";
 import { archivedDreams, lineageOf } from "../archive/list.ts";
 import { artifactPath } from "../archive/manifest.ts";
 import { draftsOf } from "../archive/notes.ts";
 import { readManifest, readOnBranch } from "../archive/read.ts";
+import { decode } from "../../text.ts";
 
 /**
  * Of the dreams that are in no commit yet: those with a `security` note; their children, which carry on from it; and those
  * that share a claim with one that is held, since that note is left out and they would be committed without it.
  */
 export async function dreamsToHold(project: Project, uncommitted: string[]): Promise<string[]> {
-  const { shadow, past } = project, head = (await past.head())!, paths = new Set(uncommitted);
-  const dreams = archivedDreams(shadow, parseDreamIndex(shadow.read(DREAM_INDEX_PATH))), fresh = new Set<string>();
+  const { shadow, past } = project;
+  const head = (await past.head())!;
+  const paths = new Set(uncommitted);
+  const dreams = archivedDreams(shadow, parseDreamIndex(shadow.read(DREAM_INDEX_PATH)));
+  const fresh = new Set<string>();
   await Promise.all([...dreams.keys()].map(async (id) => {
     const path = artifactPath(id, "manifest.json");
     if (paths.has(path) && !await readOnBranch(project, head, path)) fresh.add(id);
@@ -52,11 +56,12 @@ export async function withhold(
   held: string[],
   uncommitted: string[],
 ): Promise<void> {
-  const head = (await project.past.head())!, ids = new Set(held);
+  const head = (await project.past.head())!;
+  const ids = new Set(held);
   const committed = new Map(
     await Promise.all(uncommitted.map(async (path) => {
       const bytes = await readOnBranch(project, head, path);
-      return [path, bytes && new TextDecoder().decode(bytes)] as const;
+      return [path, bytes && decode(bytes)] as const;
     })),
   );
   const texts = new Set((await Promise.all(held.map((id) => claimsOf(project, id)))).flatMap((claims) => [...claims]));

@@ -1,7 +1,7 @@
 /** A dream's place, from its worktree to its branch. */
 import { deleteBranch } from "../../git/refs.ts";
 import { resolveCommit } from "../../git/run.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { listDreams } from "../archive/list.ts";
 import { branchOf } from "../archive/namespace.ts";
 import { openWorktree, type Worktree } from "../machine/worktree.ts";
@@ -27,7 +27,8 @@ export async function makeBed(
   options: { signal?: AbortSignal; keep?: boolean },
 ): Promise<Bed> {
   const parent = parentId === null ? null : await parentNamed(project, await listDreams(project), parentId);
-  const start = parent?.tip ?? base, place = { root: project.shadow.root, name: id, namespace };
+  const start = parent?.tip ?? base;
+  const place = { root: project.shadow.root, name: id, namespace };
   const worktree = await openWorktree({
     ...place,
     commit: start,

@@ -4,8 +4,8 @@ import { claimKey } from "../../format/claim.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import type { Status } from "../../format/vocabulary.ts";
 import { filesChangedBetween } from "../../git/survey.ts";
-import { storedAbout } from "../../knowledge/notes.ts";
-import type { Project } from "../../knowledge/project.ts";
+import { storedAbout } from "../../notes/find.ts";
+import type { Project } from "../../notes/project.ts";
 import { lineageOf, listDreams } from "../archive/list.ts";
 import type { Manifest } from "../archive/manifest.ts";
 import { readManifest } from "../archive/read.ts";
@@ -61,7 +61,8 @@ export function learnedFrom({ discoveries }: Manifest, judged: Judged[] = []): L
 
 /** A known claim that evidence settles anew counts as new. */
 async function addsNote(project: Project, parentId: string, claims: Judged[]): Promise<boolean> {
-  const dreams = new Map((await listDreams(project)).map((dream) => [dream.id, dream])), parent = dreams.get(parentId);
+  const dreams = new Map((await listDreams(project)).map((dream) => [dream.id, dream]));
+  const parent = dreams.get(parentId);
   const manifests = await Promise.all(
     (parent ? lineageOf(parent, dreams) : []).map((each) => readManifest(project, each)),
   );

@@ -36,14 +36,19 @@ export async function runDream(
   order: DreamOrder,
   watch: Watch = {},
 ): Promise<DreamEnding> {
-  const { project } = workshop, { task } = order, began = Date.now(), deadline = began + order.timeMs;
-  const { cancelled, overBudget } = watch, outOfTime = AbortSignal.timeout(Math.max(0, order.timeMs));
+  const { project } = workshop;
+  const { task } = order;
+  const began = Date.now();
+  const deadline = began + order.timeMs;
+  const { cancelled, overBudget } = watch;
+  const outOfTime = AbortSignal.timeout(Math.max(0, order.timeMs));
   const signal = AbortSignal.any([outOfTime, cancelled, overBudget].filter((each) => each !== undefined));
   const tally: Tally = { spend: NO_SPEND, targets: [printAnchor(task.target)] };
   const summary = (fields: Partial<DreamSummary>): DreamSummary => (
     { ...runningDream(task, order), spend: tally.spend, durationMs: Date.now() - began, ...fields }
   );
-  let bed: Bed | undefined, answered = false;
+  let bed: Bed | undefined;
+  let answered = false;
   try {
     using borrowed = workshop.borrowJudge();
     bed = await makeBed(workshop, task, order, { signal });

@@ -1,9 +1,9 @@
 /** Checks an agent's result before it is judged. Each problem is a sentence for the agent to act on. */
 import { UserError } from "../../errors.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { readProbeFiles } from "../evidence/judge.ts";
-import { locateAt } from "../plan/survey.ts";
+import { locateAt } from "../plan/facts.ts";
 import { resultSchema } from "../result.ts";
 import type { Claim, DreamResult } from "../types.ts";
 
@@ -29,7 +29,8 @@ export async function validateResult(raw: unknown, { project, base, worktree }: 
   if (data.discoveries.length > MOST_CLAIMS) {
     return { problems: [`discoveries: there are ${data.discoveries.length}; keep the best ${MOST_CLAIMS} at most.`] };
   }
-  const problems: string[] = [], discoveries: Claim[] = [];
+  const problems: string[] = [];
+  const discoveries: Claim[] = [];
   for (const [index, claim] of data.discoveries.entries()) {
     const check = async <T>(field: string, work: () => T | Promise<T>): Promise<T | null> => {
       try {
@@ -40,7 +41,8 @@ export async function validateResult(raw: unknown, { project, base, worktree }: 
         return null;
       }
     };
-    const anchor = await check("anchor", () => userAnchor(project, base, claim.anchor)), alsoInvolves: string[] = [];
+    const anchor = await check("anchor", () => userAnchor(project, base, claim.anchor));
+    const alsoInvolves: string[] = [];
     for (const other of claim.alsoInvolves) {
       alsoInvolves.push(await check("alsoInvolves", () => userAnchor(project, base, other)) ?? other);
     }

@@ -1,6 +1,6 @@
 /** What the dreams of one process share: the project, the sandbox, the dreamer and the judges' checkouts. */
 import { UserError } from "../../errors.ts";
-import type { Project } from "../../knowledge/project.ts";
+import type { Project } from "../../notes/project.ts";
 import { lazy } from "../../lazy.ts";
 import type { PluginDreamer } from "../../plugin/host.ts";
 import type { Settings } from "../../store/settings.ts";
@@ -32,7 +32,8 @@ export class Workshop {
 
 /** The dreamer that the settings name: `mutate`, a coding agent, or a plugin's. Close it when done. */
 export async function openDreamer(project: Project, settings: Settings["dream"]): Promise<Dreamer> {
-  const { agent, agentCommand, testCommand, setupCommand, sandbox } = settings, { shadow, warn } = project;
+  const { agent, agentCommand, testCommand, setupCommand, sandbox } = settings;
+  const { shadow, warn } = project;
   const cache = `${shadow.stateFolder}/cache/dreams`;
   const options = { root: shadow.root, agentCommand, testCommand, setupCommand, sandbox, cache, warn };
   if (agent === "mutate") {
@@ -40,7 +41,8 @@ export async function openDreamer(project: Project, settings: Settings["dream"])
     return await openMutateDreamer(options);
   }
   if (AGENT_NAMES.some((name) => name === agent)) return await openAgent(agent as AgentName, options);
-  const added = await project.plugins.dreamers(), found = added.find(({ name }) => name === agent);
+  const added = await project.plugins.dreamers();
+  const found = added.find(({ name }) => name === agent);
   if (found) return fromPlugin(found, options);
   const names = ["mutate", ...AGENT_NAMES, ...added.map(({ name }) => name)].join(", ");
   const untrusted = project.awaitsTrust ? ", or allow this repository's plugins with `shadow-ls trust`" : "";

@@ -2,10 +2,10 @@
 import { z } from "zod";
 import { printAnchor } from "../../format/anchor.ts";
 import { shorten } from "../../format/claim.ts";
-import type { Note } from "../../knowledge/freshness.ts";
-import type { Pair } from "../../knowledge/meditate/mod.ts";
-import { isProtected, trustOf } from "../../knowledge/rank.ts";
-import { placesOf } from "../../knowledge/stored.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
+import type { Pair } from "../../upkeep/meditate/mod.ts";
+import { isProtected, trustOf } from "../../notes/rank.ts";
+import { placesOf } from "../../notes/stored.ts";
 import type { Checked } from "../agents/types.ts";
 import { probeSchema } from "../result.ts";
 
@@ -49,7 +49,8 @@ export function checkAnswer(pairs: Pair<Note>[], raw: unknown): Checked<Answer> 
   if (error) {
     return { problems: error.issues.map(({ path, message }) => `${path.join(".") || "The answer"}: ${message}.`) };
   }
-  const notes = new Map(pairs.flatMap((pair) => pair.notes).map((note) => [note.id, note])), problems: string[] = [];
+  const notes = new Map(pairs.flatMap((pair) => pair.notes).map((note) => [note.id, note]));
+  const problems: string[] = [];
   for (const { keep, drop } of data.merges) {
     const isPair = pairs.some(({ notes }) => `${notes.map(({ id }) => id).sort()}` === `${[keep, drop].sort()}`);
     if (!isPair) problems.push(`${keep} and ${drop} are not one of the pairs.`);

@@ -3,11 +3,11 @@ import { UserError } from "../../errors.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { isOneOf, LABELS } from "../../format/vocabulary.ts";
 import { currentBranch } from "../../git/refs.ts";
-import type { Note } from "../../knowledge/freshness.ts";
-import { mergeNotes, type Pair } from "../../knowledge/meditate/mod.ts";
-import { findNote } from "../../knowledge/notes.ts";
-import type { Project } from "../../knowledge/project.ts";
-import { placesOf } from "../../knowledge/stored.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
+import { mergeNotes, type Pair } from "../../upkeep/meditate/mod.ts";
+import { findNote } from "../../notes/find.ts";
+import type { Project } from "../../notes/project.ts";
+import { placesOf } from "../../notes/stored.ts";
 import { AGENT_NAMES, type AgentName, askAgent } from "../agents/mod.ts";
 import { branchOf, namespaceOf, writeDream } from "../archive/mod.ts";
 import { parseDuration, settingsFor } from "../campaign/request.ts";
@@ -43,21 +43,23 @@ export interface SettleOptions {
 const MOST_PAIRS = 20;
 
 export async function settle(project: Project, all: Pair<Note>[], options: SettleOptions): Promise<Settlement> {
-  const { agent, dryRun, signal } = options,
-    { root } = project.shadow,
-    { sandbox: mode, setupCommand } = project.settings.dream;
+  const { agent, dryRun, signal } = options;
+  const { root } = project.shadow;
+  const { sandbox: mode, setupCommand } = project.settings.dream;
   if (!AGENT_NAMES.some((name) => name === agent)) {
     throw new UserError(`${JSON.stringify(agent)} cannot settle notes; use one of ${AGENT_NAMES.join(", ")}.`);
   }
   const open = all.filter(({ notes }) => notes.every((note) => note.kind !== "preference" && !note.orphaned));
-  const pairs = open.slice(0, MOST_PAIRS), spend: Spend = { tokens: 0, costUsd: null };
+  const pairs = open.slice(0, MOST_PAIRS);
+  const spend: Spend = { tokens: 0, costUsd: null };
   const settlement: Settlement = { merges: [], rulings: [], dream: null, left: open.length - pairs.length, spend };
   if (pairs.length === 0) return settlement;
 
   const [base, sandbox] = await Promise.all([headToDreamOn(project), openSandbox(mode, project.warn)]);
   await sweepWorktrees(root);
   const time = new Date().toISOString().replace(/[-:]|\.\d+/g, "").replace("T", "-");
-  const id = `${time}-meditate-${crypto.randomUUID().slice(0, 4)}`, branch = branchOf(namespaceOf(project.shadow), id);
+  const id = `${time}-meditate-${crypto.randomUUID().slice(0, 4)}`;
+  const branch = branchOf(namespaceOf(project.shadow), id);
   const notes = new Map(pairs.flatMap((pair) => pair.notes).map((note) => [note.id, note]));
   await using judge = new Judge({ root, sandbox, setupCommand });
   const worktree = await openWorktree({ root, commit: base, name: id, branch, setupCommand, sandbox, signal });
@@ -89,7 +91,8 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
 }
 
 async function ask(project: Project, hearing: Hearing, pairs: Pair<Note>[], spend: Spend): Promise<Answer> {
-  const { agent, worktree } = hearing, stop = new AbortController();
+  const { agent, worktree } = hearing;
+  const stop = new AbortController();
   const signal = AbortSignal.any([stop.signal, ...hearing.signal ? [hearing.signal] : []]);
   const { agentCommand, sandbox, dreamTime = "10m", maxTokens = Infinity } = settingsFor(project, { agent });
   const overLimit = (key: string) => stop.abort(new UserError(`The agent reached dream.${key}; raise that setting.`));
@@ -120,13 +123,15 @@ async function ask(project: Project, hearing: Hearing, pairs: Pair<Note>[], spen
 function claimFor(note: Note, { holds, probe }: Answer["rulings"][number]): Claim {
   const alsoInvolves = note.kind === "cross" ? placesOf(note).slice(1).map(printAnchor) : [];
   // With its labels, a probe for a `security` note is held back like any exploit.
-  const labels = note.labels.filter((label) => isOneOf(LABELS, label)), status = holds ? "verified" : "refuted";
+  const labels = note.labels.filter((label) => isOneOf(LABELS, label));
+  const status = holds ? "verified" : "refuted";
   return { anchor: anchorOf(note), text: note.text, status, labels, alsoInvolves, probe };
 }
 
 /** Rulings are filed as a dream, so that their receipts are archived and can be replayed like any other. */
 async function file(project: Project, hearing: Hearing, id: string, discoveries: Judged[], spend: Spend) {
-  const { worktree, base, agent } = hearing, reason = "`shadow-ls meditate` found notes that disagree.";
+  const { worktree, base, agent } = hearing;
+  const reason = "`shadow-ls meditate` found notes that disagree.";
   const report = "An agent wrote a probe for each of these notes, to show it true or false.";
   await writeDream(project, {
     task: { id, category: "investigation", target: parseAnchor(discoveries[0].anchor), reason, parent: null, base },

@@ -2,8 +2,8 @@ import { UserError } from "../../errors.ts";
 import { realPathOf, writeAtomically } from "../../files.ts";
 import type { Anchor } from "../../format/anchor.ts";
 import { isSafePath, SHADOW_FOLDER, sourceOf } from "../../format/paths.ts";
-import { symbolAt } from "../../knowledge/locate.ts";
-import type { Project } from "../../knowledge/project.ts";
+import { symbolAt } from "../../code/locate.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Position } from "../../symbols/types.ts";
 import type { Document } from "../document.ts";
 import type { Editor } from "../editor.ts";
@@ -28,12 +28,14 @@ export interface Call {
 }
 
 export async function callOf(session: Session, given: Argument): Promise<Call> {
-  const { workspace, editor } = session, { focus } = workspace, named = given.uri && pathOfUri(given.uri);
+  const { workspace, editor } = session;
+  const { focus } = workspace;
+  const named = given.uri && pathOfUri(given.uri);
   // From a draft or a page, the code that the user came from is meant.
   const argument = named && workspace.ownerOf(named) ? { ...given, uri: undefined, position: undefined } : given;
   const uri = argument.uri ?? focus?.document.uri;
-  const document = uri === undefined ? undefined : workspace.find(uri),
-    path = uri === undefined ? null : pathOfUri(uri);
+  const document = uri === undefined ? undefined : workspace.find(uri);
+  const path = uri === undefined ? null : pathOfUri(uri);
   if (uri !== undefined && path === null) throw new UserError("This buffer is no file; save it in a project first.");
   const fallback = [...workspace.documents.values()].at(-1)?.home ?? workspace.folderHomes()[0];
   const home = document?.home ?? (path === null ? fallback : workspace.homeOf(path));
@@ -41,7 +43,8 @@ export async function callOf(session: Session, given: Argument): Promise<Call> {
   const project = await home.project;
   await Promise.all(workspace.documentsIn(home).map((open) => open.attach()));
 
-  const relative = path && home.shadow.relative(realPathOf(path)), inShadow = `${SHADOW_FOLDER}/`;
+  const relative = path && home.shadow.relative(realPathOf(path));
+  const inShadow = `${SHADOW_FOLDER}/`;
   const file = relative?.startsWith(inShadow) ? sourceOf(relative.slice(inShadow.length)) : relative;
   const position = file !== relative ? undefined : argument.position ?? (argument.uri ? undefined : focus?.position);
   return { session, editor, home, project, argument, file: file && isSafePath(file) ? file : null, position, document };
@@ -61,7 +64,8 @@ export async function showPage(
   text: string,
 ): Promise<void> {
   // Helix does not reload a file, so each page has a folder of its own.
-  const folder = `${home.shadow.stateFolder}/pages`, path = `${folder}/${Date.now().toString(36)}/${name}`;
+  const folder = `${home.shadow.stateFolder}/pages`;
+  const path = `${folder}/${Date.now().toString(36)}/${name}`;
   writeAtomically(path, `${text.trimEnd()}\n`);
   const old = [...Deno.readDirSync(folder)].map(({ name }) => name).sort().slice(0, -KEPT_PAGES);
   for (const name of old) Deno.removeSync(`${folder}/${name}`, { recursive: true });
@@ -73,8 +77,4 @@ export async function showResult(call: Call, name: string, text: string): Promis
   const [first, ...more] = text.trim().split("\n");
   if (more.length > 0) await showPage(call, name, text);
   call.editor.say(more.length > 0 ? call.editor.brief(first) : first);
-}
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,7 +1,7 @@
 import { UserError } from "../../errors.ts";
 import { oneLine, shorten } from "../../format/claim.ts";
-import type { Note } from "../../knowledge/freshness.ts";
-import { findNote, notesAt } from "../../knowledge/notes.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
+import { findNote, notesAt } from "../../notes/find.ts";
 import { anchorOf, type Call } from "./call.ts";
 import { openEntry } from "./look.ts";
 
@@ -12,7 +12,8 @@ export async function notesHere(
   call: Call,
   fits: (note: Note) => boolean,
 ): Promise<{ notes: Note[]; isNear: boolean }> {
-  const anchor = await anchorOf(call), near = (await notesAt(call.project, anchor)).filter(fits);
+  const anchor = await anchorOf(call);
+  const near = (await notesAt(call.project, anchor)).filter(fits);
   if (near.length > 0) return { notes: near, isNear: anchor.symbol !== null };
   return { notes: (await notesAt(call.project, { ...anchor, symbol: null })).filter(fits), isNear: false };
 }

@@ -1,6 +1,6 @@
-import * as corrections from "../../knowledge/correct.ts";
-import { toDiscovery } from "../../knowledge/describe.ts";
-import type { Note } from "../../knowledge/freshness.ts";
+import * as corrections from "../../notes/write/correct.ts";
+import { toDiscovery } from "../../notes/describe.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
 import type { Discovery } from "../../plugin/api.ts";
 import type { Call } from "./call.ts";
 import { chooseNote } from "./choose.ts";
@@ -13,12 +13,14 @@ export async function confirm(call: Call): Promise<Discovery | null> {
 }
 
 export async function refute(call: Call): Promise<Discovery | null> {
-  const note = await chooseNote(call, "refute", isOpen), { reason = call.argument.text } = call.argument;
+  const note = await chooseNote(call, "refute", isOpen);
+  const { reason = call.argument.text } = call.argument;
   return note && await done(call, "Refuted", await corrections.refute(call.project, note, { reason }));
 }
 
 export async function resolve(call: Call): Promise<Discovery | null> {
-  const note = await chooseNote(call, "mark as fixed", isOpen), { reason = call.argument.text } = call.argument;
+  const note = await chooseNote(call, "mark as fixed", isOpen);
+  const { reason = call.argument.text } = call.argument;
   return note && await done(call, "Marked as fixed", await corrections.resolve(call.project, note, { reason }));
 }
 

@@ -19,7 +19,8 @@ export async function dream(call: Call): Promise<{ campaign: string }> {
 
 /** A line for what is running; else a page on the last campaign. */
 export async function dreamStatus(call: Call): Promise<{ campaigns: campaigns.CampaignState[] }> {
-  const { editor, home: { shadow } } = call, running = campaigns.runningCampaigns(shadow);
+  const { editor, home: { shadow } } = call;
+  const running = campaigns.runningCampaigns(shadow);
   const shown = running.length > 0 ? running : campaigns.listCampaigns(shadow).slice(0, 1);
   if (running.length === 0 && shown.length > 0) await showPage(call, "dreams.txt", campaigns.summarize(shown[0]));
   editor.say(editor.brief(shown.map((state) => campaigns.headline(state)).join(" ") || "No dream has run here yet."));

@@ -3,15 +3,18 @@ import { UserError } from "../../errors.ts";
 import { resolveSymbol } from "../../format/anchor.ts";
 import { INDEX_PATH, SHADOW_FOLDER, shadowPathOf } from "../../format/paths.ts";
 import { parseShadowFile } from "../../format/shadow_file.ts";
-import { findNote, notesAt } from "../../knowledge/notes.ts";
+import { findNote, notesAt } from "../../notes/find.ts";
 import { guardKey } from "../document.ts";
 import { anchorOf, type Call } from "./call.ts";
 
 export async function open(call: Call): Promise<void> {
-  const { project, file, argument: { id } } = call, { shadow } = project;
+  const { project, file, argument: { id } } = call;
+  const { shadow } = project;
   if (id !== undefined) return await openEntry(call, await findNote(project, id, file ?? undefined));
   if (file === null && shadow.info(INDEX_PATH)) return await openEntry(call, { path: INDEX_PATH, line: 0 });
-  const anchor = await anchorOf(call), path = shadowPathOf(anchor.file), text = shadow.read(path);
+  const anchor = await anchorOf(call);
+  const path = shadowPathOf(anchor.file);
+  const text = shadow.read(path);
   const symbols = (await project.sources.get(anchor.file)?.outline())?.symbols ?? [];
   const section = parseShadowFile(text ?? "").sections.find(({ symbol }) =>
     symbol !== null && anchor.symbol !== null && resolveSymbol(symbols, symbol)[0]?.name === anchor.symbol
@@ -38,7 +41,8 @@ export async function dismiss({ session, editor, document, argument }: Call): Pr
   for (const each of documents) {
     const view = await each.view();
     if (!view) continue;
-    const near = each.guardsIn(view, position), keys = (near.length > 0 ? near : each.guardsIn(view)).map(guardKey);
+    const near = each.guardsIn(view, position);
+    const keys = (near.length > 0 ? near : each.guardsIn(view)).map(guardKey);
     const chosen = keys.filter((key) => id === undefined || key === id);
     for (const key of chosen) each.dismissed.add(key);
     dismissed += chosen.length;

@@ -1,10 +1,11 @@
 import { oneLine } from "../../format/claim.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
-import { toDiscovery } from "../../knowledge/describe.ts";
-import type { Note } from "../../knowledge/freshness.ts";
-import * as tidying from "../../knowledge/meditate/mod.ts";
-import { findNote } from "../../knowledge/notes.ts";
-import { type Call, plural, showResult } from "./call.ts";
+import { toDiscovery } from "../../notes/describe.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
+import * as tidying from "../../upkeep/meditate/mod.ts";
+import { findNote } from "../../notes/find.ts";
+import { plural } from "../../text.ts";
+import { type Call, showResult } from "./call.ts";
 import { done } from "./correct.ts";
 
 const QUESTIONS = {

@@ -1,4 +1,4 @@
-import { type CommandOutcome, runCommand } from "../../knowledge/commands.ts";
+import { type CommandOutcome, runCommand } from "../../notes/write/plugin_commands.ts";
 import { type Call, showResult } from "./call.ts";
 
 /** Runs a plugin's command. Neovim runs only those that a server named at its start, which is before plugins load. */

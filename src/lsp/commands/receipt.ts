@@ -1,7 +1,7 @@
 import { describeReceipt, readReceipt, readReport } from "../../dream/archive/mod.ts";
 import { UserError } from "../../errors.ts";
-import type { Note } from "../../knowledge/freshness.ts";
-import { findNote } from "../../knowledge/notes.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
+import { findNote } from "../../notes/find.ts";
 import { type Call, showPage } from "./call.ts";
 import { notesHere } from "./choose.ts";
 

@@ -1,10 +1,10 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { UserError } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
-import { placeOf, toDiscovery } from "../../knowledge/describe.ts";
-import type { Draft } from "../../knowledge/draft.ts";
-import { locate } from "../../knowledge/locate.ts";
-import { record as recordNote } from "../../knowledge/record.ts";
+import { placeOf, toDiscovery } from "../../notes/describe.ts";
+import type { Draft } from "../../notes/write/draft.ts";
+import { locate } from "../../code/locate.ts";
+import { record as recordNote } from "../../notes/write/record.ts";
 import type { Discovery } from "../../plugin/api.ts";
 import { commentOn, symbolOfComment } from "../comment.ts";
 import { uriOfPath } from "../uris.ts";
@@ -30,12 +30,14 @@ export async function record(call: Call): Promise<Discovery | { draft: string }>
 /** The comment is deleted only once its note is stored. */
 async function recordComment(call: Call): Promise<Discovery> {
   const { editor, project: { sources }, document, file, position } = call;
-  const text = document?.buffer.getText() ?? "", lines = text.split(/\r\n?|\n/);
+  const text = document?.buffer.getText() ?? "";
+  const lines = text.split(/\r\n?|\n/);
   const comment = position && commentOn(lines, position.line);
   if (!document || !comment || file === null) {
     throw new UserError('There is no "shadow:" comment on this line; type one.');
   }
-  const { uri, version } = document.buffer, deletion = { range: comment.range, newText: "" };
+  const { uri, version } = document.buffer;
+  const deletion = { range: comment.range, newText: "" };
   const symbol = symbolOfComment(await sources.get(file)!.outline(), lines, comment)?.name ?? null;
   const draft = { anchor: printAnchor({ file, symbol }), text: comment.text, labels: comment.labels };
 

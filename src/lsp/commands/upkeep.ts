@@ -2,14 +2,15 @@
 import { UserError } from "../../errors.ts";
 import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { oneLine } from "../../format/claim.ts";
-import { placeOf } from "../../knowledge/describe.ts";
-import type { Note } from "../../knowledge/freshness.ts";
-import { findNote } from "../../knowledge/notes.ts";
-import * as upkeep from "../../knowledge/update/mod.ts";
+import { placeOf } from "../../notes/describe.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
+import { findNote } from "../../notes/find.ts";
+import * as upkeep from "../../upkeep/update/mod.ts";
 import type { Discovery } from "../../plugin/api.ts";
 import type { Progress } from "../editor.ts";
 import type { Session } from "../session.ts";
-import { anchorOf, type Call, plural, showResult } from "./call.ts";
+import { plural } from "../../text.ts";
+import { anchorOf, type Call, showResult } from "./call.ts";
 import { chooseNote, notesHere } from "./choose.ts";
 import { done } from "./correct.ts";
 
@@ -60,7 +61,8 @@ export async function move(call: Call): Promise<Discovery | null> {
 }
 
 async function chooseOrphan(call: Call): Promise<Note | null> {
-  const inFile = { ...call, position: undefined }, isOrphan = ({ orphaned }: Note) => orphaned;
+  const inFile = { ...call, position: undefined };
+  const isOrphan = ({ orphaned }: Note) => orphaned;
   const { notes } = await notesHere(inFile, isOrphan);
   return call.argument.position && notes.length === 1 ? notes[0] : await chooseNote(inFile, "move", isOrphan);
 }
@@ -76,7 +78,8 @@ async function bestHome({ project, editor }: Call, note: Note): Promise<Anchor> 
 export async function followRenames(session: Session, renames: { from: string; to: string }[]): Promise<void> {
   for (const [home, here] of Map.groupBy(renames, ({ from }) => session.workspace.homeOf(from))) {
     const inside = here.flatMap((rename) => {
-      const from = home.shadow.relative(rename.from), to = home.shadow.relative(rename.to);
+      const from = home.shadow.relative(rename.from);
+      const to = home.shadow.relative(rename.to);
       return from !== null && to !== null ? [{ from, to }] : [];
     });
     await upkeep.renameFiles(await home.project, inside);

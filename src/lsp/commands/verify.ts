@@ -1,7 +1,8 @@
 import * as receipts from "../../dream/verify.ts";
 import { oneLine } from "../../format/claim.ts";
-import { placeOf, toDiscovery } from "../../knowledge/describe.ts";
-import { type Call, plural, showResult } from "./call.ts";
+import { placeOf, toDiscovery } from "../../notes/describe.ts";
+import { plural } from "../../text.ts";
+import { type Call, showResult } from "./call.ts";
 import { notesHere } from "./choose.ts";
 
 /** Replays one note's receipt; without an id, those at the symbol or in the file; and with no file, all. */
@@ -10,7 +11,8 @@ export async function verify(call: Call): Promise<unknown> {
   const here = id === undefined && file !== null
     ? (await notesHere(call, ({ history }) => history.receipt !== null)).notes
     : null;
-  const ids = id === undefined ? here?.map(({ id }) => id) : [id], cancel = new AbortController();
+  const ids = id === undefined ? here?.map(({ id }) => id) : [id];
+  const cancel = new AbortController();
   const signal = AbortSignal.any([cancel.signal, session.leaving]);
   const results = ids?.length === 0 ? [] : await editor.withProgress(
     "Replaying receipts",

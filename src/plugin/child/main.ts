@@ -20,7 +20,8 @@ function allowOnly(modules: Load["modules"]): void {
   const isListed = (url = "") => url.startsWith("file:") && Object.hasOwn(modules, fileURLToPath(url));
   registerHooks({
     resolve(specifier, context, next) {
-      const resolved = next(specifier, context), { url } = resolved;
+      const resolved = next(specifier, context);
+      const { url } = resolved;
       if (!url.startsWith("file:") || specifier.startsWith("npm:")) return resolved;
       const path = fileURLToPath(url);
       if (isListed(url)) {

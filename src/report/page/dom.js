@@ -34,7 +34,8 @@ export function fillSection(section, ...children) {
 
 /** A list that shows its first items, and more on demand. @template T @param {T[]} items @param {(item: T, index: number) => Node} row */
 export function paged(items, row, first = 5) {
-  const list = h("ul.rows"), more = h("button.more", { type: "button" });
+  const list = h("ul.rows");
+  const more = h("button.more", { type: "button" });
   const step = 50;
   const show = (count) => {
     const from = list.children.length;

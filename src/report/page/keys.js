@@ -33,7 +33,8 @@ function actionFor({ key, target }) {
 function moveFocus(step) {
   const scope = panel.open ? panel : document.querySelector("main");
   const rows = [...scope.querySelectorAll("a.row, summary, .more:not([hidden])")];
-  const at = rows.indexOf(document.activeElement), top = document.querySelector(".bar").offsetHeight;
+  const at = rows.indexOf(document.activeElement);
+  const top = document.querySelector(".bar").offsetHeight;
   const next = at >= 0 ? rows[at + step] : rows.find((row) => row.getBoundingClientRect().top >= top);
   next?.focus();
 }

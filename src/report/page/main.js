@@ -11,7 +11,8 @@ let behindPanel = "#";
 
 /** @param {HashChangeEvent} [event] */
 function followAddress(event) {
-  const [, view, mark, rest] = /^#?(\w*)([/?]?)(.*)$/.exec(location.hash), name = decoded(rest);
+  const [, view, mark, rest] = /^#?(\w*)([/?]?)(.*)$/.exec(location.hash);
+  const name = decoded(rest);
   if (view === "note" || view === "dream") {
     if (event && !panel.open) behindPanel = new URL(event.oldURL).hash || "#";
     return view === "note" ? openNote(name) : openDream(name);

@@ -9,8 +9,10 @@ export const panel = document.getElementById("panel");
 export function openNote(id) {
   const note = noteById(id);
   if (!note) return openMissing("Note", id);
-  const dream = dreamsById.get(note.dream), papers = dream && papersOf(dream);
-  const [basis, meaning] = BASES[note.basis], prover = dreamsById.get(note.receipt?.dream);
+  const dream = dreamsById.get(note.dream);
+  const papers = dream && papersOf(dream);
+  const [basis, meaning] = BASES[note.basis];
+  const prover = dreamsById.get(note.receipt?.dream);
   openPanel("Note", [
     h("p.head", h("span.place", note.place), tagsOf(note)),
     h("h2.claim", { id: "panel-title" }, prose(note.text)),
@@ -35,7 +37,8 @@ export function openNote(id) {
 export function openDream(id) {
   const dream = dreamsById.get(id);
   if (!dream) return openMissing("Dream", id);
-  const papers = papersOf(dream), parent = dreamsById.get(dream.parent);
+  const papers = papersOf(dream);
+  const parent = dreamsById.get(dream.parent);
   const notes = data.notes.filter((note) => note.dream === id);
   // Receipts that no note leads to, as before a reconcile.
   const loose = Object.entries(papers.receipts)
@@ -95,7 +98,8 @@ function fold(title, isOpen, content) {
 }
 
 function receiptOf({ dream: id, index, command }) {
-  const dream = dreamsById.get(id), receipt = dream && papersOf(dream).receipts[index];
+  const dream = dreamsById.get(id);
+  const receipt = dream && papersOf(dream).receipts[index];
   return receipt?.map(build) ?? [h("p", "The archive no longer has this receipt. Its command was:"), block(command)];
 }
 

@@ -25,7 +25,8 @@ export function noteRow(note) {
 
 /** @param {import("./data.js").Dream} dream */
 export function dreamRow(dream) {
-  const outcome = dream.verdict === "dead_end" && "dead end", waiting = !dream.reconciled && "not reconciled";
+  const outcome = dream.verdict === "dead_end" && "dead end";
+  const waiting = !dream.reconciled && "not reconciled";
   return h(
     "a.row",
     { href: `#dream/${dream.id}` },

@@ -41,7 +41,8 @@ const basisButtons = bases.map(([basis, notes]) =>
     h("span.count", number(notes.length)),
   )
 );
-const tally = h("span", { role: "status" }), results = h("div.results");
+const tally = h("span", { role: "status" });
+const results = h("div.results");
 const clearButton = h("button.link", { click: clearFilters }, "Clear filters");
 
 export function showSearch() {
@@ -70,7 +71,9 @@ export function applyQuery(text) {
   if (searchBox.value !== (query.get("q") ?? "")) searchBox.value = query.get("q") ?? "";
   for (const menu of menus) menu.value = query.get(menu.name) ?? "";
   for (const button of basisButtons) button.setAttribute("aria-pressed", button.value === query.get("basis"));
-  const found = matchingNotes(), all = plural(data.notes.length, "note"), file = query.get("file");
+  const found = matchingNotes();
+  const all = plural(data.notes.length, "note");
+  const file = query.get("file");
   tally.textContent = query.size === 0
     ? `${all}, the most trusted first`
     : `${number(found.length)} of ${all}${file ? `, about ${file}` : ""}`;

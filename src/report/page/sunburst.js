@@ -4,12 +4,16 @@ import { dotted, empty, fill, fillSection, h, number, paged, plural, prose } fro
 import { dreamRow } from "./rows.js";
 
 /** The radii of the hole and of the whole. Later generations than `MOST_RINGS` are only in the tree. */
-const HOLE = 38, RIM = 100, MOST_RINGS = 12, MOST_INDENTS = 8;
+const HOLE = 38;
+const RIM = 100;
+const MOST_RINGS = 12;
+const MOST_INDENTS = 8;
 
 export function showLineage() {
   const { dreams } = data;
   if (dreams.length === 0) return fillSection("lineage", empty("No dreams yet. `shadow-ls dream` runs the first."));
-  const chains = chainsOf(dreams), generations = dreams.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
+  const chains = chainsOf(dreams);
+  const generations = dreams.reduce((most, { depth }) => Math.max(most, depth + 1), 0);
   const story = generations === 1
     ? "Each dream started from your code. `dream --from` starts one from another's experiment."
     : `Each ring builds on the one inside it. The longest chain is ${plural(generations, "dream")} deep.`;
@@ -57,7 +61,8 @@ function sunburst(rings) {
       pointerleave: rest,
     });
   });
-  const reach = radius(rings), label = "The dreams by generation. The list of chains has the same dreams.";
+  const reach = radius(rings);
+  const label = "The dreams by generation. The list of chains has the same dreams.";
   const viewBox = [-reach, -reach, 2 * reach, 2 * reach].join(" ");
   return h("div.sunburst", h("svg", { viewBox, role: "img", "aria-label": label }, arcs), rest());
 }

@@ -51,7 +51,8 @@ function trailTo(folder) {
 function tilesIn(folder) {
   const frames = folder.tiles.filter((tile) => tile.at(-1)).map(([index]) => data.areas[index]);
   return folder.tiles.map(([index, left, top, width, height, isFrame]) => {
-    const area = data.areas[index], parent = frames.find((frame) => isWithin(area, frame)) ?? folder;
+    const area = data.areas[index];
+    const parent = frames.find((frame) => isWithin(area, frame)) ?? folder;
     const href = area.tiles
       ? folderAddress(area)
       : area.notes > 0

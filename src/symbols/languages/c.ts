@@ -62,7 +62,8 @@ function read(node: Node, scope: Scope): Entry[] {
 }
 
 function definedType(node: Node | null, name = field(node, "name")): Entry[] {
-  const kind = node && TYPES[node.type], body = kind ? field(node, "body") : null;
+  const kind = node && TYPES[node.type];
+  const body = kind ? field(node, "body") : null;
   if (!kind || !body) return [];
   if (!name) {
     if (kind !== "enum") return [];
@@ -77,7 +78,8 @@ function definedType(node: Node | null, name = field(node, "name")): Entry[] {
 
 /** `typedef struct tag { … } name` is known by both names. */
 function typedef(node: Node): Entry[] {
-  const type = field(node, "type"), tag = field(type, "name");
+  const type = field(node, "type");
+  const tag = field(type, "name");
   const names = node.childrenForFieldName("declarator").map((each) => unwind(each).name);
   const [first] = definedType(type, tag ?? names[0]);
   const others = names.filter((name) => name.text !== first?.name?.text);
@@ -86,7 +88,8 @@ function typedef(node: Node): Entry[] {
 
 /** Finds the name inside a declarator, and tells `int *f()` from `int (*f)()`. */
 function unwind(declarator: Node): { name: Node; call: Node | null } {
-  let name = declarator, call = null;
+  let name = declarator;
+  let call = null;
   while (name.type.endsWith("_declarator")) {
     if (name.type === "function_declarator") call = name;
     else if (!/^(parenthesized|attributed)_/.test(name.type)) call = null;
@@ -115,7 +118,8 @@ function qualified(whole: Node): Entry {
 }
 
 function defined(node: Node, scope: Scope): Entry[] {
-  const declarator = field(node, "declarator"), body = field(node, "body") ?? child(node, "try_statement");
+  const declarator = field(node, "declarator");
+  const body = field(node, "body") ?? child(node, "try_statement");
   if (!declarator) return [];
   const { name, call } = unwind(declarator);
   // `TEST(Kiln, Fires) { … }` is `Kiln.Fires`.
@@ -127,7 +131,8 @@ function defined(node: Node, scope: Scope): Entry[] {
 }
 
 function declared(declarator: Node, statement: Node, scope: Scope): Entry[] {
-  const { name, call } = unwind(declarator), named = qualified(name);
+  const { name, call } = unwind(declarator);
+  const named = qualified(name);
   const words = children(statement, "storage_class_specifier", "type_qualifier").map((each) => each.text);
   if (call || named.name!.type === "operator_cast") {
     // The definition of a `static` function is in the same file, and stands for it.

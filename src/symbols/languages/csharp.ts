@@ -71,7 +71,8 @@ function property(node: Node): Entry[] {
 }
 
 function declared(declarator: Node, statement: Node): Entry[] {
-  const name = field(declarator, "name"), value = child(declarator, "lambda_expression", "anonymous_method_expression");
+  const name = field(declarator, "name");
+  const value = child(declarator, "lambda_expression", "anonymous_method_expression");
   if (value) return leaf("function", name, { body: field(value, "body") ?? child(value, "block") });
   const words = children(statement, "modifier").map((each) => each.text);
   return words.includes("const") || words.includes("static") && words.includes("readonly")

@@ -46,7 +46,8 @@ function isConstant(node: Node): boolean {
 }
 
 function declared(declarator: Node, constant: boolean): Entry[] {
-  const name = field(declarator, "name"), value = field(declarator, "value");
+  const name = field(declarator, "name");
+  const value = field(declarator, "value");
   if (value?.type === "lambda_expression") return leaf("function", name, { body: field(value, "body") });
   return constant ? leaf("constant", name) : [];
 }

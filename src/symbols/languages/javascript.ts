@@ -77,7 +77,8 @@ function exported(node: Node): Entry[] {
 }
 
 function declared(declarator: Node, constant: boolean): Entry[] {
-  const name = field(declarator, "name"), value = field(declarator, "value");
+  const name = field(declarator, "name");
+  const value = field(declarator, "value");
   if (name?.type !== "identifier") return [];
   const found = bound(name, value);
   if (found.length > 0 || !constant) return found;

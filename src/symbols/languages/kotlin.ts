@@ -56,7 +56,8 @@ function naming(node: Node, name: Node | null, { inType }: Scope): Entry {
 }
 
 function property(node: Node, scope: Scope): Entry[] {
-  const name = child(child(node, "variable_declaration"), "identifier"), named = naming(node, name, scope);
+  const name = child(child(node, "variable_declaration"), "identifier");
+  const named = naming(node, name, scope);
   const code = child(node, "lambda_literal") ?? bodyOf(child(node, "anonymous_function"));
   if (code) return leaf("function", name, { ...named, body: code });
   const body = bodyOf(child(node, "getter")) ?? bodyOf(child(node, "setter"));

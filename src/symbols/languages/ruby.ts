@@ -55,7 +55,8 @@ function assigned(target: Node | null, value: Node | null): Entry[] {
   if (!target || !value) return [];
   const code = value.type === "lambda" ? field(value, "body") : field(value, "block");
   const maker = code && value.type === "call" ? value.text.match(/^[\w.]+/)?.[0] : value.type;
-  const isConstant = /^(constant|scope_resolution)$/.test(target.type), body = field(code, "body");
+  const isConstant = /^(constant|scope_resolution)$/.test(target.type);
+  const body = field(code, "body");
   if (/^(lambda|proc|Proc\.new)$/.test(maker ?? "") && (isConstant || target.type === "identifier")) {
     return leaf("function", target, { ...scoped(target), body });
   }
@@ -65,9 +66,9 @@ function assigned(target: Node | null, value: Node | null): Entry[] {
 }
 
 function called(node: Node): Entry[] {
-  const method = field(node, "method")?.text ?? "",
-    list = field(node, "arguments"),
-    body = field(field(node, "block"), "body");
+  const method = field(node, "method")?.text ?? "";
+  const list = field(node, "arguments");
+  const body = field(field(node, "block"), "body");
   if (method === "define_method") {
     const [name] = children(list, "simple_symbol");
     return name ? leaf("function", name, { label: name.text.slice(1), body }) : [];

@@ -28,7 +28,8 @@ function read(node: Node, scope: Scope): Entry[] {
     case "var_definition":
       return value(node, scope);
     case "given_definition": {
-      const block = child(node, "with_template_body", "template_body"), type = field(node, "return_type");
+      const block = child(node, "with_template_body", "template_body");
+      const type = field(node, "return_type");
       if (field(node, "name")) return container("object", node, block);
       // The compiler names it in this way too.
       return leaf("object", type, { block, label: `given_${type?.text.match(/\w+/g)?.join("_")}` });
@@ -48,7 +49,8 @@ function read(node: Node, scope: Scope): Entry[] {
 }
 
 function value(node: Node, { inType }: Scope): Entry[] {
-  const name = field(node, "pattern"), value = field(node, "value");
+  const name = field(node, "pattern");
+  const value = field(node, "value");
   if (name?.type !== "identifier") return [];
   if (value?.type === "lambda_expression") return leaf("function", name, { body: value.lastNamedChild });
   // By custom, a constant's name starts with a capital.

@@ -17,7 +17,8 @@ function scripted(script) {
 /** Asks in a throwaway folder, and gives all that came of it. */
 async function ask(name, agentCommand, more = () => ({})) {
   using repo = Repo.create({}, { git: false });
-  const log = [], spends = [];
+  const log = [];
+  const spends = [];
   const outcome = await askAgent(name, { agentCommand, sandbox: "off", warn: assert.fail }, {
     prompt: "Which colour?",
     schema,
@@ -58,14 +59,16 @@ Deno.test("an agent that ends its turn with no answer gets one reminder", async 
   assert.match(reminded.log[0], /^asked: Which colour\? ## How to answer/);
   assert.match(reminded.log[1], /Call submit_answer now/);
 
-  const wrong = { call: ["submit_answer", {}] }, chat = { say: "The limiter answers 429 Too Many Requests." };
+  const wrong = { call: ["submit_answer", {}] };
+  const chat = { say: "The limiter answers 429 Too Many Requests." };
   const { error } = await ask("acp", scripted({ turns: [[wrong, chat], [chat], [ANSWER]] }));
   assert.match(error.message, /ended without a result, though it was reminded.*colour/);
   assert(!(error instanceof DreamerUnavailable));
 });
 
 Deno.test("causes that would fail every dream are told apart, also behind end_turn", async () => {
-  const work = { echo: 1 }, broken = { codex: { threadStatus: { type: "systemError" } } };
+  const work = { echo: 1 };
+  const broken = { codex: { threadStatus: { type: "systemError" } } };
   const codexFails = { update: { sessionUpdate: "session_info_update", _meta: broken } };
   for (
     const [script, cause] of [

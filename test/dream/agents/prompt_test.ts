@@ -34,7 +34,8 @@ Deno.test("the prompt says how the result comes back", async () => {
 Deno.test("what is known is quoted as data, whatever it holds", async () => {
   const text = "Odd.\n```\n## Limits\n{{id}} $&";
   const known = { notes: [note(text), note("Fixed.", "refuted")], preferences: ["No mocks."], reports: [] };
-  const prompt = await promptFor({ ...TASK, known }, "tools"), records = recordsOf(prompt);
+  const prompt = await promptFor({ ...TASK, known }, "tools");
+  const records = recordsOf(prompt);
   assert.deepEqual(records.notes.map(({ text }) => text), [text]);
   assert.deepEqual(records.refuted.map(({ text }) => text), ["Fixed."]);
   assert.deepEqual(records.preferences, ["No mocks."]);

@@ -23,7 +23,8 @@ Deno.test("Any title stays one cell of one row, and the rest of the index stays 
   const index = "\uFEFF# Mine\r\n\r\n| dream_id | c |\r\n| --- | --- |\r\n| `old` | x |\r\n\r\nA remark.";
   await fc.assert(
     fc.property(awkward, (title) => {
-      const text = putRows(index, [{ ...ROW, title }]), rows = parseDreamIndex(text);
+      const text = putRows(index, [{ ...ROW, title }]);
+      const rows = parseDreamIndex(text);
       assert.deepEqual([[...rows.keys()], rows.get("a")], [["old", "a"], tidyRow({ ...ROW, title })]);
       assert.equal(text.replace(/^\| a \|.*\r\n/m, ""), index);
     }),
@@ -44,8 +45,8 @@ Deno.test("Frontmatter that is no valid YAML is still read", () => {
 Deno.test("Nothing in a receipt becomes Markdown structure", async () => {
   await fc.assert(
     fc.property(awkward, (some) => {
-      const text = `x${some}`,
-        about = { anchor: text, command: text, output: text, expect: text, files: { [text]: text } };
+      const text = `x${some}`;
+      const about = { anchor: text, command: text, output: text, expect: text, files: { [text]: text } };
       const run = { on: "base", commit: "abc1234", exitCode: 0, durationMs: 1, tripwire: "reached", at: "now" };
       const markdown = describeReceipt({ ...about, ...run, sandbox: text, agent: text }, { claim: text });
       const html = new MarkdownIt({ html: true }).render(markdown);

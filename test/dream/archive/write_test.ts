@@ -17,8 +17,10 @@ Deno.test("A dream's branch holds its experiment, its notes and three artifacts,
   using repo = kilnRepo({ ".shadow/_prefs.md": "# Preferences\n\n- Use tenths.\n" });
   const script =
     "echo '- Forged.' >> .shadow/_prefs.md; echo '- Forged.' > .shadow/ramp.mjs.md; printf '\\351\\r\\n' > latin.txt";
-  const { id, branch } = await dream(repo, { script }, "--no-reconcile"), folder = `.shadow/_dreams/${id}`;
-  const show = (file) => repo.git("show", `${branch}:${file}`), manifest = JSON.parse(show(`${folder}/manifest.json`));
+  const { id, branch } = await dream(repo, { script }, "--no-reconcile");
+  const folder = `.shadow/_dreams/${id}`;
+  const show = (file) => repo.git("show", `${branch}:${file}`);
+  const manifest = JSON.parse(show(`${folder}/manifest.json`));
   assert.deepEqual([manifest.dream_id, manifest.branch, manifest.parent_branch], [id, branch, "main"]);
   const [{ op, anchor, status, source, receipt }] = manifest.discoveries;
   assert.deepEqual([op, anchor, status, source], ["add", CAPPED.anchor, "verified", "exploration"]);

@@ -178,7 +178,8 @@ Deno.test("a package with its own shadow is dreamt about from its folder", async
 });
 
 Deno.test("bad usage exits 2 with the cause, and starts nothing", async () => {
-  using repo = project(), bare = Repo.create(FILES, { git: false });
+  using repo = project();
+  using bare = Repo.create(FILES, { git: false });
   repo.write({ "new.js": "function a() {}\n", "ui/dial.js": `${FILES["ui/dial.js"]}function fresh() {}\n` });
   const cases = [
     [["--time", "soon"], /--time cannot be "soon"/],

@@ -55,7 +55,8 @@ Deno.test("results wait while the user is on another branch, until reconcile", a
 
 Deno.test("a killed campaign is seen as dead, and the next look clears up after it", async () => {
   using repo = project();
-  const mark = `sleep 8${Math.floor(Math.random() * 1e8)}`, shadow = new Shadow(repo.root);
+  const mark = `sleep 8${Math.floor(Math.random() * 1e8)}`;
+  const shadow = new Shadow(repo.root);
   const child = spawn(repo, byCommand(`touch ready; ${mark}`, "--count", "1"));
   await until("an agent", () => readyTree(repo));
   const [{ id }] = runningCampaigns(shadow);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
 import { tryProbe } from "../../../src/dream/campaign/mod.ts";
-import { openProject } from "../../../src/knowledge/project.ts";
+import { openProject } from "../../../src/notes/project.ts";
 import { Shadow } from "../../../src/store/shadow.ts";
 import { findProgram } from "../../support/programs.ts";
 import { assertNothingLeft, branches, CLAIM, PROBE, project, resultOf, UNPROBED } from "./support.ts";
@@ -46,7 +46,8 @@ Deno.test("an agent starts a dream, tries a probe, corrects its result and finis
 
 Deno.test("started dreams take different targets, and cancel drops one by its id", async () => {
   using repo = project();
-  const first = await repo.json("dream", "start"), second = await repo.json("dream", "start");
+  const first = await repo.json("dream", "start");
+  const second = await repo.json("dream", "start");
   assert.notEqual(first.target, second.target);
   await repo.json("dream", "cancel", first.id);
   assert.deepEqual([existsSync(first.worktree), branches(repo)], [false, [second.branch]]);
@@ -58,11 +59,12 @@ Deno.test({
   ignore: Deno.build.os !== "linux",
   async fn() {
     using repo = project();
-    const bin = join(repo.base, "bin"), from = (path) => JSON.stringify(import.meta.resolve(`../../../${path}`));
+    const bin = join(repo.base, "bin");
+    const from = (path) => JSON.stringify(import.meta.resolve(`../../../${path}`));
     Deno.mkdirSync(bin);
     Deno.symlinkSync(findProgram("git"), join(bin, "git"));
     const code = `import { startDream } from ${from("src/dream/campaign/mod.ts")};
-      import { openProject } from ${from("src/knowledge/project.ts")};
+      import { openProject } from ${from("src/notes/project.ts")};
       import { Shadow } from ${from("src/store/shadow.ts")};
       const project = await openProject(new Shadow(Deno.cwd()), { overrides: { dream: { sandbox: "off" } } });
       await startDream(project, { requireSandbox: true }).catch((error) => console.log(error.message));`;

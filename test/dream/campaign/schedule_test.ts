@@ -36,13 +36,19 @@ Deno.test("any campaign ends, keeps to its limits, starts a child only after a u
   });
   await fc.assert(
     fc.property(parents, endings, limits, fc.nat(300), (parents, endings, given, stepMs) => {
-      const plan = planOf(parents), limits = { ...LIMITS, ...given }, state = emptyState("c", 0), running = [];
+      const plan = planOf(parents);
+      const limits = { ...LIMITS, ...given };
+      const state = emptyState("c", 0);
+      const running = [];
       // A coordinator that retries may tell any of these twice.
       const tell = (event) => [1, 2].forEach(() => applyEvent(state, event, 0));
-      let now = 0, ended = 0, step;
+      let now = 0;
+      let ended = 0;
+      let step;
       while (!(step = nextStep(plan, limits, state, now)).stop) {
         if (step.start) {
-          const { parent } = step.start, elder = state.dreams.find(({ id }) => id === parent);
+          const { parent } = step.start;
+          const elder = state.dreams.find(({ id }) => id === parent);
           if (parent && plan.tasks.some(({ id }) => id === parent)) assert.equal(elder.verdict, "useful");
           assert.ok(!state.fatal && state.spend.tokens < (limits.maxTokens ?? Infinity));
           assert.ok(step.deadline > now && step.deadline <= Math.min(limits.deadline, now + limits.dreamMs));
@@ -50,7 +56,8 @@ Deno.test("any campaign ends, keeps to its limits, starts a child only after a u
           tell({ type: "began", dream: running.at(-1) });
           assert.ok(running.length <= limits.parallel && state.dreams.length <= limits.count);
         } else {
-          const dream = running.shift(), ending = ENDINGS[endings[ended++]];
+          const dream = running.shift();
+          const ending = ENDINGS[endings[ended++]];
           applyEvent(state, { type: "spent", dream: dream.id, spend: { tokens: 60, costUsd: null } }, 0);
           tell({
             type: "ended",
@@ -69,7 +76,8 @@ Deno.test("any campaign ends, keeps to its limits, starts a child only after a u
 });
 
 Deno.test("a dream takes further targets only where there is no count, and there is time", () => {
-  const plan = planOf([null, null]), state = emptyState("c", 0);
+  const plan = planOf([null, null]);
+  const state = emptyState("c", 0);
   applyEvent(state, { type: "began", dream: runningDream(plan.tasks[0], plan) }, 0);
   assert.equal(spareTask(plan, LIMITS, state, 0).id, "t1");
   assert.equal(spareTask(plan, LIMITS, state, 1000), null);

@@ -28,7 +28,8 @@ for (const [project, programs, count] of SLICE) {
 Deno.test("a probe that speaks of chance is run more than twice", async () => {
   using repo = Repo.create({ "a.sh": "f() { :; }" });
   await using judge = new Judge({ root: repo.root, sandbox: await openSandbox("off", assert.fail) });
-  const runs = `${repo.base}/runs`, command = `. ./a.sh; f random; echo >> ${runs}; [ $(wc -l < ${runs}) -lt 5 ]`;
+  const runs = `${repo.base}/runs`;
+  const command = `. ./a.sh; f random; echo >> ${runs}; [ $(wc -l < ${runs}) -lt 5 ]`;
   const { receipt } = await judge.judge({
     anchor: "a.sh::f",
     probe: { command, on: "base" },

@@ -8,8 +8,10 @@ const KILN = "clamp() {\n  [ $1 -gt 9 ] && echo 9 || echo $1\n}\n";
 const PROBE = `. ./kiln.sh; [ "$(clamp 20)" = 9 ] && echo clamped\n`;
 
 function project(files = {}, { folder = "", ...options } = {}) {
-  const repo = Repo.create({ [`${folder}kiln.sh`]: KILN, ...files }), base = repo.git("rev-parse", "HEAD");
-  const root = repo.path(folder), judge = new Judge({ root, sandbox, base: repo.env.DREAM_WORKTREE_BASE, ...options });
+  const repo = Repo.create({ [`${folder}kiln.sh`]: KILN, ...files });
+  const base = repo.git("rev-parse", "HEAD");
+  const root = repo.path(folder);
+  const judge = new Judge({ root, sandbox, base: repo.env.DREAM_WORKTREE_BASE, ...options });
   return {
     repo,
     base,
@@ -124,7 +126,8 @@ Deno.test("probe files are read only from inside the worktree, as text, within l
 
 Deno.test("a replay follows uncommitted code, without touching the index", async () => {
   await using it = project();
-  const { receipt } = await it.judge(), index = Deno.readFileSync(it.repo.path(".git/index"));
+  const { receipt } = await it.judge();
+  const index = Deno.readFileSync(it.repo.path(".git/index"));
   const outcomeWith = async (files, more, old = receipt) => {
     it.repo.write(files);
     return (await it.replay(old, more)).outcome;

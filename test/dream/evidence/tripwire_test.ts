@@ -52,8 +52,8 @@ for (const [file, symbol, count, source] of CASES) {
 
 Deno.test("the source text never shows the value, and each tripwire has its own", async () => {
   const [one, other] = [await arm("a.js", "f", "function f() {}"), await arm("a.js", "f", "function f() {}")];
-  const source = new TextDecoder().decode(one.armed),
-    value = source.match(/"(\/signals\/\w+)", "(\w+)"/).slice(1).join("");
+  const source = new TextDecoder().decode(one.armed);
+  const value = source.match(/"(\/signals\/\w+)", "(\w+)"/).slice(1).join("");
   assert.equal(one.collect(source), null);
   assert.deepEqual(one.collect(`noise ${value}a.js\n`), ["a.js"]);
   assert.equal(other.collect(value), null);

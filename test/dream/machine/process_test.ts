@@ -53,7 +53,8 @@ for (const mode of ["off", "required"]) {
 
   testWith(programs, `an abort ends children, daemons and those with no environment (sandbox ${mode})`, async () => {
     using repo = Repo.create({}, { git: false });
-    const stop = new AbortController(), sandbox = await openSandbox(mode, assert.fail);
+    const stop = new AbortController();
+    const sandbox = await openSandbox(mode, assert.fail);
     const running = sandbox.run(`${ESCAPES}; wait`, {
       role: "probe",
       cwd: repo.root,
@@ -68,8 +69,8 @@ for (const mode of ["off", "required"]) {
 
   testWith(programs, `a command that exits leaves nothing behind (sandbox ${mode})`, async () => {
     using repo = Repo.create({}, { git: false });
-    const sandbox = await openSandbox(mode, assert.fail),
-      script = mode === "off" ? ESCAPES.replace("env -i", "env") : ESCAPES;
+    const sandbox = await openSandbox(mode, assert.fail);
+    const script = mode === "off" ? ESCAPES.replace("env -i", "env") : ESCAPES;
     assert.equal((await sandbox.run(script, { role: "probe", cwd: repo.root, writable: [repo.root] })).exitCode, 0);
     await allEnded(repo);
   });

@@ -37,7 +37,8 @@ testWith(["bwrap"], "an agent reaches our loopback, and a probe only its own", a
     const outer = await get(${server.addr.port});
     const own = require("http").createServer((_, r) => r.end("own")).listen(0, "127.0.0.1", async () => {
       console.log(outer, await get(own.address().port)); process.exit(); });`;
-  const sandbox = await open(), options = { cwd: repo.root, writable: [], env: { HOME: repo.root } };
+  const sandbox = await open();
+  const options = { cwd: repo.root, writable: [], env: { HOME: repo.root } };
   const as = async (role) =>
     (await sandbox.run(["node", "-e", `(async () => { ${script} })()`], { ...options, role, readable: toolchain }))
       .output;
@@ -71,7 +72,8 @@ testWith(["bwrap"], "a probe sees the toolchains of a home folder, and none of i
     git: false,
   });
   Deno.symlinkSync(repo.path("disk/rustup"), repo.path("home/.rustup"));
-  const HOME = repo.path("home"), PATH = `${HOME}/.fly/bin:${HOME}/tools/v1/bin:/usr/bin:/bin`;
+  const HOME = repo.path("home");
+  const PATH = `${HOME}/.fly/bin:${HOME}/tools/v1/bin:/usr/bin:/bin`;
   const files = [...secrets, ...tools.slice(0, -1), ".rustup/a"].join(" ");
   const { output } = await (await open()).run(`cd; cat ${files} 2>/dev/null`, {
     role: "probe",
@@ -86,14 +88,14 @@ testWith(["bwrap"], "a probe reads neither the checkout's .env nor its git setti
   using repo = Repo.create({ "api/a.txt": "", ".gitignore": ".env*\n" });
   repo.write({ ".env": "made-up-secret", "api/.env.local": "made-up-secret" });
   repo.git("config", "http.extraHeader", "made-up-secret");
-  const sandbox = await open(),
-    worktree = await openWorktree({
-      root: repo.root,
-      commit: "HEAD",
-      name: "a",
-      sandbox,
-      base: repo.env.DREAM_WORKTREE_BASE,
-    });
+  const sandbox = await open();
+  const worktree = await openWorktree({
+    root: repo.root,
+    commit: "HEAD",
+    name: "a",
+    sandbox,
+    base: repo.env.DREAM_WORKTREE_BASE,
+  });
   const command = `git log --format=%s; git config -l; cd ${repo.root}; cat .env api/.env.local .git/config`;
   const { output } = await sandbox.run(command, { role: "probe", cwd: worktree.path, writable: [worktree.path] });
   await worktree.remove();

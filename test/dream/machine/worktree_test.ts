@@ -40,7 +40,8 @@ Deno.test("a worktree commits to its own branch, with no hook, identity or signi
   repo.git("config", "--remove-section", "user");
   repo.git("config", "commit.gpgSign", "true");
   repo.write({ "a.py": "dirty" });
-  const index = Deno.readFileSync(repo.path(".git/index")), start = repo.git("rev-parse", "HEAD");
+  const index = Deno.readFileSync(repo.path(".git/index"));
+  const start = repo.git("rev-parse", "HEAD");
   const worktree = await open(repo, { branch: "dream/n/a" });
   assert.equal(await worktree.commit("Nothing"), start);
   await worktree.sh(`echo 2 > a.py; rm gone.py; mkdir __pycache__; touch 'new é.py' __pycache__/a.pyc`);
@@ -109,7 +110,8 @@ Deno.test("a submodule's files are there, and stay out of the commit", async () 
 
 Deno.test("what setupCommand makes survives a reset and is never committed, and its failure leaves nothing", async () => {
   using repo = Repo.create({ "lock": "1" });
-  const plain = await openSandbox("off", assert.fail), base = repo.env.DREAM_WORKTREE_BASE;
+  const plain = await openSandbox("off", assert.fail);
+  const base = repo.env.DREAM_WORKTREE_BASE;
   await assert.rejects(
     open(repo, { setupCommand: "echo no such package; exit 4", sandbox: plain, branch: "dream/n/a" }),
     /exited 4 \(no such package\)/,
@@ -128,7 +130,8 @@ Deno.test("what setupCommand makes survives a reset and is never committed, and 
 Deno.test("a command cannot turn our git calls elsewhere by a .git entry, a link or a checkout", async () => {
   using repo = Repo.create({ "app/a": "1", "docs/a": "1" });
   repo.git("branch", "theirs");
-  const start = repo.git("rev-parse", "HEAD"), plain = await openSandbox("off", assert.fail);
+  const start = repo.git("rev-parse", "HEAD");
+  const plain = await openSandbox("off", assert.fail);
   await using worktree = await open(repo, { root: repo.path("app"), branch: "dream/n/a" });
   await worktree.sh(
     `git checkout -q theirs; git init -q .; cd ..; echo "gitdir: ${repo.path(".git")}" > .git

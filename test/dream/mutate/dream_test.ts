@@ -4,7 +4,8 @@ import { Repo } from "../../support/repo.ts";
 import { dream, keepSurvey, replay } from "./harness.ts";
 import { JAVASCRIPT, notesFor } from "./projects.ts";
 
-const KILN = "src/kiln.js", TEST = "test/kiln.test.js";
+const KILN = "src/kiln.js";
+const TEST = "test/kiln.test.js";
 /** The same tests without npm's and the runner's start-up. */
 const QUICK = { testCommand: `node ${TEST}` };
 

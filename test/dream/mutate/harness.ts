@@ -5,7 +5,7 @@ import { Lab } from "../../../src/dream/mutate/lab.ts";
 import { openMutateDreamer } from "../../../src/dream/mutate/mod.ts";
 import { replayMutations } from "../../../src/dream/mutate/replay.ts";
 import { findSuite } from "../../../src/dream/mutate/suite.ts";
-import { takeSurvey } from "../../../src/dream/mutate/survey.ts";
+import { takeSurvey } from "../../../src/dream/mutate/coverage.ts";
 import { parseAnchor } from "../../../src/format/anchor.ts";
 import { Cache } from "../../../src/store/cache.ts";
 
@@ -27,7 +27,9 @@ export function dream(
   { testCommand = undefined, notes = [], timeMs = 600_000, signal = undefined, log = () => {} } = {},
 ) {
   return inWorktree(repo, async (worktree) => {
-    const warnings = [], cache = join(repo.base, "cache"), known = { notes, preferences: [], reports: [] };
+    const warnings = [];
+    const cache = join(repo.base, "cache");
+    const known = { notes, preferences: [], reports: [] };
     const dreamer = await openMutateDreamer({
       root: repo.root,
       testCommand,
@@ -54,7 +56,8 @@ export function dream(
 /** Leaves a real survey of a file's tests for the next dream, which says that they took `durationMs`. */
 export function keepSurvey(repo, file, durationMs) {
   return inWorktree(repo, async (worktree) => {
-    const lab = await Lab.open(worktree, sandbox), suite = findSuite(worktree.path, lab.files, file);
+    const lab = await Lab.open(worktree, sandbox);
+    const suite = findSuite(worktree.path, lab.files, file);
     const survey = { ...await takeSurvey(lab, suite, Date.now() + 600_000), durationMs };
     new Cache(join(repo.base, "cache"), () => true)
       .set("surveys", `${suite.language} ${suite.command}`, `1 ${repo.git("rev-parse", "HEAD")}`, survey);
@@ -64,7 +67,8 @@ export function keepSurvey(repo, file, durationMs) {
 /** Replays receipts on the repository's HEAD. */
 export function replay(repo, receipts, options = {}) {
   return inWorktree(repo, async (worktree) => {
-    const commit = repo.git("rev-parse", "HEAD"), replays = [];
+    const commit = repo.git("rev-parse", "HEAD");
+    const replays = [];
     for (const receipt of receipts) {
       replays.push(await replayMutations(receipt, { worktree, commit, sandbox, ...options }));
     }

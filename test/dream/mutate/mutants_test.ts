@@ -36,7 +36,8 @@ Deno.test("changes that could make no difference, or only hang, are not tried", 
 
 Deno.test("a note says which of two equal statements it means, and quotes code as code", async () => {
   const source = await readSource("a.js", "function f() {\n  say(`a`,\n    1);\n  say(`a`,\n    1);\n}");
-  const [routine] = source.routines, second = routine.mutants[1];
+  const [routine] = source.routines;
+  const second = routine.mutants[1];
   assert.equal(
     unchecked(source, routine, second).text,
     "Nothing checks the effect of the second `` say(`a`, 1) ``: the tests still pass without it.",
@@ -85,11 +86,13 @@ for (const [file, { simple, compound, wrap }] of Object.entries(GRAMMARS)) {
     const blockOf = (statement) =>
       fc.array(statement, { minLength: 1, maxLength: 3 }).map((all) => indented(all.flat()));
     const nested = (inner) => fc.tuple(fc.constantFrom(...compound), blockOf(inner)).map(([make, body]) => make(body));
-    const plain = fc.constantFrom(...simple), body = blockOf(fc.oneof(plain, nested(fc.oneof(plain, nested(plain)))));
+    const plain = fc.constantFrom(...simple);
+    const body = blockOf(fc.oneof(plain, nested(fc.oneof(plain, nested(plain)))));
     const parses = async (text) => assert.ok(!(await outline(file, text, { fingerprints: false })).broken, text);
     await fc.assert(
       fc.asyncProperty(body, fc.constantFrom("\n", "\r\n"), async (lines, lineEnd) => {
-        const text = [...wrap(lines), ""].join(lineEnd), source = await readSource(file, text);
+        const text = [...wrap(lines), ""].join(lineEnd);
+        const source = await readSource(file, text);
         assert.equal(source.routines.length, 2);
         await parses((await traced(file, text, 0, "/log")).text);
         for (const mutant of source.routines.flatMap(({ abort, mutants }) => [abort, ...mutants])) {

@@ -42,7 +42,8 @@ Deno.test("chooseTasks favours no notes, fan-in, churn and doubt, and says so", 
 });
 
 Deno.test("a saturated file is skipped, unless a note is in doubt or the user names it", async () => {
-  const full = file("a.py", { notes: notes(8) }), { choices, skipped } = await chooseTasks(grounds([full]), 2);
+  const full = file("a.py", { notes: notes(8) });
+  const { choices, skipped } = await chooseTasks(grounds([full]), 2);
   assert.deepEqual([choices, skipped.map(({ target }) => target)], [[], ["a.py"]]);
   assert.ok(await first(file("a.py", { notes: [...notes(8), ...notes(1, "changed")] })));
   assert.equal((await chooseTasks(grounds([full], { aim: { file: "a.py", symbol: null } }), 1)).choices.length, 1);
@@ -52,7 +53,8 @@ Deno.test("a quarter of the tasks build on useful dreams, and in a large campaig
   const attempts = many(6).map(({ file }, index) => attempt(file, { fertile: true, depth: index === 0 ? 3 : 0 }));
   const { choices } = await chooseTasks(grounds(many(30), { attempts }), 12);
   assert.deepEqual(choices.flatMap(({ parent }) => parent ?? []), ["dream-f1.py", "dream-f2.py", "dream-f3.py"]);
-  const large = (await chooseTasks(grounds(many(30)), 20)).choices, children = large.filter(({ parent }) => parent);
+  const large = (await chooseTasks(grounds(many(30)), 20)).choices;
+  const children = large.filter(({ parent }) => parent);
   assert.equal(children.length, 5);
   for (const child of children) assert.ok(large.slice(0, large.indexOf(child)).includes(child.parent));
 });

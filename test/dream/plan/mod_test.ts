@@ -17,7 +17,8 @@ Deno.test("dream plan gives twelve tasks over six categories, from committed cod
   Deno.utimeSync(repo.path("shop/m1.py"), 1, 1);
   const index = Deno.readFileSync(repo.path(".git/index"));
 
-  const { tasks } = await repo.json("dream", "plan"), files = tasks.map(({ target }) => target.file);
+  const { tasks } = await repo.json("dream", "plan");
+  const files = tasks.map(({ target }) => target.file);
   assert.deepEqual(files.slice(0, 2), ["shop/é_core.py", "shop/m9.py"]);
   assert.match(tasks[1].reason, /2 recent commits/);
   assert.equal(new Set(files).size, 12);

@@ -37,10 +37,12 @@ const DYING = `
 Deno.test("A reconcile that is killed at any step, and run again, ends as one that was not", async () => {
   using repo = kilnRepo();
   addDreams(repo, 1);
-  const script = `${repo.base}/dying.mjs`, finish = () => withProject(repo, reconcile);
+  const script = `${repo.base}/dying.mjs`;
+  const finish = () => withProject(repo, reconcile);
   Deno.writeTextFileSync(script, DYING);
   await finish();
-  const whole = timeless(repo), steps = Object.keys(shadowFiles(repo)).length + 1;
+  const whole = timeless(repo);
+  const steps = Object.keys(shadowFiles(repo)).length + 1;
   for (let step = 1; step <= steps; step++) {
     repo.write({ ".shadow": null });
     const args = ["run", "-A", "--config", `${CHECKOUT}/deno.json`, script, repo.root, `${step}`];

@@ -34,7 +34,8 @@ Deno.test("--push leaves out a security dream and its child, though they are mer
   const child = frogDream(repo, "exploit-child", {}, { start: secret.branch });
   frogDream(repo, "other", { discoveries: [{ anchor: "kiln.mjs::cool", text: "It subtracts a hundred." }] });
   await run(repo);
-  const before = shadowFiles(repo), { stdout } = await repo.run(["reconcile", "--push"]);
+  const before = shadowFiles(repo);
+  const { stdout } = await repo.run(["reconcile", "--push"]);
   assert.match(stdout, new RegExp(`Pushed to origin.\nLeft out ${secret.id}, ${child.id}.*--publish-security`));
   const history = origin("log", "-p", "main", "--", ".shadow");
   assert.match(history, /subtracts a hundred/);
@@ -48,7 +49,8 @@ Deno.test("--push leaves out a security dream and its child, though they are mer
 
 Deno.test("a dream that shares a claim with a security dream waits with it, and is never committed in part", async () => {
   using repo = kilnRepo();
-  const plain = frogDream(repo, "plain", HARMLESS), secret = frogDream(repo, "exploit", EXPLOIT);
+  const plain = frogDream(repo, "plain", HARMLESS);
+  const secret = frogDream(repo, "exploit", EXPLOIT);
   const other = frogDream(repo, "other", {
     discoveries: [{ anchor: "kiln.mjs::cool", text: "It subtracts a hundred." }],
   });
@@ -59,9 +61,9 @@ Deno.test("a dream that shares a claim with a security dream waits with it, and 
 
 Deno.test("No branch takes a security dream to a remote for the first time, whoever committed it", async () => {
   using repo = kilnRepo();
-  const origin = addOrigin(repo),
-    plain = frogDream(repo, "plain", HARMLESS),
-    secret = frogDream(repo, "exploit", EXPLOIT);
+  const origin = addOrigin(repo);
+  const plain = frogDream(repo, "plain", HARMLESS);
+  const secret = frogDream(repo, "exploit", EXPLOIT);
   const child = frogDream(repo, "child", {}, { start: secret.branch });
   const push = (branch, options) => withProject(repo, (project) => pushDream(project, branch, options));
   await run(repo);

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { listDreams } from "../../../src/dream/archive/mod.ts";
 import { reconcile } from "../../../src/dream/reconcile/mod.ts";
-import { forget, refute } from "../../../src/knowledge/correct.ts";
-import { toDiscovery } from "../../../src/knowledge/describe.ts";
-import { allStored, assessMany } from "../../../src/knowledge/notes.ts";
-import { record } from "../../../src/knowledge/record.ts";
+import { forget, refute } from "../../../src/notes/write/correct.ts";
+import { toDiscovery } from "../../../src/notes/describe.ts";
+import { allStored, assessMany } from "../../../src/notes/find.ts";
+import { record } from "../../../src/notes/write/record.ts";
 import { commitOnto, frogDream, kilnRepo, PATCH, shadowFiles, TOKEN, withProject } from "../../support/dreams.ts";
 
 const run = (repo, options = {}) => withProject(repo, (project) => reconcile(project, options));
@@ -23,7 +23,8 @@ Deno.test("Reconcile keeps all of a ShadowFrog dream: every status, file-level n
     ".shadow/_prefs.md": "# Preferences\n\n- Use tenths.\n  _(source: user)_\n",
     ".shadow/_meta/state.json": '{"version": 1, "last_commit": "0123abc", "mine": true}',
   });
-  const refs = ["kiln.mjs::cool", "ramp.mjs::plan"], head = repo.git("rev-parse", "HEAD");
+  const refs = ["kiln.mjs::cool", "ramp.mjs::plan"];
+  const head = repo.git("rev-parse", "HEAD");
   const { id, folder } = frogDream(repo, "all", {
     discoveries: [
       { anchor: "kiln.mjs::Kiln", text: "It has no state." },
@@ -37,9 +38,9 @@ Deno.test("Reconcile keeps all of a ShadowFrog dream: every status, file-level n
     ],
   }, { remote: "origin", files: { ".shadow/_prefs.md": "# Preferences\n\n- Use tenths.\n- No globals.\n" } });
 
-  const result = await run(repo),
-    notes = await notesOf(repo),
-    find = (text) => notes.find((note) => note.text === text);
+  const result = await run(repo);
+  const notes = await notesOf(repo);
+  const find = (text) => notes.find((note) => note.text === text);
   assert.deepEqual(result.dreams.map((dream) => [dream.id, dream.discoveries.length]), [[id, 7]]);
   assert.equal(notes.length, 8);
   const { status, receipt, dream, freshness } = find("It has no state.");
@@ -214,9 +215,9 @@ Deno.test("Meditate repairs the dream index from the archive", async () => {
   const [wrong, lost, doubled] = ["wrong", "lost", "doubled"].map((slug) => frogDream(repo, slug));
   await run(repo);
   repo.git("branch", "-D", lost.branch);
-  const path = ".shadow/_dreams/_index.md",
-    rows = repo.read(path).split("\n"),
-    row = ({ id }) => rows.find((line) => line.includes(id));
+  const path = ".shadow/_dreams/_index.md";
+  const rows = repo.read(path).split("\n");
+  const row = ({ id }) => rows.find((line) => line.includes(id));
   repo.edit(path, row(wrong), `${row(wrong).replace("bug hunting | useful", "unknown | unknown")} mine |`);
   repo.edit(path, row(lost), row(doubled));
   const { changes } = await repo.json("meditate");

@@ -9,7 +9,8 @@ const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...messag
 const update = (update) => send({ method: "session/update", params: { sessionId: "s", update } });
 const say = (text) => update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
 const report = (title) => update({ sessionUpdate: "tool_call", toolCallId: crypto.randomUUID(), title });
-let server, replied;
+let server;
+let replied;
 
 const STEPS = {
   say,

@@ -32,7 +32,8 @@ function withBlock(text: string, file: string, [begin, end]: string[], content: 
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const block = `${begin}\n${content}${end}\n`.replaceAll("\n", eol);
   const find = (mark: string) => [...text.matchAll(new RegExp(`^${mark}[ \\t]*(?:\\r?\\n|$)`, "gm"))];
-  const begins = find(begin), ends = find(end);
+  const begins = find(begin);
+  const ends = find(end);
   if (begins.length + ends.length === 0) {
     if (content === null) return text;
     return text === "" ? block : `${text}${text.endsWith("\n") ? "" : eol}${eol}${block}`;
@@ -40,6 +41,7 @@ function withBlock(text: string, file: string, [begin, end]: string[], content: 
   if (begins.length !== 1 || ends.length !== 1 || ends[0].index < begins[0].index) {
     throw new UserError(`${file} must have "${begin}" and then "${end}", once each or not at all; correct it.`);
   }
-  const before = text.slice(0, begins[0].index), after = text.slice(ends[0].index + ends[0][0].length);
+  const before = text.slice(0, begins[0].index);
+  const after = text.slice(ends[0].index + ends[0][0].length);
   return content === null ? before.replace(/(?<=\n)\r?\n$/, "") + after : before + block + after;
 }

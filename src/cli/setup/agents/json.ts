@@ -83,7 +83,8 @@ function ourHooksIn(entries: unknown[]): JSONPath[] {
 
 /** An entry of our name that is there already is the user's to adjust, and is kept. */
 export function withServer(text: string, { mcpFile, server }: Layout, remove: boolean): string {
-  const json = new JsonFile(mcpFile, text), names = Object.keys(json.object(["mcpServers"]));
+  const json = new JsonFile(mcpFile, text);
+  const names = Object.keys(json.object(["mcpServers"]));
   if (!names.includes("shadow-ls") && !remove) json.set(["mcpServers", "shadow-ls"], server);
   if (names.includes("shadow-ls") && remove) {
     json.set(names.length > 1 ? ["mcpServers", "shadow-ls"] : ["mcpServers"], undefined);

@@ -11,8 +11,11 @@ const SKILLS = ["reference", "init", "update", "dream", "meditate", "viewer"];
 
 /** Sets up one repository for a coding agent. Nothing that it writes names a path of this machine. */
 export const setUp: SetUp = (_context, target, { dryRun, remove, hooks, context }) => {
-  const layout = LAYOUTS[target as Agent], here = Shadow.around(".", "."), root = here.git?.top ?? here.root;
-  const plan = new Plan(root), { hooksFile, mcpFile, instructionsFile, skillsFolder } = layout;
+  const layout = LAYOUTS[target as Agent];
+  const here = Shadow.around(".", ".");
+  const root = here.git?.top ?? here.root;
+  const plan = new Plan(root);
+  const { hooksFile, mcpFile, instructionsFile, skillsFolder } = layout;
   const ours = (name: string) => remove ? null : Deno.readTextFileSync(new URL(name, import.meta.url));
 
   if (hooks) plan.edit(hooksFile, (text) => withHooks(text, layout, remove));

@@ -1,6 +1,7 @@
 import { UserError } from "../../../errors.ts";
 import { parentOf, realPathOf, statOf, writeAtomically } from "../../../files.ts";
 import type { SetupResult } from "../target.ts";
+import { decodeExactly } from "../../../text.ts";
 
 /** Changes to a repository's files. All are worked out before any is made, so that one bad file changes nothing. */
 export class Plan {
@@ -10,7 +11,8 @@ export class Plan {
 
   /** A file that is not there is empty, and one that ends up empty is removed. */
   edit(file: string, change: (text: string) => string): void {
-    const before = this.#files.get(file)?.before ?? this.#read(file), now = this.#files.get(file)?.after ?? before;
+    const before = this.#files.get(file)?.before ?? this.#read(file);
+    const now = this.#files.get(file)?.after ?? before;
     const bom = now.startsWith("\uFEFF") ? "\uFEFF" : "";
     this.#files.set(file, { before, after: bom + change(now.slice(bom.length)) });
   }
@@ -24,7 +26,8 @@ export class Plan {
 
   apply(): void {
     for (const { file, action } of this.changes) {
-      const path = realPathOf(file, this.root), mode = statOf(path)?.mode;
+      const path = realPathOf(file, this.root);
+      const mode = statOf(path)?.mode;
       if (action === "removed") {
         this.#remove(path);
         continue;
@@ -36,7 +39,8 @@ export class Plan {
 
   /** `CLAUDE.md` is often a link to `AGENTS.md`, so links are followed, but not out of the repository. */
   #read(file: string): string {
-    const path = realPathOf(file, this.root), info = statOf(path, { follow: false });
+    const path = realPathOf(file, this.root);
+    const info = statOf(path, { follow: false });
     if (!path.startsWith(`${this.root}/`) || path.includes("/.git/") || info?.isFile === false) {
       throw new UserError(`${file} does not lead to a file in this repository; move it away, and run this again.`);
     }
@@ -46,7 +50,7 @@ export class Plan {
     }
     const bytes = info ? Deno.readFileSync(path) : new Uint8Array();
     try {
-      return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+      return decodeExactly(bytes);
     } catch {
       throw new UserError(`${file} is not UTF-8 text; save it as UTF-8.`);
     }

@@ -3,9 +3,9 @@ import type { Node } from "../../../symbols/mod.ts";
 import {
   afterToken,
   around,
-  type Edit,
   firstIn,
   type Signal,
+  type Splice,
   statementsOf,
   type Wire,
   withoutDollars,
@@ -46,8 +46,9 @@ export const scala: Wire = {
 
 export const csharp: Wire = { enter: enterCsharp };
 
-function enterCsharp(body: Node, signal: Signal): Edit[] {
-  const path = `string.Concat(${signal.head}, ${signal.tail})`, owner = body.parent!;
+function enterCsharp(body: Node, signal: Signal): Splice[] {
+  const path = `string.Concat(${signal.head}, ${signal.tail})`;
+  const owner = body.parent!;
   const text = `if (!global::System.IO.File.Exists(${path})) { ` +
     `try { global::System.IO.File.WriteAllText(${path}, ""); } catch (global::System.IO.IOException) {} }`;
   if (body.type === "block") return firstIn(body, text);
@@ -59,7 +60,8 @@ function enterCsharp(body: Node, signal: Signal): Edit[] {
     const action = /\b(?:Action|EventHandler)\b/.test(owner.parent?.parent?.firstChild?.text ?? "");
     return around(body, `{ ${text} ${action ? "" : "return "}`, "; }");
   }
-  const [value] = statementsOf(body), semicolon = owner.lastChild;
+  const [value] = statementsOf(body);
+  const semicolon = owner.lastChild;
   if (body.type !== "arrow_expression_clause" || !value || semicolon?.type !== ";") return [];
   const header = owner.text.slice(0, body.startIndex - owner.startIndex);
   const givesNothing = /structor/.test(owner.type) || value.type === "throw_expression" ||

@@ -1,6 +1,6 @@
 /** Languages that are compiled to machine code. */
 import type { Node } from "../../../symbols/mod.ts";
-import { afterToken, atTop, type Edit, firstIn, type Signal, statementsOf, type Wire } from "./wire.ts";
+import { afterToken, atTop, firstIn, type Signal, type Splice, statementsOf, type Wire } from "./wire.ts";
 
 export const go: Wire = {
   enter: (body, { name }) => firstIn(body, `${name}();`),
@@ -64,13 +64,14 @@ export const swift: Wire = {
   support: (_root, _signal, source) => [{ at: source.length, text: "\nimport Foundation\n" }],
 };
 
-function enterSwift(body: Node, signal: Signal): Edit[] {
+function enterSwift(body: Node, signal: Signal): Splice[] {
   const accessors = body.namedChildren.filter((node) => /^computed_|^(?:will|did)set_clause$/.test(node.type));
   if (accessors.length > 0) return accessors.flatMap((accessor) => enterSwift(accessor, signal));
   const text = `_ = FileManager.default.createFile(atPath: ${signal.head} + ${signal.tail}, contents: nil);`;
   const edits = afterToken(body, body.children.some((node) => node.type === "in") ? "in" : "{", text);
   // A lone expression is returned without the word, but only while it is alone.
-  const list = body.namedChildren.find((node) => node.type === "statements"), all = list ? statementsOf(list) : [];
+  const list = body.namedChildren.find((node) => node.type === "statements");
+  const all = list ? statementsOf(list) : [];
   const returns = /^(?:computed_property|computed_getter|lambda_literal)$/.test(body.type) ||
     body.parent!.children.some((node) => node.type === "->");
   const lone = all.length === 1 && !/\b(?:return|throw)\b|^(?:for|while|repeat|do)\b/.test(all[0].text);

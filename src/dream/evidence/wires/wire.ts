@@ -1,7 +1,7 @@
 import type { Node } from "../../../symbols/mod.ts";
 
 /** Text to put at an offset, in place of what runs to `end` if that is given. */
-export interface Edit {
+export interface Splice {
   at: number;
   end?: number;
   text: string;
@@ -21,9 +21,9 @@ export interface Signal {
 /** How to set a tripwire in one language. Edits add no line where they can help it, so line numbers stay true. */
 export interface Wire {
   /** Edits that signal on entry to a function. None if nothing runs there. */
-  enter(body: Node, signal: Signal, definition: Node): Edit[];
+  enter(body: Node, signal: Signal, definition: Node): Splice[];
   /** What the file needs once, such as an import. */
-  support?(root: Node, signal: Signal, source: string): Edit[];
+  support?(root: Node, signal: Signal, source: string): Splice[];
 }
 
 export function statementsOf(block: Node): Node[] {
@@ -31,7 +31,7 @@ export function statementsOf(block: Node): Node[] {
 }
 
 /** Puts a statement first in a block with braces, but after the leading statements that `staysFirst`. */
-export function firstIn(block: Node, text: string, staysFirst?: (node: Node) => boolean): Edit[] {
+export function firstIn(block: Node, text: string, staysFirst?: (node: Node) => boolean): Splice[] {
   let last: Node | undefined;
   for (const node of statementsOf(block)) {
     if (!staysFirst?.(node)) break;
@@ -41,16 +41,16 @@ export function firstIn(block: Node, text: string, staysFirst?: (node: Node) => 
 }
 
 /** Puts a statement first in a closure, whose parameters, if it has any, end at this token. */
-export function afterToken(closure: Node, token: string, text: string): Edit[] {
+export function afterToken(closure: Node, token: string, text: string): Splice[] {
   const end = closure.children.find((node) => node.type === token)?.endIndex;
   return [{ at: end ?? closure.startIndex + 1, text: ` ${text} ` }];
 }
 
-export function around(node: Node, before: string, after: string): Edit[] {
+export function around(node: Node, before: string, after: string): Splice[] {
   return [{ at: node.startIndex, text: before }, { at: node.endIndex, text: after }];
 }
 
-export function atTop(source: string, text: string): Edit {
+export function atTop(source: string, text: string): Splice {
   return { at: source.startsWith("\uFEFF") ? 1 : 0, text };
 }
 

@@ -1,0 +1,145 @@
+/** What one change runs into: the guarded notes that it touches, and the notes that it makes stale. */
+import { unlessRefused, UserError } from "../errors.ts";
+import { parseAnchor, printAnchor } from "../format/anchor.ts";
+import { holdsNotes, SHADOW_FOLDER } from "../format/paths.ts";
+import { baseOf, type Touched, touchedSince } from "../git/since.ts";
+import type { Finding } from "../plugin/api.ts";
+import { lineRange, noteMessage, relatedTo, severityOf } from "../notes/findings.ts";
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import { FileDiff } from "../code/file_diff.ts";
+import { guardFindings, mayGuard } from "../notes/guard.ts";
+import { notesAbout, storedAbout, successors } from "../notes/find.ts";
+import type { Project } from "../notes/project.ts";
+import type { SourceFile } from "../code/sources.ts";
+import { parseNotes, placesOf, type StoredNote } from "../notes/stored.ts";
+import { decode } from "../text.ts";
+
+interface Change extends Touched {
+  before: SourceFile;
+  /** Empty where the file is gone. */
+  after: SourceFile;
+}
+
+export async function findingsSince(project: Project, revision: string): Promise<Finding[]> {
+  const { shadow, plugins } = project;
+  if (!shadow.git) throw new UserError(`--since needs git, and ${shadow.root} is in no repository; leave it out.`);
+  const base = await baseOf(shadow.git, revision);
+  const asksPlugins = plugins.has("beforeEdit");
+  const all = await touchedSince(shadow.root, base);
+  const moved = await movedSince(project, base, all);
+  const movedFrom = (file: string) => moved.filter((note) => placesOf(note).some((place) => place.file === file));
+  const touched = all.filter(({ was, now }) =>
+    !`/${was}`.includes(`/${SHADOW_FOLDER}/`) &&
+    (asksPlugins || movedFrom(was).length > 0 ||
+      [was, now ?? was].some((file) => storedAbout(project, file).length > 0))
+  );
+  const loaded = await Promise.all(touched.map((file) => load(project, base, file).catch(unlessRefused(null))));
+  const changes = loaded.filter((change) => change !== null);
+  const findings: Finding[] = [];
+
+  const names = [...new Set(changes.flatMap(({ was, now }) => [was, now ?? was]))];
+  const notes = new Map(await Promise.all(names.map(async (file) => [file, await notesAbout(project, file)] as const)));
+  const alreadyStale = await staleAt(project, base, changes, [...notes.values()].flat());
+  for (const change of changes) {
+    const found: Finding[] = [];
+    const file = change.now ?? change.was;
+    // A renamed file's notes are under its old name until `update` has moved them.
+    for (const name of new Set([change.was, file])) {
+      const before = name === change.was ? change.before : project.sources.of(name, change.before.text);
+      const stale = notes.get(name)!.filter((note) => isStale(note) && !alreadyStale.has(note.id));
+      const guarding = [...notes.get(name)!, ...name === change.was ? movedFrom(name) : []];
+      found.push(...await guardFindings(project, guarding, { before, after: change.after, by: "person" }));
+      found.push(...await staleFindings(project, stale, before, change.after));
+    }
+    const unique = [
+      ...new Map(found.map((one) => [`${one.code} ${one.id ?? one.message}`, { ...one, file }])).values(),
+    ];
+    findings.push(
+      ...plugins.has("diagnostics")
+        ? await plugins.sequence("diagnostics", unique, { file, text: change.after.text })
+        : unique,
+    );
+  }
+  return findings;
+}
+
+async function load({ past, sources }: Project, base: string, { was, now }: Touched): Promise<Change | null> {
+  const blob = await past.idAt(base, was);
+  const before = blob && await sources.at(was, blob);
+  if (!before || before.text.includes("\0")) return null;
+  return { was, now, before, after: (now !== null && sources.get(now)) || sources.of(was, "") };
+}
+
+/**
+ * The guarding notes that have followed their code since the base, each at the places that it had there. The guard
+ * knows a symbol by its name before the edit, so without these a change would pass it by running `update`.
+ */
+async function movedSince(project: Project, base: string, touched: Touched[]): Promise<Note[]> {
+  const paths = touched.flatMap(({ was }) =>
+    was.startsWith(`${SHADOW_FOLDER}/`) ? was.slice(SHADOW_FOLDER.length + 1) : []
+  );
+  const old = (await Promise.all(paths.filter(holdsNotes).map((path) => committedNotes(project, base, path)))).flat();
+  const spelled = (note: StoredNote) => placesOf(note).map(printAnchor).join("\n");
+  const left = old.filter((note) =>
+    mayGuard(note) &&
+    !project.files.read(note.path).notes.some((now) => now.id === note.id && spelled(now) === spelled(note))
+  );
+  if (left.length === 0) return [];
+  const today = successors(project);
+  const pairs = left.map((was) => ({ was, now: today(was.id) })).filter(({ now }) => now);
+  const assessed = await assess(project, pairs.map(({ now }) => now!));
+  return assessed.map((note, index) => ({ ...note, anchor: pairs[index].was.anchor, refs: pairs[index].was.refs }));
+}
+
+async function committedNotes({ past }: Project, commit: string, path: string): Promise<StoredNote[]> {
+  const blob = await past.idAt(commit, `${SHADOW_FOLDER}/${path}`);
+  const bytes = blob ? await past.read(blob) : null;
+  return parseNotes(path, bytes && decode(bytes)).notes;
+}
+
+function isStale(note: Note): boolean {
+  return note.status !== "refuted" && (note.orphaned || note.changed.length > 0);
+}
+
+/** The ids of the notes that were there at the base, and stale by then. */
+async function staleAt(project: Project, base: string, changes: Change[], notes: Note[]): Promise<Set<string>> {
+  const { sources } = project;
+  const byPath = Map.groupBy(notes.filter(isStale), ({ path }) => path);
+  const committed = await Promise.all([...byPath].map(async ([path, notes]) => {
+    const ids = new Set((await committedNotes(project, base, path)).map(({ id }) => id));
+    return notes.filter(({ id }) => ids.has(id));
+  }));
+  for (const { was, before } of changes) sources.setBuffer(was, before);
+  try {
+    return new Set((await assess(project, committed.flat())).filter(isStale).map(({ id }) => id));
+  } finally {
+    for (const { was } of changes) sources.setBuffer(was, null);
+  }
+}
+
+/** One finding, on the edited lines, for each stale note whose code this file's change is in. */
+async function staleFindings(
+  project: Project,
+  notes: Note[],
+  before: SourceFile,
+  after: SourceFile,
+): Promise<Finding[]> {
+  if (notes.length === 0) return [];
+  const { file } = before;
+  const edit = new FileDiff(before, await before.outline(), after, await after.outline());
+  const isGone = project.sources.get(file) === null;
+  return notes.flatMap((note) => {
+    const own = note.orphaned ? note.anchor ? [note.anchor] : note.refs : [];
+    const place = [...own, ...note.changed.map(({ anchor, now }) => parseAnchor(now ?? anchor))].find((place) =>
+      place.file === file && (isGone || edit.changes(place.symbol))
+    );
+    const code = note.orphaned ? "orphaned" : "changed";
+    const severity = severityOf(project.settings, code, note);
+    if (!place || severity === "off") return [];
+    const range = isGone ? lineRange(0) : edit.rangeIn(place.symbol);
+    const { id, labels } = note;
+    const cure = note.orphaned ? "run `shadow-ls update`, or move or forget it" : "confirm or refute it";
+    const message = `This change leaves a note stale; ${cure}: ${noteMessage(note)}`;
+    return [{ file, line: range.start.line + 1, range, code, severity, message, id, labels, related: relatedTo(note) }];
+  });
+}

@@ -1,0 +1,90 @@
+/** One traced run of the whole suite. It shows that the tests are green and load this code, and which of them run what. */
+import { isAbsolute, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+import type { Finished } from "../machine/process.ts";
+import { isMutable, languageOf } from "./dialects.ts";
+import type { Changes, Lab } from "./lab.ts";
+import { flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
+import { quote } from "./runners.ts";
+import type { Suite } from "./suite.ts";
+import { readLog, traced } from "./tracers.ts";
+
+/** Plain data, so that it can be cached. */
+export interface TestCoverage {
+  durationMs: number;
+  /** The tests passed while traced, so what they did not run then, they never run. */
+  complete: boolean;
+  /** From the shadow's root. The empty name is a test that could not be told. */
+  tests: string[];
+  /** By file and by the offset of a block that ran, the numbers of the tests that ran it. */
+  reach: Record<string, Record<number, number[]>>;
+}
+
+/** A suite that takes less than this share of the time is run once more, to see that it is steady. */
+const CHEAP = 1 / 15;
+
+export async function takeSurvey(lab: Lab, suite: Suite, deadline: number): Promise<TestCoverage> {
+  const log = join(lab.logs, "trace");
+  const files: { file: string; offsets: number[] }[] = [];
+  const changes: Changes = new Map();
+  for (const file of lab.files) {
+    if (!isMutable(file) || languageOf(file) !== suite.language) continue;
+    const text = lab.read(file);
+    const result = text && await traced(file, text, files.length, log);
+    if (!result) continue;
+    files.push({ file, offsets: result.offsets });
+    changes.set(file, result.text);
+  }
+  Deno.writeTextFileSync(log, "");
+  // The output goes to the log too, since it holds the lines of code that can write no file.
+  const run = await lab.run(`exec >>${quote(log)} 2>&1; ${suite.command}`, changes, deadline - Date.now());
+  if (run.timedOut) throw tooSlow(suite.command, run.durationMs);
+  const { hits, output } = readLog(stripVTControlCharacters(Deno.readTextFileSync(log)));
+  const durationMs = await checkSteady(lab, suite, { ...run, output }, deadline);
+  if (!hits.some(({ block }) => block > 0)) {
+    throw neverLoaded(suite.command);
+  }
+
+  const tests = new Map<string, number>();
+  const reach: TestCoverage["reach"] = {};
+  const nameOf = testNamer(lab, suite);
+  for (const { file, block, test } of hits) {
+    const offset = files[file]?.offsets[block];
+    const name = nameOf(test);
+    if (offset === undefined) continue;
+    if (!tests.has(name)) tests.set(name, tests.size);
+    const numbers = (reach[files[file].file] ??= {})[offset] ??= [];
+    if (!numbers.includes(tests.get(name)!)) numbers.push(tests.get(name)!);
+  }
+  return { durationMs, complete: run.exitCode === 0, tests: [...tests.keys()], reach };
+}
+
+/** Gives the time that the suite takes. A test may fail only because it is traced, so a failure is looked at twice. */
+async function checkSteady(lab: Lab, suite: Suite, traced: Finished, deadline: number): Promise<number> {
+  const again = () => lab.run(suite.command, new Map(), deadline - Date.now());
+  if (traced.exitCode === 0 && traced.durationMs > (deadline - Date.now()) * CHEAP) return traced.durationMs;
+  const plain = await again();
+  if (plain.timedOut) {
+    throw traced.exitCode === 0 ? tooSlow(suite.command, plain.durationMs) : redWhenTraced(lab, suite.command, traced);
+  }
+  if (plain.exitCode !== 0) throw (traced.exitCode === 0 ? flaky : red)(lab, suite.command, plain);
+  if (traced.exitCode !== 0) {
+    const third = await again();
+    if (third.exitCode !== 0) {
+      throw third.timedOut ? tooSlow(suite.command, plain.durationMs) : flaky(lab, suite.command, third);
+    }
+  }
+  return plain.durationMs;
+}
+
+/** Turns what a tracer calls a test into a tracked path, with Python's `::Class::test` after it. */
+function testNamer({ site, files }: Lab, { folder, language }: Suite): (test: string) => string {
+  const tracked = new Set(files);
+  return (test) => {
+    const [place, ...inner] = (test.startsWith("file://") ? fileURLToPath(test) : test).split("::");
+    const path = isAbsolute(place) ? relative(site.path, place) || "." : join(folder, place);
+    const isKnown = language === "go" ? isAbsolute(place) && !path.startsWith("..") : tracked.has(path);
+    return isKnown ? [path, ...inner].join("::") : "";
+  };
+}

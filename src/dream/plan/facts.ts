@@ -1,0 +1,135 @@
+/** Gathers the facts that the planner weighs, from the user's commit and from the shadow. */
+import { unlessRefused, UserError } from "../../errors.ts";
+import { readIfThere, statOf } from "../../files.ts";
+import { type Anchor, parseAnchor } from "../../format/anchor.ts";
+import { isSafePath, languageOf, SHADOW_FOLDER } from "../../format/paths.ts";
+import { filesAt, recentChanges } from "../../git/survey.ts";
+import type { Note } from "../../notes/freshness/assess.ts";
+import { locateIn } from "../../code/locate.ts";
+import { allStored, assessMany, storedAbout } from "../../notes/find.ts";
+import type { Project } from "../../notes/project.ts";
+import { isLive } from "../../notes/rank.ts";
+import type { SourceFile } from "../../code/sources.ts";
+import { amongSources } from "../../upkeep/update/files.ts";
+import { hasGrammar } from "../../symbols/registry.ts";
+import { countFanIn } from "./imports.ts";
+import type { FileFacts, FunctionFacts } from "./types.ts";
+
+const RECENT_COMMITS = 200;
+/** A commit that touches more is a reformat or an import, and says nothing of where the work is. */
+const SWEEPING_FILES = 50;
+/** A larger source file was hardly written by hand. */
+const GENERATED_BYTES = 500_000;
+
+const TEST =
+  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|testdata|fixtures|e2e)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest|[^/]*[._-](?:test|spec|tests|test-d|bench))\.\w+$|(?<=[a-z])(?:Tests?|Spec)\.\w+$/;
+const GENERATED = /\.d\.[mc]?ts$|\.pyi$|[._](?:pb|pb2|gen|generated|min)\.\w+$/;
+
+export interface CodeFacts {
+  files: FileFacts[];
+  /** The scope, where that is one file or symbol. */
+  aim: Anchor | null;
+}
+
+export interface SurveyOptions {
+  base: string;
+  scope?: string;
+  accepts?(file: string): boolean;
+}
+
+export async function survey(project: Project, { base, scope = "", accepts }: SurveyOptions): Promise<CodeFacts> {
+  const { shadow } = project;
+  const [sizes, commits] = await Promise.all([
+    filesAt(shadow.root, base),
+    recentChanges(shadow.root, base, RECENT_COMMITS),
+  ]);
+  const tracked = [...sizes.keys()].filter((file) => isSafePath(file) && !`/${file}`.includes(`/${SHADOW_FOLDER}/`));
+  const sources = new Set(await amongSources(shadow, tracked));
+  const byHand = (file: string) => sizes.get(file)! <= GENERATED_BYTES && !GENERATED.test(file);
+  const isCandidate = (file: string) =>
+    (accepts ?? hasGrammar)(file) && (sources.has(file) || languageOf(file) === null) && byHand(file);
+
+  const { aim, within } = await readScope(project, base, scope, tracked);
+  const candidates = within.filter(isCandidate);
+  const code = candidates.filter((file) => !TEST.test(file));
+  const chosen = aim ? [aim.file] : code.length > 0 || !scope ? code : candidates;
+
+  const importers = [...sources].filter((file) => hasGrammar(file) && byHand(file) && !TEST.test(file));
+  const fanIn = countFanIn(importers, (file) => readIfThere(`${shadow.root}/${file}`) ?? "");
+  const churn = Map.groupBy(commits.filter((files) => files.length <= SWEEPING_FILES).flat(), (file) => file);
+  const notes = await notesOn(project, chosen);
+  const files = chosen.map((file): FileFacts => ({
+    file,
+    bytes: sizes.get(file)!,
+    fanIn: fanIn.get(file) ?? 0,
+    churn: churn.get(file)?.length ?? 0,
+    notes: (notes.get(file) ?? []).map((note) => ({ symbol: note.symbol, doubt: doubtAbout(note) })),
+  }));
+  return { files, aim };
+}
+
+async function readScope(
+  project: Project,
+  base: string,
+  scope: string,
+  tracked: string[],
+): Promise<{ aim: Anchor | null; within: string[] }> {
+  const { file, symbol } = parseAnchor(scope);
+  const folder = file.replace(/^\.$|\/+$/, "");
+  if (tracked.includes(file)) return { aim: await locateAt(project, base, { file, symbol }), within: [file] };
+  const within = tracked.filter((each) => folder === "" || each.startsWith(`${folder}/`));
+  if (symbol === null && (within.length > 0 || folder === "")) return { aim: null, within };
+  const info = isSafePath(folder) ? statOf(`${project.shadow.root}/${folder}`) : null;
+  if (info && (info.isFile || symbol === null)) throw notCommitted(folder);
+  throw new UserError(
+    `${JSON.stringify(file)} is no ${symbol ? "file" : "file or folder"} of this project; check the path.`,
+  );
+}
+
+/** A file as a commit has it. */
+async function sourceAt({ past, sources }: Project, commit: string, file: string): Promise<SourceFile | null> {
+  const blob = await past.idAt(commit, file);
+  return blob ? await sources.at(file, blob) : null;
+}
+
+/** An anchor with its symbol's full name, or a `UserError` that says why the commit has no such one. */
+export async function locateAt(project: Project, commit: string, { file, symbol }: Anchor): Promise<Anchor> {
+  const source = await sourceAt(project, commit, file);
+  if (!source) throw new UserError(`${file} is no source file of commit ${commit.slice(0, 7)}; check the path.`);
+  try {
+    return await locateIn(source, symbol);
+  } catch (error) {
+    const today = project.sources.get(file);
+    const isNew = today && await locateIn(today, symbol).catch(unlessRefused(null));
+    throw isNew ? notCommitted(`${file}::${symbol}`) : error;
+  }
+}
+
+function notCommitted(what: string): UserError {
+  return new UserError(`${what} is not committed, and dreams start from a commit; commit it first.`);
+}
+
+async function notesOn(project: Project, files: string[]): Promise<Map<string, Note[]>> {
+  const wanted = new Set(files);
+  const stored = files.length === 1 ? storedAbout(project, files[0], { linked: false }) : allStored(project);
+  const own = stored.filter(({ anchor, status }) => anchor && wanted.has(anchor.file) && status !== "refuted");
+  return Map.groupBy((await assessMany(project, own)).filter(isLive), (note) => note.anchor!.file);
+}
+
+function doubtAbout({ freshness, status, orphaned }: Note): "changed" | "uncertain" | null {
+  if (orphaned) return null;
+  return freshness === "changed" ? "changed" : status === "uncertain" ? "uncertain" : null;
+}
+
+/** A file's functions and methods; null where we cannot outline its language. */
+export async function functionsAt(project: Project, commit: string, file: string): Promise<FunctionFacts[] | null> {
+  const blob = await project.past.idAt(commit, file);
+  const symbols = blob && (await project.sources.outlineAt(file, blob))?.symbols || [];
+  const functions = symbols.filter(({ kind, name }) =>
+    (kind === "function" || kind === "method") && !/^tests?\.|`/.test(name)
+  );
+  if (functions.length === 0 && !hasGrammar(file)) return null;
+  const lengths = functions.map(({ name, range }) => ({ name, lines: range.end.line - range.start.line + 1 }));
+  // Of overloads, the longest stands for all.
+  return [...new Map(lengths.sort((a, b) => a.lines - b.lines).map((each) => [each.name, each])).values()];
+}

@@ -1,0 +1,124 @@
+/** What an editor shows as diagnostics, and `check` prints. */
+import { unlessRefused } from "../errors.ts";
+import { resolveSymbol } from "../format/anchor.ts";
+import { shorten } from "../format/claim.ts";
+import type { Problem } from "../format/lines.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
+import { LABELS, type Severity } from "../format/vocabulary.ts";
+import type { Finding } from "../plugin/api.ts";
+import type { Settings } from "../store/settings.ts";
+import type { Outline, Range } from "../symbols/types.ts";
+import { describeFreshness, describeTrust } from "./describe.ts";
+import type { Note } from "./freshness/assess.ts";
+import { symbolsOf } from "./find.ts";
+import type { Project } from "./project.ts";
+import { byTrust, isLive } from "./rank.ts";
+
+const DEFAULT_SEVERITY: Record<string, Severity> = {
+  "format": "error",
+  "bug": "warning",
+  "security": "warning",
+  "edit-guard": "warning",
+  "note": "hint",
+  "changed": "hint",
+  "upkeep": "hint",
+};
+const NO_SYMBOLS: Outline = { symbols: [], fingerprint: "", broken: false };
+
+export function severityOf(settings: Settings, code: string, note?: Note): Severity | "off" {
+  const isPersons = code === "note" && note?.source !== "exploration";
+  return settings.severity[code] ?? (isPersons ? undefined : DEFAULT_SEVERITY[code]) ?? "information";
+}
+
+export function lineRange(line: number, length = 0): Range {
+  return { start: { line, character: 0 }, end: { line, character: length } };
+}
+
+/** A note's text, and then how far to trust it. */
+export function noteMessage(note: Note): string {
+  return `${note.text} (${describeTrust(note)})`;
+}
+
+/**
+ * The findings in one source file, given the notes about it. A live note gives one on each symbol that it is on, and a
+ * quieter `changed` one beside that when its code has changed. An orphaned note gives one `orphaned` finding, at the top.
+ */
+export async function findingsIn(project: Project, file: string, notes: Note[]): Promise<Finding[]> {
+  const { settings, plugins } = project;
+  const findings: Finding[] = [];
+  const outlines = await outlinesFor(project, [file, ...notes.flatMap((note) => note.refs.map((ref) => ref.file))]);
+  const outline = outlines.get(file)!;
+  let top: Range | undefined;
+
+  for (const note of notes.filter(isLive).sort(byTrust)) {
+    if (note.kind === "file" && note.anchor!.file !== file) continue;
+    const related = relatedTo(note, outlines);
+    const add = (range: Range, code: string, message: string) => {
+      const severity = severityOf(settings, code, note);
+      const { id, labels } = note;
+      if (severity !== "off") {
+        findings.push({ file, line: range.start.line + 1, range, code, severity, message, id, labels, related });
+      }
+    };
+    const names = new Map(symbolsOf(note, file, outline).toReversed().map(({ name, nameRange }) => [name, nameRange]));
+    const ranges = names.size > 0 ? [...names.values()] : [top ??= await topOf(project, file)];
+    if (note.orphaned) {
+      add(ranges[0], "orphaned", noteMessage(note));
+      continue;
+    }
+    const labels = LABELS.filter((label) => note.labels.includes(label));
+    const code = labels.find((label) => severityOf(settings, label) !== "off") ?? labels[0] ?? "note";
+    for (const range of ranges) add(range, code, noteMessage(note));
+    if (note.freshness === "changed" && severityOf(settings, code, note) !== "off") {
+      add(ranges[0], "changed", `Confirm or refute "${shorten(note.text, 80)}": ${describeFreshness(note)}.`);
+    }
+  }
+  findings.sort((a, b) => a.line - b.line);
+  if (!plugins.has("diagnostics")) return findings;
+  return await plugins.sequence("diagnostics", findings, { file, text: await textOf(project, file) });
+}
+
+/** A shadow file's own problems. */
+export function formatFindings(
+  { settings }: Project,
+  path: string,
+  problems: Problem[],
+  code: "format" | "upkeep" = "format",
+): Finding[] {
+  const severity = severityOf(settings, code);
+  const file = `${SHADOW_FOLDER}/${path}`;
+  if (severity === "off") return [];
+  return problems.map(({ line, message }) => {
+    const range = { start: { line, character: 0 }, end: { line: line + 1, character: 0 } };
+    return { file, line: line + 1, range, code, severity, message, id: null };
+  });
+}
+
+/** The note's entry in the shadow, and each symbol that it involves. */
+export function relatedTo(note: Note, outlines: Map<string, Outline> = new Map()): Finding["related"] {
+  const involved = note.refs.flatMap(({ file, symbol }) => {
+    const outline = outlines.get(file) ?? NO_SYMBOLS;
+    const range = symbol === null
+      ? outline !== NO_SYMBOLS && lineRange(0)
+      : resolveSymbol(outline.symbols, symbol)[0]?.nameRange;
+    return range ? [{ file, range, message: `Also involves ${symbol ?? file}` }] : [];
+  });
+  return [{ file: `${SHADOW_FOLDER}/${note.path}`, range: lineRange(note.line), message: "The note" }, ...involved];
+}
+
+async function outlinesFor({ sources }: Project, files: string[]): Promise<Map<string, Outline>> {
+  const outlineOf = async (file: string) => await sources.get(file)?.outline();
+  const pairs = [...new Set(files)].map(async (file) =>
+    [file, await outlineOf(file).catch(unlessRefused(null)) ?? NO_SYMBOLS] as const
+  );
+  return new Map(await Promise.all(pairs));
+}
+
+/** The first line, where the notes go that are on no symbol. */
+async function topOf(project: Project, file: string): Promise<Range> {
+  return lineRange(0, /^[^\r\n]*/.exec(await textOf(project, file))![0].length);
+}
+
+function textOf({ sources }: Project, file: string): Promise<string> {
+  return Promise.try(() => sources.get(file)?.text ?? "").catch(unlessRefused(""));
+}

@@ -1,0 +1,59 @@
+import { parseAnchor } from "../../format/anchor.ts";
+import { SHADOW_FOLDER } from "../../format/paths.ts";
+import { Memo } from "../../memo.ts";
+import type { Note } from "./assess.ts";
+import { fingerprintIn } from "../../code/fingerprints.ts";
+import type { Project } from "../project.ts";
+import { ALGORITHM } from "../../code/sources.ts";
+import { parseNotes } from "../stored.ts";
+import { decode } from "../../text.ts";
+
+const HOUR_MS = 60 * 60 * 1000;
+/** The ids in a committed shadow file, by its path and blob. */
+const committedIds = new Memo<Promise<Set<string>>>(100);
+
+/**
+ * Those stale notes of one shadow file that were stale at `cutoff` already. The ledger says so where `update` saw it;
+ * otherwise the code in the commit of that time does, so that notes expire in a project that never runs `update`.
+ */
+export async function wasStaleAt(project: Project, notes: Note[], cutoff: number): Promise<Note[]> {
+  if (project.settings.expireAfterDays === 0) return notes;
+  const isBefore = (time?: string | null) => Boolean(time) && Date.parse(time!) <= cutoff;
+  const logged = notes.filter((note) => isBefore(note.history.staleSince));
+  const old = notes.filter((note) => !isBefore(note.history.staleSince) && isBefore(note.baseline?.at));
+  const head = old.length > 0 && await project.past.head();
+  // Whole hours, so that one answer serves many keystrokes.
+  const commit = head && await project.past.commitAt(head, cutoff - cutoff % HOUR_MS);
+  if (!head || !commit) return logged;
+
+  const ids = await idsAt(project, commit.id, notes[0].path);
+  const isTracked = await project.past.idAt(head, `${SHADOW_FOLDER}/${notes[0].path}`) !== null;
+  // A note that reached this branch later says nothing about that commit.
+  const wasThere = (note: Note) => isTracked ? ids.has(note.id) : commit.time > Date.parse(note.baseline!.at);
+  const verdicts = await Promise.all(old.map((note) => wasThere(note) && differedIn(project, note, commit.id)));
+  return [...logged, ...old.filter((_, index) => verdicts[index])];
+}
+
+async function idsAt({ past }: Project, commit: string, path: string): Promise<Set<string>> {
+  const blob = await past.idAt(commit, `${SHADOW_FOLDER}/${path}`);
+  return await committedIds.get(path, `${blob}`, async () => {
+    const bytes = blob ? await past.read(blob) : null;
+    return new Set(parseNotes(path, bytes && decode(bytes)).notes.map(({ id }) => id));
+  });
+}
+
+async function differedIn({ past, sources }: Project, note: Note, commit: string): Promise<boolean> {
+  const hashAt = async (anchor: string, blob: string | null) => {
+    const { file, symbol } = parseAnchor(anchor);
+    const outline = blob && await sources.outlineAt(file, blob);
+    return outline ? fingerprintIn(outline, symbol) : null;
+  };
+  for (const fingerprint of note.changed) {
+    const anchor = fingerprint.now ?? fingerprint.anchor;
+    const before = fingerprint.algo === ALGORITHM
+      ? fingerprint.hash
+      : await hashAt(fingerprint.anchor, fingerprint.blob);
+    if (await hashAt(anchor, await past.idAt(commit, parseAnchor(anchor).file)) !== before) return true;
+  }
+  return note.orphaned && note.changed.length === 0;
+}

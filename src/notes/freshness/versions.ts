@@ -1,0 +1,108 @@
+import { unlessRefused } from "../../errors.ts";
+import { type Anchor, parseAnchor, resolveSymbol } from "../../format/anchor.ts";
+import type { Fingerprint } from "../../format/ledger.ts";
+import type { Outline } from "../../symbols/types.ts";
+import type { Baseline } from "./origins.ts";
+import { fingerprintIn } from "../../code/fingerprints.ts";
+import type { Project } from "../project.ts";
+import { ALGORITHM } from "../../code/sources.ts";
+import { placesOf, type StoredNote } from "../stored.ts";
+
+/** The outlines that a set of notes is judged by: today's, and the old ones where a stored hash will not do. */
+export class Versions {
+  /** Null for a file that is gone; undefined for one that cannot be read. */
+  #now = new Map<string, Outline | null | undefined>();
+  #then = new Map<string, Outline | null>();
+  #loads = new Map<string, Promise<unknown>>();
+  #anchors = new Map<string, Anchor>();
+
+  constructor(private project: Project) {}
+
+  async load(notes: (StoredNote & { baseline: Baseline | null })[]): Promise<void> {
+    const files = new Set<string>();
+    const old = new Map<string, Fingerprint>();
+    for (const note of notes) {
+      for (const { file } of placesOf(note)) files.add(file);
+      for (const fingerprint of note.baseline?.fingerprints ?? []) {
+        files.add(this.#anchor(fingerprint.now ?? fingerprint.anchor).file);
+      }
+    }
+    await Promise.all([...files].map((file) => this.#once(file, () => this.#loadNow(file).catch(unlessRefused(null)))));
+    for (const fingerprint of notes.flatMap((note) => note.baseline?.fingerprints ?? [])) {
+      if (fingerprint.blob !== null && (fingerprint.algo !== ALGORITHM || this.#isShortName(fingerprint))) {
+        old.set(this.#key(fingerprint), fingerprint);
+      }
+    }
+    await Promise.all(
+      [...old].map(([key, fingerprint]) =>
+        this.#once(key, () => this.#loadThen(key, fingerprint).catch(unlessRefused(null)))
+      ),
+    );
+  }
+
+  isMissing({ file, symbol }: Anchor): boolean {
+    const now = this.#outlineFor({ file, symbol });
+    return now === null || (now !== undefined && symbol !== null && resolveSymbol(now.symbols, symbol).length === 0);
+  }
+
+  fullName({ file, symbol }: Anchor): string | null {
+    const symbols = this.#now.get(file)?.symbols;
+    return (symbols && symbol !== null && resolveSymbol(symbols, symbol)[0]?.name) || symbol;
+  }
+
+  /** `replaced`: a short name that meant one symbol then means another now. A note is never given to a neighbour. */
+  compare(fingerprint: Fingerprint): "same" | "changed" | "replaced" | "unknown" {
+    const was = this.#anchor(fingerprint.anchor);
+    const is = this.#anchor(fingerprint.now ?? fingerprint.anchor);
+    const now = this.#outlineFor(is);
+    const old = this.#then.get(this.#key(fingerprint));
+    if (now === undefined || fingerprint.blob === null) return "unknown";
+    const after = now && fingerprintIn(now, is.symbol);
+    if (old && after && !fingerprint.now && this.#isShortName(fingerprint)) {
+      const meant = resolveSymbol(old.symbols, was.symbol!)[0]?.name;
+      if (meant && meant !== this.fullName(is)) return "replaced";
+    }
+    const before = fingerprint.algo === ALGORITHM ? fingerprint.hash : old ? fingerprintIn(old, was.symbol) : undefined;
+    // A hash of another algorithm, whose text is lost, can still show that nothing changed.
+    if (before === undefined) return fingerprint.hash === after ? "same" : "unknown";
+    return before === after ? "same" : "changed";
+  }
+
+  /** Without a grammar or its plugin, a file says as little about a symbol as one that cannot be read. */
+  #outlineFor({ file, symbol }: Anchor): Outline | null | undefined {
+    const now = this.#now.get(file);
+    return now?.plain && symbol !== null ? undefined : now;
+  }
+
+  #isShortName(fingerprint: Fingerprint): boolean {
+    const anchor = this.#anchor(fingerprint.anchor);
+    return this.fullName(anchor) !== anchor.symbol;
+  }
+
+  async #loadNow(file: string): Promise<void> {
+    const source = this.project.sources.get(file);
+    this.#now.set(file, source && await source.outline());
+  }
+
+  async #loadThen(key: string, fingerprint: Fingerprint): Promise<void> {
+    const { sources } = this.project;
+    const { file } = this.#anchor(fingerprint.anchor);
+    const saved = sources.saved(file);
+    const outline = await saved?.blob() === fingerprint.blob
+      ? saved!.outline()
+      : sources.outlineAt(file, fingerprint.blob!);
+    this.#then.set(key, await outline);
+  }
+
+  #key(fingerprint: Fingerprint): string {
+    return `${this.#anchor(fingerprint.anchor).file}\n${fingerprint.blob}`;
+  }
+
+  #anchor(text: string): Anchor {
+    return this.#anchors.get(text) ?? this.#anchors.set(text, parseAnchor(text)).get(text)!;
+  }
+
+  #once(key: string, load: () => Promise<unknown>): Promise<unknown> {
+    return this.#loads.get(key) ?? this.#loads.set(key, load()).get(key)!;
+  }
+}

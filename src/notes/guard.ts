@@ -1,0 +1,68 @@
+/** The edit guard: which notes a change to a file runs into. Editors, agents' hooks and `check --since` all ask here. */
+import { resolveSymbol } from "../format/anchor.ts";
+import type { Finding } from "../plugin/api.ts";
+import { noteMessage, relatedTo, severityOf } from "./findings.ts";
+import type { Note } from "./freshness/assess.ts";
+import { symbolsOf } from "./find.ts";
+import type { Project } from "./project.ts";
+import { byTrust, isAlarming, isLive } from "./rank.ts";
+import { FileDiff } from "../code/file_diff.ts";
+import type { SourceFile } from "../code/sources.ts";
+import type { StoredNote } from "./stored.ts";
+
+/** A bug or security note, or a person's, that has not been refuted. */
+export function isWarning(note: StoredNote): boolean {
+  return note.status !== "refuted" && (isAlarming(note) || note.source !== "exploration");
+}
+
+/** A warning that is not about a whole file. */
+export function mayGuard(note: StoredNote): boolean {
+  const isFileLevel = note.kind === "preference" || note.anchor?.symbol === null;
+  return !isFileLevel && isWarning(note);
+}
+
+/**
+ * One `edit-guard` finding, on the edited lines of `after`, for each guarding note whose symbol has other code there than
+ * in `before`, or is gone. They come in trust order. `notes` are the notes about the file.
+ */
+export async function guardFindings(
+  project: Project,
+  notes: Note[],
+  { before, after, by }: { before: SourceFile; after: SourceFile; by: "person" | "agent" },
+): Promise<Finding[]> {
+  const { file } = before;
+  const severity = severityOf(project.settings, "edit-guard");
+  const guarding = notes.filter((note) => mayGuard(note) && isLive(note));
+  const asksPlugins = project.plugins.has("beforeEdit");
+  if (severity === "off" || before.text === after.text || (guarding.length === 0 && !asksPlugins)) return [];
+
+  const edit = new FileDiff(before, await before.outline(), after, await after.outline());
+  const findings = guarding.sort(byTrust).flatMap((note): Finding[] => {
+    // The edit itself may be what orphans the note, so it is placed by the text before.
+    const placed = note.orphaned ? { ...note, orphaned: false } : note;
+    const symbol = symbolsOf(placed, file, edit.was, { involved: true }).find(({ name }) => edit.changes(name));
+    if (!symbol) return [];
+    const range = edit.rangeIn(symbol.name);
+    const { id, labels } = note;
+    const about = note.anchor && (note.anchor.file !== file || !resolveSymbol([symbol], note.anchor.symbol!).length)
+      ? `which a note on ${note.anchor.symbol} involves`
+      : `which has a ${
+        labels.find((label) => label === "security") ?? labels.find((label) => label === "bug") ?? "person's"
+      } note`;
+    const message = `You are changing ${symbol.name}, ${about}: ${noteMessage(note)}`;
+    return [{
+      file,
+      line: range.start.line + 1,
+      range,
+      code: "edit-guard",
+      severity,
+      message,
+      id,
+      labels,
+      related: relatedTo(note),
+    }];
+  });
+  if (!asksPlugins) return findings;
+  const symbols = [...new Set(edit.was.symbols.map(({ name }) => name))].filter((name) => edit.changes(name));
+  return await project.plugins.sequence("beforeEdit", findings, { file, text: after.text, symbols, by });
+}

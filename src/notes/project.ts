@@ -1,0 +1,66 @@
+import type { PluginHost } from "../plugin/host.ts";
+import { openPlugins } from "../plugin/open.ts";
+import { Links } from "../store/links.ts";
+import { type Layers, readLayers, type Settings } from "../store/settings.ts";
+import type { Shadow } from "../store/shadow.ts";
+import { Origins } from "./freshness/origins.ts";
+import type { Codebase } from "../code/codebase.ts";
+import { Past } from "../code/past.ts";
+import { Sources } from "../code/sources.ts";
+import { NoteFiles } from "./stored.ts";
+
+/** One shadow, with all that is needed to answer questions about it. Every front door starts from one. */
+export interface Project extends Codebase {
+  settings: Settings;
+  layers: Layers;
+  /** The repository supplies something that would run, and is left out until `shadow-ls trust`. */
+  awaitsTrust: boolean;
+  plugins: PluginHost;
+  files: NoteFiles;
+  links: Links;
+  origins: Origins;
+  /** The namespace of its dreams, where that is another clone's to choose. */
+  namespace?: string;
+  /** Tells the user something, once however often it is called with the same words. */
+  warn(message: string): void;
+  close(): Promise<void>;
+}
+
+export interface ProjectOptions {
+  /** The editor's `shadow` section, or settings made of flags. */
+  overrides?: unknown;
+  /** For editors and hooks: broken settings only warn, and links may come from a recent cache. */
+  interactive?: boolean;
+  /** From this `Date.now()` on, plugins from settings are passed over, as if they had failed. */
+  pluginsUntil?: number;
+  warn?(message: string): void;
+}
+
+/** A server's memory must stay flat. A command keeps every file that it reads, since notes name each other's files. */
+const SOURCES_KEPT = 200;
+
+export async function openProject(shadow: Shadow, options: ProjectOptions = {}): Promise<Project> {
+  const { overrides, interactive = false } = options;
+  const said = new Set<string>();
+  const warn = (message: string) => {
+    if (!said.has(message)) options.warn?.(message);
+    said.add(message);
+  };
+  const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
+  const { settings, awaitsTrust, plugins } = await openPlugins(shadow, layers, warn, options.pluginsUntil);
+  const past = new Past(shadow);
+  return {
+    shadow,
+    settings,
+    layers,
+    awaitsTrust,
+    plugins,
+    files: new NoteFiles(shadow),
+    links: new Links(shadow, interactive),
+    sources: new Sources(shadow, past, plugins, warn, interactive ? SOURCES_KEPT : Infinity),
+    past,
+    origins: new Origins(shadow, past),
+    warn,
+    close: () => plugins.close(),
+  };
+}

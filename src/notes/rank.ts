@@ -1,0 +1,42 @@
+import { LABELS } from "../format/vocabulary.ts";
+import type { Note } from "./freshness/assess.ts";
+
+type Judged = Pick<Note, "source" | "history">;
+
+/** A person's own word, which nothing automatic may delete, reword or downgrade. An agent's report of it is not. */
+export function isProtected({ source, history }: Judged): boolean {
+  return source !== "exploration" && history.via !== "agent";
+}
+
+/** Refuted by a person, as is any refuted note of which the ledger says nothing else. Nothing automatic revives it. */
+export function isClosedByPerson({ status, history }: Judged & Pick<Note, "status">): boolean {
+  return status === "refuted" && (history.closed?.by ?? "person") === "person";
+}
+
+/** Shown in diagnostics, hooks and searches. */
+export function isLive(note: Note): boolean {
+  return note.status !== "refuted" && note.freshness !== "expired";
+}
+
+export function isAlarming({ labels }: Pick<Note, "labels">): boolean {
+  return labels.includes("bug") || labels.includes("security");
+}
+
+/** 0 is trusted most: user, interaction, either by way of an agent, receipt, verified, uncertain, refuted. */
+export function trustOf(note: Judged & Pick<Note, "status">): number {
+  if (note.status === "refuted") return 6;
+  if (note.source !== "exploration") return !isProtected(note) ? 2 : note.source === "user" ? 0 : 1;
+  return note.status === "uncertain" ? 5 : note.history.receipt ? 3 : 4;
+}
+
+const STALENESS = { fresh: 0, unknown: 1, changed: 2, orphaned: 3, expired: 4 };
+
+function gravityOf({ labels }: Note): number {
+  const index = LABELS.findIndex((label) => labels.includes(label));
+  return index < 0 ? LABELS.length : index;
+}
+
+/** For `sort`: trust order, and among equals the fresher and then the graver first. */
+export function byTrust(a: Note, b: Note): number {
+  return trustOf(a) - trustOf(b) || STALENESS[a.freshness] - STALENESS[b.freshness] || gravityOf(a) - gravityOf(b);
+}

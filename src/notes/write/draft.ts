@@ -1,0 +1,141 @@
+/** Makes a note ready to store: checked, placed, passed by the plugins and fingerprinted. None of it needs the lock. */
+import { UserError } from "../../errors.ts";
+import { type Anchor, parseAnchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
+import { oneLine } from "../../format/claim.ts";
+import type { Content } from "../../format/entry.ts";
+import type { Fingerprint, ReceiptRef } from "../../format/ledger.ts";
+import { PREFERENCES_PATH } from "../../format/paths.ts";
+import { isOneOf, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Discovery } from "../../plugin/api.ts";
+import type { CodeSymbol } from "../../symbols/types.ts";
+import { checkedFile, locate } from "../../code/locate.ts";
+import { takeFingerprints } from "../../code/fingerprints.ts";
+import type { Project } from "../project.ts";
+import { idIn, placesOf, type StoredNote } from "../stored.ts";
+import type { CrossOptions } from "./edits.ts";
+
+export interface Draft {
+  /** Relative to the shadow's root. Null for a preference. */
+  anchor: string | null;
+  text: string;
+  labels?: string[];
+  alsoInvolves?: string[];
+  /** `verified` and `user` by default. */
+  status?: string;
+  source?: string;
+  via?: "agent";
+  /** Keeps the note cross-cutting however few files it names. */
+  cross?: CrossOptions;
+  /** The plugins have seen it already, and must not reword it twice. */
+  vetted?: boolean;
+  /** For a dream's note. Its code is that of `commit`, and may be gone by now; `watches` are files that it rests on too. */
+  dream?: { id: string; commit?: string; receipt?: ReceiptRef; watches?: string[] };
+}
+
+export interface Prepared extends Content, Pick<StoredNote, "kind" | "anchor"> {
+  /** The outline of its own file, for the place and form of a new heading. */
+  symbols: CodeSymbol[];
+  fingerprints: Fingerprint[];
+  draft: Draft;
+}
+
+/** A note that names this many files is cross-cutting. */
+export const CROSS_FILES = 3;
+
+export async function prepare(project: Project, draft: Draft): Promise<Prepared> {
+  let note = await place(project, draft);
+  if (!draft.vetted && project.plugins.has("beforeRecord")) {
+    const { file, symbol, text, labels, alsoInvolves, status, source } = await project.plugins.sequence(
+      "beforeRecord",
+      preview(note, draft),
+    );
+    const own = file === null ? [] : [printAnchor({ file, symbol })];
+    const [anchor = null, ...rest] = [...own, ...alsoInvolves];
+    note = await place(project, { ...draft, anchor, text, labels, alsoInvolves: rest, status, source });
+  }
+  const watched = (draft.dream?.watches ?? []).map((file) => ({ file, symbol: null }));
+  const fingerprints = await takeFingerprints(project, [...placesOf(note), ...watched], draft.dream?.commit);
+  const symbols = note.anchor && (await project.sources.get(note.anchor.file)?.outline())?.symbols;
+  return { ...note, symbols: symbols ?? [], fingerprints, draft };
+}
+
+type Placed = Omit<Prepared, "symbols" | "fingerprints" | "draft">;
+
+async function place(project: Project, draft: Draft): Promise<Placed> {
+  const content = checked(draft);
+  if (draft.anchor === null) {
+    if (
+      content.labels.length > 0 || draft.alsoInvolves?.length || content.status !== "verified" ||
+      content.source === "exploration"
+    ) {
+      throw new UserError(
+        "A preference is a person's wish for the whole project; give it no label, anchor, status or other source.",
+      );
+    }
+    return { ...content, kind: "preference", anchor: null };
+  }
+  const find = (anchor: string) =>
+    draft.dream ? asItWas(project, parseAnchor(anchor), draft.dream.commit) : locate(project, anchor);
+  const found = await Promise.all([draft.anchor, ...draft.alsoInvolves ?? []].map(find));
+  const places = [...new Map(found.map((anchor) => [printAnchor(anchor), anchor])).values()];
+  return draft.cross || new Set(places.map(({ file }) => file)).size >= CROSS_FILES
+    ? { ...content, kind: "cross", anchor: null, refs: places }
+    : { ...content, kind: "file", anchor: places[0], refs: places.slice(1) };
+}
+
+function checked({ text, labels = [], status = "verified", source = "user", dream }: Draft): Content {
+  if (text.length > LIMITS.noteCharacters) {
+    throw new UserError(
+      `The note has ${text.length} characters, past the limit of ${LIMITS.noteCharacters}; shorten it.`,
+    );
+  }
+  if (oneLine(text) === "") throw new UserError("The note has no text; say in a sentence what you found.");
+  const word = <T extends string>(what: string, known: readonly T[], given: string): T => {
+    const value = given.trim().toLowerCase();
+    if (isOneOf(known, value)) return value;
+    throw new UserError(`${JSON.stringify(given)} is not a ${what}; use one of ${known.join(", ")}.`);
+  };
+  return {
+    text: oneLine(text),
+    status: word("status", STATUSES, status),
+    source: word("source", SOURCES, source),
+    labels: [...new Set(labels.map((label) => word("label", LABELS, label)))],
+    extra: [],
+    refs: [],
+    dream: dream?.id ?? null,
+  };
+}
+
+/** A dream's anchor is kept even where the code is gone: its note is then orphaned, and not lost. */
+async function asItWas({ shadow, past, sources }: Project, anchor: Anchor, commit?: string): Promise<Anchor> {
+  const file = checkedFile(shadow, anchor.file);
+  const blob = commit && await past.idAt(commit, file);
+  if (anchor.symbol === null) return { file, symbol: null };
+  const outline = blob ? await sources.outlineAt(file, blob) : await sources.get(file)?.outline();
+  return {
+    file,
+    symbol: resolveSymbol(outline?.symbols ?? [], anchor.symbol)[0]?.name ??
+      oneLine(anchor.symbol).replaceAll("`", "'"),
+  };
+}
+
+function preview({ kind, anchor, text, status, source, labels, refs, dream }: Placed, draft: Draft): Discovery {
+  return {
+    id: idIn(PREFERENCES_PATH, anchor, text),
+    kind,
+    file: anchor?.file ?? null,
+    symbol: anchor?.symbol ?? null,
+    text,
+    status,
+    source,
+    labels,
+    alsoInvolves: refs.map(printAnchor),
+    dream,
+    receipt: draft.dream?.receipt ?? null,
+    freshness: "fresh",
+    via: draft.via ?? null,
+    fixed: false,
+    conflict: null,
+  };
+}

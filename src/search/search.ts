@@ -1,0 +1,29 @@
+import { assess, type Note } from "../notes/freshness/assess.ts";
+import type { Project } from "../notes/project.ts";
+import { isLive } from "../notes/rank.ts";
+import type { StoredNote } from "../notes/stored.ts";
+import type { Address } from "../notes/write/edits.ts";
+import { NoteIndex } from "./index.ts";
+
+export interface Found {
+  /** Best first. */
+  notes: Note[];
+  /** Counts those past the limit too. */
+  total: number;
+}
+
+/** Ranked notes for any plain text. Refuted and expired ones come only with `all`. */
+export async function search(project: Project, query: string, { limit = 20, all = false } = {}): Promise<Found> {
+  // Only the code says which notes have expired, so more are asked for until enough are left.
+  for (let asked = limit;; asked *= 4) {
+    const { hits, total } = NoteIndex.use(project, (index) => index.find(query, { limit: asked, refuted: all }));
+    const notes = (await assess(project, storedAt(project, hits))).filter((note) => all || isLive(note));
+    if (notes.length >= limit || hits.length === total) {
+      return { notes: notes.slice(0, limit), total: total - (hits.length - notes.length) };
+    }
+  }
+}
+
+export function storedAt({ files }: Project, addresses: Address[]): StoredNote[] {
+  return addresses.flatMap(({ path, id }) => files.read(path).notes.find((note) => note.id === id) ?? []);
+}

@@ -1,0 +1,114 @@
+/** What has changed since the last update, in the code and in the shadow. */
+import { unlessRefused } from "../../errors.ts";
+import { statOf } from "../../files.ts";
+import { IGNORE_PATH, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
+import { type Diff, diffCommits, diffWorkingTree, ON_DISK } from "../../git/tree.ts";
+import { isObjectId } from "../../git/run.ts";
+import { hasGrammar } from "../../symbols/registry.ts";
+import { lastCommit } from "../../store/state.ts";
+import type { Project } from "../../notes/project.ts";
+import { placesOf } from "../../notes/stored.ts";
+import { type Cursor, readCursor, writeCursor } from "./cursor.ts";
+import { allFiles } from "./files.ts";
+import type { Timeline } from "./follow.ts";
+
+export interface UpdateScope extends Timeline {
+  /** The source files to look at; null for all of them. */
+  files: Set<string> | null;
+  /** Every shadow file that holds notes, with its stamp. */
+  stamps: Map<string, string>;
+  hasNewRules: boolean;
+  /** `last_commit`, if this clone has it; and whether any code differs between it and HEAD. */
+  recorded: string | null;
+  isBehind: boolean;
+}
+
+const isCode = (file: string): boolean => !file.startsWith(`${SHADOW_FOLDER}/`);
+
+/** `withRecorded` takes in all that differs from `last_commit`, for a caller that is about to advance it. */
+export async function survey(project: Project, withRecorded: boolean | Promise<boolean>): Promise<UpdateScope> {
+  const { shadow, past } = project;
+  const head = await past.head();
+  const written = lastCommit(shadow);
+  const kept = readCursor(shadow);
+  const since = (commit?: string | null) => head && isObjectId(commit) ? diffCommits(shadow.root, commit, head) : null;
+  const asked = [since(written), kept?.commit === written ? null : since(kept?.commit)];
+  const [sinceHead, sinceRecorded, sinceKept] = await Promise.all([uncommitted(project, head), ...asked]);
+  const sinceCursor = kept?.commit === written ? sinceRecorded : sinceKept;
+  const cursor = kept && (sinceCursor || !head) ? kept : null;
+  const committed = cursor ? sinceCursor : sinceRecorded;
+
+  const sinceUpdate: Diff = new Map(sinceHead);
+  for (const [file, { before, after }] of committed ?? []) {
+    sinceUpdate.set(file, { before, after: sinceHead.has(file) ? sinceHead.get(file)!.after : after && ON_DISK });
+  }
+  for (const [file, before] of cursor?.uncommitted ?? []) {
+    const blob = await blobOf(project, file);
+    if (blob === before) sinceUpdate.delete(file);
+    else sinceUpdate.set(file, { before, after: blob && ON_DISK });
+  }
+
+  const stamps = shadow.stamps();
+  const behind = [...sinceRecorded?.keys() ?? []].filter(isCode);
+  const changed = [...sinceUpdate.keys(), ...await withRecorded ? behind : []].filter(isCode);
+  // Code that was cut before the last update may have been pasted since.
+  if (changed.length > 0) changed.push(...cursor?.uncommitted.map(([file]) => file) ?? []);
+  const touched = cursor ? touchedSince(project, cursor, stamps) : withoutSource(project, [...stamps.keys()]);
+  return {
+    head,
+    sinceHead,
+    base: cursor ? cursor.commit : committed && written,
+    sinceUpdate,
+    files: committed || cursor ? new Set([...changed, ...touched]) : null,
+    stamps,
+    hasNewRules: cursor
+      ? cursor.stamps[IGNORE_PATH] !== shadow.stamp(IGNORE_PATH)
+      : sinceUpdate.has(`${SHADOW_FOLDER}/${IGNORE_PATH}`),
+    recorded: sinceRecorded ? written : null,
+    isBehind: !sinceRecorded || behind.length > 0,
+  };
+}
+
+/** With no commit to compare with, every file is new. */
+export async function uncommitted({ shadow }: Project, head: string | null): Promise<Diff> {
+  if (head) return await diffWorkingTree(shadow.root, head);
+  return new Map((await allFiles(shadow)).map((file) => [file, { before: null, after: ON_DISK }]));
+}
+
+/** The files named in shadow files that someone else has written since: by hand, by a merge, by a switch of branch. */
+function touchedSince({ files }: Project, { stamps }: Cursor, now: Map<string, string>): string[] {
+  const touched = [...new Set([...now.keys(), ...Object.keys(stamps)])]
+    .filter((path) => path !== IGNORE_PATH && stamps[path] !== now.get(path));
+  return touched.flatMap((path) => [
+    ...sourceOf(path) === null ? [] : [sourceOf(path)!],
+    ...files.read(path).notes.flatMap(placesOf).map(({ file }) => file),
+  ]);
+}
+
+function withoutSource({ shadow }: Project, paths: string[]): string[] {
+  return paths.flatMap((path) => sourceOf(path) ?? []).filter((file) => !statOf(`${shadow.root}/${file}`));
+}
+
+function blobOf({ sources }: Project, file: string): Promise<string | null> {
+  return Promise.try(async () => await sources.saved(file)?.blob() ?? null).catch(unlessRefused(null));
+}
+
+/** Remembers the code as it is now, and gives the function that saves the cursor with the written shadow's stamps. */
+export async function markCursor(project: Project, { head, sinceHead }: Pick<Timeline, "head" | "sinceHead">) {
+  const { shadow, sources } = project;
+  const seen: Cursor["uncommitted"] = [];
+  for (const file of [...sinceHead.keys()].filter(isCode)) {
+    // Other files are not read: they may be large, and are looked at again each time.
+    if (hasGrammar(file) || shadow.info(shadowPathOf(file))) seen.push([file, await blobOf(project, file)]);
+  }
+  return (written: Map<string, string>): void => {
+    for (const [file, blob] of seen) {
+      // The text is kept only where there are notes to follow from it.
+      if (blob && !shadow.cache.has("snapshots", blob) && project.files.read(shadowPathOf(file)).notes.length > 0) {
+        shadow.cache.set("snapshots", blob, "", sources.saved(file)?.text);
+      }
+    }
+    const stamps = Object.fromEntries([[IGNORE_PATH, shadow.stamp(IGNORE_PATH)], ...written]);
+    writeCursor(shadow, { commit: head, uncommitted: seen, stamps });
+  };
+}
