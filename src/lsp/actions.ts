@@ -102,7 +102,7 @@ function notesNear(view: View, symbol: string | null, range: Range, looking: unk
 
 async function inShadow(document: Document, position: Position): Promise<Offers> {
   const { here, beside } = await notesInShadowAt(document, position);
-  return { fixes: await offersFor(await document.home.project, here, beside), others: [] };
+  return { fixes: await offersFor(await document.served.project, here, beside), others: [] };
 }
 
 /** Each action carries its whole command, since Helix drops one that is added on `resolve`. */

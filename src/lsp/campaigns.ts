@@ -10,49 +10,49 @@ import {
 import { waitingDreams } from "../dream/campaign/state.ts";
 import { describeSpend } from "../dream/campaign/summary.ts";
 import { readIfThere, writeAtomically } from "../files.ts";
-import type { Home } from "./home.ts";
+import type { ServedShadow } from "./served_shadow.ts";
 import type { Session } from "./session.ts";
 
 const followed = new Set<string>();
 
 /** Shows the progress of each running campaign, whoever started it, and then how it ended. */
-export function followCampaigns(session: Session, home: Home): void {
-  for (const { id } of runningCampaigns(home.shadow)) follow(session, home, id);
+export function followCampaigns(session: Session, served: ServedShadow): void {
+  for (const { id } of runningCampaigns(served.shadow)) follow(session, served, id);
 }
 
 /** Tells how the last campaign ended, if no editor was there to see it. */
-export function tellOfMissedCampaign(session: Session, home: Home): void {
-  const [last] = listCampaigns(home.shadow);
+export function tellOfMissedCampaign(session: Session, served: ServedShadow): void {
+  const [last] = listCampaigns(served.shadow);
   const isNews = last && last.status !== "running" && !followed.has(last.id);
-  if (isNews && readIfThere(toldFileOf(home)) !== last.id) tell(session, home, last);
+  if (isNews && readIfThere(toldFileOf(served)) !== last.id) tell(session, served, last);
 }
 
 /** Holds the id of the last campaign that the user was told of. */
-function toldFileOf({ shadow }: Home): string {
+function toldFileOf({ shadow }: ServedShadow): string {
   return `${shadow.stateFolder}/told`;
 }
 
-export async function follow(session: Session, home: Home, id: string): Promise<void> {
+export async function follow(session: Session, served: ServedShadow, id: string): Promise<void> {
   if (followed.has(id)) return;
   followed.add(id);
-  const progress = session.editor.progress("Dreaming", () => cancelCampaigns(home.shadow, id));
+  const progress = session.editor.progress("Dreaming", () => cancelCampaigns(served.shadow, id));
   let last: CampaignState | undefined;
   try {
-    for await (last of followCampaign(home.shadow, id)) {
+    for await (last of followCampaign(served.shadow, id)) {
       const { message, percent } = describeProgress(last);
       if (last.status === "running") progress.report(message, percent);
     }
-    await session.refresh(home);
+    await session.refresh(served);
   } finally {
     progress.end();
   }
   // A campaign on Temporal can be taken up again.
   if (last?.status === "dead") followed.delete(id);
-  if (last) tell(session, home, last);
+  if (last) tell(session, served, last);
 }
 
 /** One line, since a page that opened by itself would take the keys of someone who is typing. */
-function tell({ editor }: Session, home: Home, state: CampaignState): void {
+function tell({ editor }: Session, served: ServedShadow, state: CampaignState): void {
   const problems = state.dreams.flatMap(({ outcome, problem }) => outcome !== "finished" && problem || []);
   const message = [
     `Dreams: ${headline(state)}`,
@@ -64,5 +64,5 @@ function tell({ editor }: Session, home: Home, state: CampaignState): void {
   const hasFailed = state.status !== "cancelled" && !state.dreams.some(({ outcome }) => outcome === "finished");
   if (hasFailed) editor.warn(message);
   else editor.say(editor.brief(message));
-  writeAtomically(toldFileOf(home), state.id);
+  writeAtomically(toldFileOf(served), state.id);
 }

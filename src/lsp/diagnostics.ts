@@ -21,7 +21,7 @@ export async function findingsOf(document: Document): Promise<Finding[]> {
     "../check/mod.ts",
     import.meta,
   );
-  return await shadowFindings(await document.home.project, path, document.buffer.getText());
+  return await shadowFindings(await document.served.project, path, document.buffer.getText());
 }
 
 /** On a draft that could not be recorded. */

@@ -5,7 +5,7 @@ import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
 import { lazy } from "../lazy.ts";
 import type { Document } from "./document.ts";
 import { draftsFolderOf } from "./drafts.ts";
-import type { Home } from "./home.ts";
+import type { ServedShadow } from "./served_shadow.ts";
 import type { Session } from "./session.ts";
 import { isWithin } from "./uris.ts";
 import { Watcher } from "./watcher.ts";
@@ -19,45 +19,45 @@ const MOST_INVOLVED = 24;
 export class Disk {
   #watcher = new Watcher((paths) => this.changed(paths), (folder, error) => this.#cannotWatch(folder, error));
   #unwatchable = new Set<string>();
-  #greeted = new WeakSet<Home>();
+  #greeted = new WeakSet<ServedShadow>();
 
   constructor(private session: Session) {}
 
   /** Takes up the drafts and campaigns that an earlier editor left in a project. */
-  async greet(home: Home): Promise<void> {
-    if (this.#greeted.has(home)) return;
-    this.#greeted.add(home);
-    this.session.drafts.adopt(home);
-    if (!statOf(campaignsFolder(home.shadow))) return;
+  async greet(served: ServedShadow): Promise<void> {
+    if (this.#greeted.has(served)) return;
+    this.#greeted.add(served);
+    this.session.drafts.adopt(served);
+    if (!statOf(campaignsFolder(served.shadow))) return;
     const { followCampaigns, tellOfMissedCampaign } = await campaigns();
-    followCampaigns(this.session, home);
-    tellOfMissedCampaign(this.session, home);
+    followCampaigns(this.session, served);
+    tellOfMissedCampaign(this.session, served);
   }
 
   /** Says whether any folder was not watched before. Of the working tree, only what open files depend on is. */
   watch(): boolean {
-    const { documents, homes } = this.session.workspace;
+    const { documents, shadows } = this.session.workspace;
     const flat = new Set<string>();
-    for (const { path, home } of documents.values()) {
-      for (let folder = parentOf(path); folder && isWithin(home.shadow.root, folder); folder = parentOf(folder)) {
+    for (const { path, served } of documents.values()) {
+      for (let folder = parentOf(path); folder && isWithin(served.shadow.root, folder); folder = parentOf(folder)) {
         flat.add(folder);
       }
     }
     const involved = [...documents.values()].reverse()
-      .flatMap(({ home, involved }) =>
-        involved.filter(isSafePath).map((file) => parentOf(`${home.shadow.root}/${file}`)!)
+      .flatMap(({ served, involved }) =>
+        involved.filter(isSafePath).map((file) => parentOf(`${served.shadow.root}/${file}`)!)
       );
     for (const folder of [...new Set(involved)].slice(0, MOST_INVOLVED)) flat.add(folder);
-    for (const home of homes.values()) {
-      const { root, git } = home.shadow;
-      const settings = home.inputs.map((file) => parentOf(file)!);
+    for (const served of shadows.values()) {
+      const { root, git } = served.shadow;
+      const settings = served.inputs.map((file) => parentOf(file)!);
       for (
-        const folder of [root, git?.gitDir ?? root, draftsFolderOf(home), campaignsFolder(home.shadow), ...settings]
+        const folder of [root, git?.gitDir ?? root, draftsFolderOf(served), campaignsFolder(served.shadow), ...settings]
       ) {
         flat.add(folder);
       }
     }
-    const deep = [...homes.values()].map(({ shadow }) => shadow.folder);
+    const deep = [...shadows.values()].map(({ shadow }) => shadow.folder);
     const folders = [...deep, ...[...flat].filter((folder) => !deep.some((shadow) => isWithin(shadow, folder)))];
     const watchable = folders.filter((folder) => !this.#unwatchable.has(folder));
     return this.#watcher.watch(new Map(watchable.map((folder) => [folder, deep.includes(folder)])));
@@ -66,23 +66,23 @@ export class Disk {
   changed(paths: string[]): void {
     const { session } = this;
     const { workspace } = session;
-    const moved = paths.some((path) => path.endsWith(`/${SHADOW_FOLDER}`)) ? workspace.rehome() : [];
+    const moved = paths.some((path) => path.endsWith(`/${SHADOW_FOLDER}`)) ? workspace.reassign() : [];
     // A folder that has just appeared may have been filled before it was watched.
     const hasMissed = this.watch();
     const touches = (target: string) =>
       hasMissed || paths.some((path) => isWithin(path, target) || isWithin(target, path));
-    for (const home of workspace.homes.values()) {
-      const { root, folder, git } = home.shadow;
-      const jobs = campaignsFolder(home.shadow);
-      if (touches(draftsFolderOf(home))) session.drafts.fileAll();
-      if (touches(jobs) && statOf(jobs)) campaigns().then(({ followCampaigns }) => followCampaigns(session, home));
+    for (const served of workspace.shadows.values()) {
+      const { root, folder, git } = served.shadow;
+      const jobs = campaignsFolder(served.shadow);
+      if (touches(draftsFolderOf(served))) session.drafts.fileAll();
+      if (touches(jobs) && statOf(jobs)) campaigns().then(({ followCampaigns }) => followCampaigns(session, served));
 
       const files = paths.filter((path) => isWithin(root, path)).map((path) => path.slice(root.length + 1));
       const isAffected = (document: Document) => touches(document.path) || files.some((file) => document.restsOn(file));
-      if (home.isOutdated) session.reload([home]);
-      else if (moved.includes(home) || touches(folder) || (git && touches(`${git.gitDir}/index`))) {
-        session.refresh(home);
-      } else session.show(workspace.documentsIn(home).filter(isAffected));
+      if (served.isOutdated) session.reload([served]);
+      else if (moved.includes(served) || touches(folder) || (git && touches(`${git.gitDir}/index`))) {
+        session.refresh(served);
+      } else session.show(workspace.documentsIn(served).filter(isAffected));
     }
   }
 

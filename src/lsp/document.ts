@@ -7,7 +7,7 @@ import type { SourceFile } from "../code/sources.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Position, Reference } from "../symbols/types.ts";
 import { BufferSyntax } from "./buffer.ts";
-import type { Home } from "./home.ts";
+import type { ServedShadow } from "./served_shadow.ts";
 import { restsOn } from "./revision.ts";
 import { type View, viewOf } from "./view.ts";
 
@@ -41,7 +41,7 @@ export class Document {
   #isClosed = false;
 
   /** `spelledPath` is the editor's, which may lead through a symlink. */
-  constructor(readonly buffer: TextDocument, readonly spelledPath: string, public home: Home) {
+  constructor(readonly buffer: TextDocument, readonly spelledPath: string, public served: ServedShadow) {
     this.path = realPathOf(spelledPath);
     this.#openedText = buffer.getText();
   }
@@ -52,13 +52,13 @@ export class Document {
 
   /** As anchors name it; null unless it can have notes. */
   get file(): string | null {
-    const file = this.#below(this.home.shadow.root);
+    const file = this.#below(this.served.shadow.root);
     return file && isSafePath(file) && !file.split("/").includes(SHADOW_FOLDER) ? file : null;
   }
 
   /** Its path within `.shadow/`, if it is there. */
   get shadowPath(): string | null {
-    return this.#below(this.home.shadow.folder);
+    return this.#below(this.served.shadow.folder);
   }
 
   /** It was on disk, and has been deleted or renamed. A new file that is not saved yet is not gone. */
@@ -75,8 +75,8 @@ export class Document {
 
   /** As `view`, with the notes of other files that involve this one, which the very first view goes without. */
   async fullView(): Promise<View | null> {
-    await this.home.soonLinked();
-    if ((await this.view())?.linked === false && this.home.isLinked) this.outdated();
+    await this.served.soonLinked();
+    if ((await this.view())?.linked === false && this.served.isLinked) this.outdated();
     return await this.view();
   }
 
@@ -124,7 +124,7 @@ export class Document {
 
   /** Lays its text over the file in its project, which may have been opened anew. */
   async attach(): Promise<Overlay | null> {
-    const project = await this.home.project;
+    const project = await this.served.project;
     const { file } = this;
     if (this.#isClosed || file === null || this.isGone) return this.#detach();
     if (this.#overlay?.project !== project) {
@@ -147,10 +147,10 @@ export class Document {
 
   async #look(): Promise<View | null> {
     // The first diagnostics need no other file's notes, but the guard does.
-    if (this.#isEdited) await this.home.soonLinked();
+    if (this.#isEdited) await this.served.soonLinked();
     const overlay = await this.attach();
     const era = this.#era;
-    const linked = this.home.isLinked;
+    const linked = this.served.isLinked;
     if (!overlay) return null;
     const { project, source } = overlay;
     const previous = this.#previous?.linked === linked ? this.#previous : null;

@@ -7,7 +7,7 @@ import type { Draft } from "../notes/write/draft.ts";
 import type { Address } from "../notes/write/edits.ts";
 import { lazy } from "../lazy.ts";
 import { parseDraft, printDraft } from "./draft_text.ts";
-import type { Home } from "./home.ts";
+import type { ServedShadow } from "./served_shadow.ts";
 import type { Session } from "./session.ts";
 import { uriOfPath } from "./uris.ts";
 
@@ -23,7 +23,7 @@ interface Status {
 }
 
 interface OpenDraft {
-  home: Home;
+  served: ServedShadow;
   status: Status;
   /** What it said when it was last refused, and why that was. */
   refusal?: { content: string; message: string };
@@ -34,7 +34,7 @@ interface OpenDraft {
 /** A draft that has served may still be open in an editor, so it is not removed at once. */
 const KEPT_MS = 24 * 60 * 60 * 1000;
 
-export function draftsFolderOf({ shadow }: Home): string {
+export function draftsFolderOf({ shadow }: ServedShadow): string {
   return `${shadow.stateFolder}/drafts`;
 }
 
@@ -46,19 +46,19 @@ export class Drafts {
   constructor(private session: Session) {}
 
   /** Opens a new draft; or one on the same anchor that was refused, so that its text is not lost. */
-  async start(home: Home, draft: Draft & { anchor: string }): Promise<string> {
+  async start(served: ServedShadow, draft: Draft & { anchor: string }): Promise<string> {
     const refused = [...this.#open].find(([, open]) =>
-      open.refusal && open.home === home && open.status.anchor === draft.anchor && draft.text === ""
+      open.refusal && open.served === served && open.status.anchor === draft.anchor && draft.text === ""
     );
     const name = `${slugOf(draft.anchor.split(/::|\//).at(-1)!)}-${crypto.randomUUID().slice(0, 6)}`;
-    const path = refused?.[0] ?? `${draftsFolderOf(home)}/${name}.md`;
+    const path = refused?.[0] ?? `${draftsFolderOf(served)}/${name}.md`;
     if (!refused) {
       const content = printDraft(draft);
       // Text that comes with a draft was refused, and is tried again only once it is saved with a change.
       const refusal = draft.text ? { content, message: "This note is not recorded yet." } : undefined;
       writeAtomically(path, content);
       this.#keep(path, {
-        home,
+        served,
         refusal,
         status: { version: 1, pid: Deno.pid, anchor: draft.anchor, filed: null, note: null },
       });
@@ -82,8 +82,8 @@ export class Drafts {
   }
 
   /** Takes over the drafts of servers that have ended. */
-  async adopt(home: Home): Promise<void> {
-    const folder = draftsFolderOf(home);
+  async adopt(served: ServedShadow): Promise<void> {
+    const folder = draftsFolderOf(served);
     if (!statOf(folder)) return;
     for (const { name } of [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith(".md.json"))) {
       const path = `${folder}/${name.slice(0, -".json".length)}`;
@@ -93,14 +93,14 @@ export class Drafts {
       const isDone = draft.text === "" || JSON.stringify(draft) === status.filed;
       if (isDone && Date.now() - (statOf(path)?.mtime?.getTime() ?? 0) > KEPT_MS) {
         for (const file of [path, `${path}.json`].filter((file) => statOf(file))) Deno.removeSync(file);
-      } else this.#keep(path, { home, status: { ...status, pid: Deno.pid }, isLeftOver: true });
+      } else this.#keep(path, { served, status: { ...status, pid: Deno.pid }, isLeftOver: true });
     }
     await this.fileAll();
   }
 
   async #file(path: string): Promise<void> {
     const open = this.#open.get(path)!;
-    const { home, status } = open;
+    const { served, status } = open;
     const { editor, workspace, publisher } = this.session;
     const content = readIfThere(path) ?? "";
     const draft = parseDraft(content, status.anchor);
@@ -114,12 +114,12 @@ export class Drafts {
           "../notes/write/record.ts",
           import.meta,
         );
-        const note = await record(await home.project, draft, { replaces: status.note ?? undefined });
+        const note = await record(await served.project, draft, { replaces: status.note ?? undefined });
         // A note that was there before is not this draft's to replace.
         const added = note.outcome === "added" ? { path: note.path, id: note.id } : null;
-        this.#keep(path, { home, status: { ...status, filed, note: added } });
+        this.#keep(path, { served, status: { ...status, filed, note: added } });
         editor.say(editor.brief(`${status.note ? "Updated the" : "Recorded a"} note on ${placeOf(note)}.`));
-        this.session.refresh(home);
+        this.session.refresh(served);
       } catch (error) {
         open.refusal = { content, message: messageOf(error) };
         if (open.isLeftOver) editor.warn(`A draft is not recorded: ${messageOf(error)} It is in ${path}`);

@@ -44,7 +44,7 @@ export class Publisher {
     const findings = await findingsOf(document).catch(unlessRefused([]));
     if (workspace.documents.get(uri) !== document || document.buffer.version !== version) return;
     const uris = new Map<string, string>();
-    const uriOf = (file: string) => uris.get(file) ?? uris.set(file, workspace.uriOf(document.home, file)).get(file)!;
+    const uriOf = (file: string) => uris.get(file) ?? uris.set(file, workspace.uriOf(document.served, file)).get(file)!;
     const items = findings.map((finding) =>
       this.#items.get(finding) ?? this.#items.set(finding, itemOf(toDiagnostic(finding, uriOf))).get(finding)!
     );

@@ -6,7 +6,7 @@ import { Disk } from "./disk.ts";
 import { type Document, guardKey } from "./document.ts";
 import { Drafts } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
-import type { Home } from "./home.ts";
+import type { ServedShadow } from "./served_shadow.ts";
 import { Publisher } from "./publisher.ts";
 import { Workspace } from "./workspace.ts";
 
@@ -26,7 +26,7 @@ export class Session {
   #writes = new Set<Promise<unknown>>();
 
   constructor(readonly editor: Editor, params: InitializeParams) {
-    this.workspace = new Workspace(editor, params, () => this.reload([...this.workspace.homes.values()]));
+    this.workspace = new Workspace(editor, params, () => this.reload([...this.workspace.shadows.values()]));
     this.publisher = new Publisher(this.workspace, this.drafts);
   }
 
@@ -37,10 +37,10 @@ export class Session {
     await this.publisher.publish(document);
     const isNewlyWatched = this.disk.watch();
     // What changed before the watch began would else go unseen.
-    if (isNewlyWatched) this.#rehome();
-    const { home } = document;
-    this.disk.greet(home);
-    if (!home.isLinked) await home.link().then(() => this.show(this.workspace.documentsIn(home)));
+    if (isNewlyWatched) this.#reassign();
+    const { served } = document;
+    this.disk.greet(served);
+    if (!served.isLinked) await served.link().then(() => this.show(this.workspace.documentsIn(served)));
     else if (isNewlyWatched) await this.show([document]);
     const view = await document.view();
     if (view?.outline) await document.warm(view).catch(unlessRefused(null));
@@ -76,21 +76,21 @@ export class Session {
   changedFolders(added: string[], removed: string[]): void {
     const { workspace } = this;
     workspace.folders = [...workspace.folders.filter((folder) => !removed.includes(folder)), ...added];
-    this.#rehome();
+    this.#reassign();
   }
 
   /** Shows a shadow anew, after it has changed. */
-  async refresh(home: Home): Promise<void> {
-    await this.show(this.workspace.documentsIn(home));
-    if (this.disk.watch()) await this.show(this.workspace.documentsIn(home));
-    if (home.isOutdated) this.reload([home]);
-    else this.#relink(home);
+  async refresh(served: ServedShadow): Promise<void> {
+    await this.show(this.workspace.documentsIn(served));
+    if (this.disk.watch()) await this.show(this.workspace.documentsIn(served));
+    if (served.isOutdated) this.reload([served]);
+    else this.#relink(served);
   }
 
-  reload(homes: Home[]): void {
-    for (const home of homes) {
-      home.reload(this.workspace.settings.current);
-      this.refresh(home);
+  reload(shadows: ServedShadow[]): void {
+    for (const served of shadows) {
+      served.reload(this.workspace.settings.current);
+      this.refresh(served);
     }
   }
 
@@ -99,7 +99,7 @@ export class Session {
     for (const document of documents) document.outdated();
     await Promise.all(documents.map((document) => document.attach()));
     await Promise.all(documents.map((document) => this.publisher.publish(document)));
-    if (documents.some(({ home }) => home.shadow.exists())) this.editor.refreshLenses();
+    if (documents.some(({ served }) => served.shadow.exists())) this.editor.refreshLenses();
   }
 
   /** Aborted once the editor is on its way out, to stop work that can be done again. */
@@ -125,21 +125,23 @@ export class Session {
 
   async close(): Promise<void> {
     await this.finishWrites();
-    await Promise.allSettled([...this.workspace.homes.values()].map((home) => home.close()));
+    await Promise.allSettled([...this.workspace.shadows.values()].map((served) => served.close()));
   }
 
-  #rehome(): void {
-    for (const home of new Set(this.workspace.rehome())) this.refresh(home);
+  #reassign(): void {
+    for (const served of new Set(this.workspace.reassign())) this.refresh(served);
   }
 
   /** Links take a look at the whole shadow, so they follow later, and only for the files whose links have changed. */
-  async #relink(home: Home): Promise<void> {
-    const { links } = await home.project;
-    const documents = this.workspace.documentsIn(home);
-    const linksOf = ({ file }: Document) => home.isLinked && file !== null && links.into(file).join("\n");
+  async #relink(served: ServedShadow): Promise<void> {
+    const { links } = await served.project;
+    const documents = this.workspace.documentsIn(served);
+    const linksOf = ({ file }: Document) => served.isLinked && file !== null && links.into(file).join("\n");
     const before = new Map(documents.map((document) => [document, linksOf(document)]));
-    await home.link();
-    await this.show(this.workspace.documentsIn(home).filter((document) => linksOf(document) !== before.get(document)));
+    await served.link();
+    await this.show(
+      this.workspace.documentsIn(served).filter((document) => linksOf(document) !== before.get(document)),
+    );
   }
 
   #showDependentsOf(edited: Document): void {
@@ -148,7 +150,9 @@ export class Session {
     this.#pause = setTimeout(() => {
       const changed = [...this.#edited].filter(({ file }) => file !== null);
       const depends = (document: Document) =>
-        changed.some((other) => other !== document && other.home === document.home && document.restsOn(other.file!));
+        changed.some((other) =>
+          other !== document && other.served === document.served && document.restsOn(other.file!)
+        );
       this.#edited.clear();
       this.show([...this.workspace.documents.values()].filter(depends));
     }, PAUSE_MS);

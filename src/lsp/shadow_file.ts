@@ -13,13 +13,13 @@ import type { Workspace } from "./workspace.ts";
 
 /** The saved note whose entry holds a position, and all under the same heading. A cross-cutting note is its whole file. */
 export async function notesInShadowAt(
-  { shadowPath: path, buffer, home }: Document,
+  { shadowPath: path, buffer, served }: Document,
   { line }: Position,
 ): Promise<{ here: Note[]; beside: Note[] }> {
   const typed = path !== null && holdsNotes(path) ? parseNotes(path, buffer.getText()).notes : [];
   const under = typed.find(({ entry }) => !entry || (entry.start <= line && line < entry.end));
   if (!under) return { here: [], beside: [] };
-  const project = await home.project;
+  const project = await served.project;
   const saved = project.files.read(under.path).notes;
   const beside = await assess(project, saved.filter(({ anchor }) => anchor?.symbol === under.anchor?.symbol));
   return { here: beside.filter(({ id }) => id === under.id).slice(0, 1), beside };
@@ -30,15 +30,15 @@ export async function definition(
   document: Document,
   position: Position,
 ): Promise<Location[] | null> {
-  const { shadowPath, home } = document;
+  const { shadowPath, served } = document;
   if (shadowPath === null || !shadowPath.endsWith(".md")) return null;
-  const { sources } = await home.project;
+  const { sources } = await served.project;
   for (const { file, symbol } of anchorsAt(shadowPath, document.buffer.getText(), position)) {
     const source = await Promise.try(() => sources.get(file)).catch(unlessRefused(null));
     if (!source) continue;
     const symbols = symbol === null ? [] : resolveSymbol((await source.outline()).symbols, symbol);
     const ranges = symbols.length > 0 ? symbols.map(({ nameRange }) => nameRange) : [lineRange(0)];
-    return ranges.map((range) => ({ uri: workspace.uriOf(home, file), range }));
+    return ranges.map((range) => ({ uri: workspace.uriOf(served, file), range }));
   }
   return null;
 }

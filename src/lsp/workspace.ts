@@ -7,7 +7,7 @@ import { Memo } from "../memo.ts";
 import { Shadow } from "../store/shadow.ts";
 import { Document } from "./document.ts";
 import type { Editor } from "./editor.ts";
-import { Home } from "./home.ts";
+import { ServedShadow } from "./served_shadow.ts";
 import { EditorSettings } from "./settings.ts";
 import { isWithin, pathOfUri, uriOfPath } from "./uris.ts";
 
@@ -15,7 +15,7 @@ import { isWithin, pathOfUri, uriOfPath } from "./uris.ts";
 export class Workspace {
   readonly documents = new Map<string, Document>();
   /** By root. */
-  readonly homes = new Map<string, Home>();
+  readonly shadows = new Map<string, ServedShadow>();
   readonly settings: EditorSettings;
   folders: string[];
   /** Where the user was last seen, for commands that come with no argument. */
@@ -33,7 +33,7 @@ export class Workspace {
   open(buffer: TextDocument): Document | null {
     const path = pathOfUri(buffer.uri);
     if (path === null) return null;
-    const document = new Document(buffer, path, this.homeOf(path));
+    const document = new Document(buffer, path, this.shadowOf(path));
     this.documents.set(buffer.uri, document);
     this.notice(document);
     return document;
@@ -58,60 +58,60 @@ export class Workspace {
   }
 
   /** The project that a draft or a page is for. They are kept outside it. */
-  ownerOf(path: string): Home | undefined {
-    return this.homes.values().find(({ shadow }) => isWithin(realPathOf(shadow.stateFolder), realPathOf(path)));
+  ownerOf(path: string): ServedShadow | undefined {
+    return this.shadows.values().find(({ shadow }) => isWithin(realPathOf(shadow.stateFolder), realPathOf(path)));
   }
 
   /** The nearest shadow above a path, or the one that a first note would start. */
-  homeOf(path: string): Home {
+  shadowOf(path: string): ServedShadow {
     const owner = this.ownerOf(path);
     if (owner) return owner;
     const folder = this.folders.filter((folder) => isWithin(folder, path)).sort((a, b) => b.length - a.length)[0];
     const shadow = Shadow.around(path, folder ?? parentOf(path)!);
-    let home = this.homes.get(shadow.root);
-    if (!home) this.homes.set(shadow.root, home = new Home(shadow, this.editor, this.settings.current));
+    let served = this.shadows.get(shadow.root);
+    if (!served) this.shadows.set(shadow.root, served = new ServedShadow(shadow, this.editor, this.settings.current));
     const below = realPathOf(path).slice(shadow.root.length);
-    if (path.endsWith(below)) home.spelledRoot = path.slice(0, path.length - below.length);
-    return home;
+    if (path.endsWith(below)) served.spelledRoot = path.slice(0, path.length - below.length);
+    return served;
   }
 
   /** The workspace folders' own shadows. A folder that has none may hold projects that do. */
-  folderHomes(): Home[] {
+  folderShadows(): ServedShadow[] {
     return this.folders.filter((folder) => statOf(folder)?.isDirectory).flatMap((folder) => {
-      const own = this.homeOf(folder);
+      const own = this.shadowOf(folder);
       if (own.shadow.exists()) return [own];
       const children = [...Deno.readDirSync(folder)].map(({ name }) => `${folder}/${name}`);
       const hasShadow = (child: string) => existsSync(`${child}/${SHADOW_FOLDER}`);
-      return [...children.filter(hasShadow).sort().map((child) => this.homeOf(child)), own];
+      return [...children.filter(hasShadow).sort().map((child) => this.shadowOf(child)), own];
     });
   }
 
-  /** Call when a `.shadow/` or a folder has come or gone, and some files may belong to another. Gives their new homes. */
-  rehome(): Home[] {
+  /** Call when a `.shadow/` or a folder has come or gone, and some files may belong to another. Returns the shadows that gained files. */
+  reassign(): ServedShadow[] {
     return [...this.documents.values()].flatMap((document) => {
-      const home = this.homeOf(document.spelledPath);
-      return home === document.home ? [] : [document.home = home];
+      const served = this.shadowOf(document.spelledPath);
+      return served === document.served ? [] : [document.served = served];
     });
   }
 
   /** Closes the projects with no shadow and no open file, such as that of a library which was only looked at. */
   dropUnused(): void {
-    const used = new Set([...this.documents.values()].map(({ home }) => home));
-    const unused = [...this.homes.values()].filter((home) =>
-      !used.has(home) && !home.shadow.exists() && !statOf(home.shadow.stateFolder)
+    const used = new Set([...this.documents.values()].map(({ served }) => served));
+    const unused = [...this.shadows.values()].filter((served) =>
+      !used.has(served) && !served.shadow.exists() && !statOf(served.shadow.stateFolder)
     );
-    for (const home of unused) {
-      this.homes.delete(home.shadow.root);
-      home.close();
+    for (const served of unused) {
+      this.shadows.delete(served.shadow.root);
+      served.close();
     }
   }
 
-  documentsIn(home: Home): Document[] {
-    return [...this.documents.values()].filter((document) => document.home === home);
+  documentsIn(served: ServedShadow): Document[] {
+    return [...this.documents.values()].filter((document) => document.served === served);
   }
 
   /** A project file's URI as the editor would spell it, so that it opens no second buffer. */
-  uriOf({ shadow, spelledRoot }: Home, file: string): string {
+  uriOf({ shadow, spelledRoot }: ServedShadow, file: string): string {
     const path = `${spelledRoot}/${file}`;
     return this.#at(`${shadow.root}/${file}`)?.uri ?? this.#uris.get(path, "", () => uriOfPath(path));
   }

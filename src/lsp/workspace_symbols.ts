@@ -17,9 +17,12 @@ const MOST = 50;
 
 /** The notes that match a query, each at the code that it is about. */
 export async function workspaceSymbols(workspace: Workspace, query: string): Promise<SymbolInformation[]> {
-  const homes = new Set([...workspace.folderHomes(), ...[...workspace.documents.values()].map(({ home }) => home)]);
-  const found = [...homes].filter(({ shadow }) => shadow.exists()).map(async (home) => {
-    const project = await home.project;
+  const shadows = new Set([
+    ...workspace.folderShadows(),
+    ...[...workspace.documents.values()].map(({ served }) => served),
+  ]);
+  const found = [...shadows].filter(({ shadow }) => shadow.exists()).map(async (served) => {
+    const project = await served.project;
     const notes = query.trim() === ""
       ? await firstNotes(project)
       : (await search(project, query, { limit: MOST })).notes;
@@ -28,7 +31,7 @@ export async function workspaceSymbols(workspace: Workspace, query: string): Pro
       const labels = note.labels.map((label) => `[${label}] `).join("");
       // Editors filter by name, so it holds all that the user may have typed.
       const name = shorten(`${note.symbol ? `${note.symbol}: ` : ""}${labels}${oneLine(note.text)}`, 300);
-      const location = { uri: workspace.uriOf(home, file), range };
+      const location = { uri: workspace.uriOf(served, file), range };
       return { name, kind: SymbolKind.String, containerName: placeOf(note), location };
     }));
   });

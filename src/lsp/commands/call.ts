@@ -7,7 +7,7 @@ import type { Project } from "../../notes/project.ts";
 import type { Position } from "../../symbols/types.ts";
 import type { Document } from "../document.ts";
 import type { Editor } from "../editor.ts";
-import type { Home } from "../home.ts";
+import type { ServedShadow } from "../served_shadow.ts";
 import type { Session } from "../session.ts";
 import { pathOfUri, uriOfPath } from "../uris.ts";
 import type { Argument } from "./argument.ts";
@@ -18,7 +18,7 @@ const KEPT_PAGES = 20;
 export interface Call {
   session: Session;
   editor: Editor;
-  home: Home;
+  served: ServedShadow;
   project: Project;
   argument: Argument;
   /** The source file: the one named, or the one whose shadow is named, or else the one that the user was last seen in. */
@@ -37,17 +37,26 @@ export async function callOf(session: Session, given: Argument): Promise<Call> {
   const document = uri === undefined ? undefined : workspace.find(uri);
   const path = uri === undefined ? null : pathOfUri(uri);
   if (uri !== undefined && path === null) throw new UserError("This buffer is no file; save it in a project first.");
-  const fallback = [...workspace.documents.values()].at(-1)?.home ?? workspace.folderHomes()[0];
-  const home = document?.home ?? (path === null ? fallback : workspace.homeOf(path));
-  if (!home) throw new UserError("No folder is open; open a file of the project first.");
-  const project = await home.project;
-  await Promise.all(workspace.documentsIn(home).map((open) => open.attach()));
+  const fallback = [...workspace.documents.values()].at(-1)?.served ?? workspace.folderShadows()[0];
+  const served = document?.served ?? (path === null ? fallback : workspace.shadowOf(path));
+  if (!served) throw new UserError("No folder is open; open a file of the project first.");
+  const project = await served.project;
+  await Promise.all(workspace.documentsIn(served).map((open) => open.attach()));
 
-  const relative = path && home.shadow.relative(realPathOf(path));
+  const relative = path && served.shadow.relative(realPathOf(path));
   const inShadow = `${SHADOW_FOLDER}/`;
   const file = relative?.startsWith(inShadow) ? sourceOf(relative.slice(inShadow.length)) : relative;
   const position = file !== relative ? undefined : argument.position ?? (argument.uri ? undefined : focus?.position);
-  return { session, editor, home, project, argument, file: file && isSafePath(file) ? file : null, position, document };
+  return {
+    session,
+    editor,
+    served,
+    project,
+    argument,
+    file: file && isSafePath(file) ? file : null,
+    position,
+    document,
+  };
 }
 
 /** The symbol at the call's position, or else its file. */
@@ -59,12 +68,12 @@ export async function anchorOf({ project, file, position }: Call): Promise<Ancho
 
 /** Shows what is too long for a message, in a file outside the working tree. */
 export async function showPage(
-  { editor, home }: Call,
+  { editor, served }: Call,
   name: string,
   text: string,
 ): Promise<void> {
   // Helix does not reload a file, so each page has a folder of its own.
-  const folder = `${home.shadow.stateFolder}/pages`;
+  const folder = `${served.shadow.stateFolder}/pages`;
   const path = `${folder}/${Date.now().toString(36)}/${name}`;
   writeAtomically(path, `${text.trimEnd()}\n`);
   const old = [...Deno.readDirSync(folder)].map(({ name }) => name).sort().slice(0, -KEPT_PAGES);

@@ -29,8 +29,8 @@ export async function forget(call: Call): Promise<Discovery | null> {
   return note && await done(call, "Forgot", await corrections.forget(call.project, note));
 }
 
-export async function done({ session, editor, home, document }: Call, what: string, note: Note): Promise<Discovery> {
-  await session.refresh(home);
+export async function done({ session, editor, served, document }: Call, what: string, note: Note): Promise<Discovery> {
+  await session.refresh(served);
   const reload = editor.name === "helix" && document?.shadowPath ? " (:reload shows it)" : "";
   editor.say(editor.brief(`${what}${reload}: ${note.text}`));
   return toDiscovery(note);

@@ -6,20 +6,20 @@ import { anchorOf, type Call, showPage } from "./call.ts";
 
 /** About a symbol, a file or a folder. With no `uri` the planner chooses from the whole project. */
 export async function dream(call: Call): Promise<{ campaign: string }> {
-  const { session, editor, home, project, file, argument: { uri, agent, count } } = call;
-  const isFolder = file !== null && statOf(`${home.shadow.root}/${file}`)?.isDirectory;
+  const { session, editor, served, project, file, argument: { uri, agent, count } } = call;
+  const isFolder = file !== null && statOf(`${served.shadow.root}/${file}`)?.isDirectory;
   const scope = uri === undefined || file === null ? undefined : isFolder ? file : printAnchor(await anchorOf(call));
   const { id, agent: dreamer } = await campaigns.startCampaign(project, { scope, agent, count });
   const awaited = campaigns.describeAwaitedTrust(project);
   if (awaited) editor.warn(awaited);
   else editor.say(editor.brief(`Dreaming about ${scope ?? "the project"}, with ${dreamer}.`));
-  follow(session, home, id);
+  follow(session, served, id);
   return { campaign: id };
 }
 
 /** A line for what is running; else a page on the last campaign. */
 export async function dreamStatus(call: Call): Promise<{ campaigns: campaigns.CampaignState[] }> {
-  const { editor, home: { shadow } } = call;
+  const { editor, served: { shadow } } = call;
   const running = campaigns.runningCampaigns(shadow);
   const shown = running.length > 0 ? running : campaigns.listCampaigns(shadow).slice(0, 1);
   if (running.length === 0 && shown.length > 0) await showPage(call, "dreams.txt", campaigns.summarize(shown[0]));
@@ -27,8 +27,8 @@ export async function dreamStatus(call: Call): Promise<{ campaigns: campaigns.Ca
   return { campaigns: shown };
 }
 
-export function dreamCancel({ editor, home }: Call): { cancelled: string[] } {
-  const cancelled = campaigns.cancelCampaigns(home.shadow).map(({ id }) => id);
+export function dreamCancel({ editor, served }: Call): { cancelled: string[] } {
+  const cancelled = campaigns.cancelCampaigns(served.shadow).map(({ id }) => id);
   editor.say(cancelled.length > 0 ? "Cancelling; finished dreams are kept." : "No dream is running.");
   return { cancelled };
 }

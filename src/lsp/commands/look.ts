@@ -27,10 +27,10 @@ export async function open(call: Call): Promise<void> {
 }
 
 export function openEntry(
-  { session, editor, home }: Call,
+  { session, editor, served }: Call,
   { path, line }: { path: string; line: number },
 ): Promise<void> {
-  return editor.open(session.workspace.uriOf(home, `${SHADOW_FOLDER}/${path}`), { line });
+  return editor.open(session.workspace.uriOf(served, `${SHADOW_FOLDER}/${path}`), { line });
 }
 
 /** One warning by its id; else those at a position, or failing that in the file; with no file, in every open one. */

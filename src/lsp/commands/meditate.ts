@@ -14,9 +14,9 @@ const QUESTIONS = {
 };
 
 export async function meditate(call: Call): Promise<unknown> {
-  const { session, editor, home, project } = call;
+  const { session, editor, served, project } = call;
   const { changes, pairs, disputed } = await editor.withProgress("Meditating", () => tidying.meditate(project));
-  await session.refresh(home);
+  await session.refresh(served);
   const entry = ({ path, line, text }: Note) => `  ${SHADOW_FOLDER}/${path}:${line + 1}: ${oneLine(text)}`;
   const paragraphs = [
     `${plural(changes.length, "change")} made, ${plural(pairs.length + disputed.length, "question")} for you.`,

@@ -3,7 +3,7 @@ import { type Call, showResult } from "./call.ts";
 
 /** Runs a plugin's command. Neovim runs only those that a server named at its start, which is before plugins load. */
 export async function run(call: Call): Promise<CommandOutcome | { commands: string[] }> {
-  const { session, editor, home, project, argument: { command = call.argument.text, argument } } = call;
+  const { session, editor, served, project, argument: { command = call.argument.text, argument } } = call;
   if (command === undefined) {
     const commands = (await project.plugins.commands()).map(({ name }) => name);
     editor.say(commands.length > 0 ? `Plugins add ${commands.join(", ")}.` : "No plugin adds a command here.");
@@ -11,7 +11,7 @@ export async function run(call: Call): Promise<CommandOutcome | { commands: stri
   }
   const outcome = await editor.withProgress(command, () => runCommand(project, command, argument));
   const { message, recorded } = outcome;
-  if (recorded.length > 0) await session.refresh(home);
+  if (recorded.length > 0) await session.refresh(served);
   await showResult(call, "plugin.txt", message || `Ran ${command}.`);
   return outcome;
 }

@@ -4,7 +4,7 @@ import { type Call, showResult } from "./call.ts";
 
 export async function reconcile(call: Call): Promise<dreams.Reconciliation> {
   const result = await call.editor.withProgress("Reconciling", () => dreams.reconcile(call.project));
-  await call.session.refresh(call.home);
+  await call.session.refresh(call.served);
   await showResult(call, "reconcile.txt", summarize(result, {}));
   return result;
 }

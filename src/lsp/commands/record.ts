@@ -11,18 +11,18 @@ import { uriOfPath } from "../uris.ts";
 import { anchorOf, type Call } from "./call.ts";
 
 export async function record(call: Call): Promise<Discovery | { draft: string }> {
-  const { session, home, project, argument: { text = "", labels, alsoInvolves, comment } } = call;
+  const { session, served, project, argument: { text = "", labels, alsoInvolves, comment } } = call;
   if (comment) return await recordComment(call);
   const draft = { anchor: call.argument.anchor ?? printAnchor(await anchorOf(call)), text, labels, alsoInvolves };
   if (text.trim() === "") {
     const anchor = printAnchor(await locate(project, draft.anchor));
-    return { draft: uriOfPath(await session.drafts.start(home, { ...draft, anchor, text: "" })) };
+    return { draft: uriOfPath(await session.drafts.start(served, { ...draft, anchor, text: "" })) };
   }
   try {
     return await store(call, draft);
   } catch (error) {
     // What the user typed must outlive the refusal.
-    await session.drafts.start(home, draft).catch(() => {});
+    await session.drafts.start(served, draft).catch(() => {});
     throw error;
   }
 }
@@ -46,13 +46,13 @@ async function recordComment(call: Call): Promise<Discovery> {
   const discovery = await store(call, draft).finally(() => document.edited());
   const isDeleted = document.buffer.version === version && await editor.edit(uri, version, deletion);
   if (!isDeleted) editor.warn("Recorded the note; delete its comment yourself.");
-  await call.session.refresh(call.home);
+  await call.session.refresh(call.served);
   return discovery;
 }
 
-async function store({ session, editor, home, project }: Call, draft: Draft): Promise<Discovery> {
+async function store({ session, editor, served, project }: Call, draft: Draft): Promise<Discovery> {
   const note = await recordNote(project, draft);
-  await session.refresh(home);
+  await session.refresh(served);
   editor.say(
     editor.brief(`${note.outcome === "added" ? "Recorded a" : "Merged it into the same"} note on ${placeOf(note)}.`),
   );

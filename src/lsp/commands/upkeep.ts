@@ -14,24 +14,24 @@ import { anchorOf, type Call, showResult } from "./call.ts";
 import { chooseNote, notesHere } from "./choose.ts";
 import { done } from "./correct.ts";
 
-export async function init({ session, editor, home, project, argument }: Call): Promise<unknown> {
+export async function init({ session, editor, served, project, argument }: Call): Promise<unknown> {
   const { sparse, local } = argument;
   const { changes: _, ...counts } = await editor.withProgress(
     "Starting the shadow",
     (progress) => upkeep.init(project, { sparse, local, onProgress: shownIn(progress) }),
   );
-  await session.refresh(home);
+  await session.refresh(served);
   editor.say(`The shadow covers ${plural(counts.files, "file")}, with ${plural(counts.discoveries, "note")}.`);
   return counts;
 }
 
 export async function update(call: Call): Promise<upkeep.UpdateResult> {
-  const { session, editor, home, project } = call;
+  const { session, editor, served, project } = call;
   const result = await editor.withProgress(
     "Updating",
     (progress) => upkeep.update(project, { onProgress: shownIn(progress) }),
   );
-  await session.refresh(home);
+  await session.refresh(served);
   const ofNotes = result.changes.filter(({ id }) => id !== undefined);
   const counts = [...Map.groupBy(ofNotes, ({ type }) => type)].map(([type, { length }]) =>
     `${plural(length, "note")} ${type}`
@@ -76,14 +76,14 @@ async function bestHome({ project, editor }: Call, note: Note): Promise<Anchor> 
 
 /** The editor has renamed files or folders, and their shadows follow. Paths are absolute. */
 export async function followRenames(session: Session, renames: { from: string; to: string }[]): Promise<void> {
-  for (const [home, here] of Map.groupBy(renames, ({ from }) => session.workspace.homeOf(from))) {
+  for (const [served, here] of Map.groupBy(renames, ({ from }) => session.workspace.shadowOf(from))) {
     const inside = here.flatMap((rename) => {
-      const from = home.shadow.relative(rename.from);
-      const to = home.shadow.relative(rename.to);
+      const from = served.shadow.relative(rename.from);
+      const to = served.shadow.relative(rename.to);
       return from !== null && to !== null ? [{ from, to }] : [];
     });
-    await upkeep.renameFiles(await home.project, inside);
-    await session.refresh(home);
+    await upkeep.renameFiles(await served.project, inside);
+    await session.refresh(served);
   }
 }
 

@@ -7,7 +7,7 @@ import { notesHere } from "./choose.ts";
 
 /** Replays one note's receipt; without an id, those at the symbol or in the file; and with no file, all. */
 export async function verify(call: Call): Promise<unknown> {
-  const { session, editor, home, project, file, argument: { id } } = call;
+  const { session, editor, served, project, file, argument: { id } } = call;
   const here = id === undefined && file !== null
     ? (await notesHere(call, ({ history }) => history.receipt !== null)).notes
     : null;
@@ -19,7 +19,7 @@ export async function verify(call: Call): Promise<unknown> {
     ({ count }) => receipts.verify(project, { ids, near: file ?? undefined, signal, onProgress: count }),
     () => cancel.abort(),
   );
-  await session.refresh(home);
+  await session.refresh(served);
   await showResult(call, "verify.txt", describe(results, file));
   return {
     discoveries: results.map(({ note, outcome, reason }) => ({ ...toDiscovery(note), replay: { outcome, reason } })),

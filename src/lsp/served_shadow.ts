@@ -12,7 +12,7 @@ const AWAITS_TRUST = "This repository's plugins and commands wait for `shadow-ls
 const PATIENCE_MS = 1000;
 
 /** One shadow that the editor works in, which need not exist yet. Its project is opened anew when settings change. */
-export class Home {
+export class ServedShadow {
   project: Promise<Project>;
   /** Whether it is known which notes involve which files. That takes a look at the whole shadow, so opening does not wait. */
   isLinked = false;
