@@ -3,10 +3,8 @@
  * than all the rest of a hook. Wherever the text leaves a doubt, this gives no answer, and the file is parsed.
  */
 import type { SourceFile } from "../code/sources.ts";
-import { lazy } from "../lazy.ts";
-import type { Grammar } from "../symbols/grammar.ts";
 import { Page } from "../symbols/layout.ts";
-import { grammarOf } from "../symbols/registry.ts";
+import { grammarOf, loadGrammar } from "../symbols/registry.ts";
 import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 
 /** Tokens that a formatter may add or take away. `u` is Python's old string prefix. */
@@ -31,8 +29,7 @@ export async function outlineAfterBodyEdit(before: SourceFile, text: string): Pr
   const touched = [...old.slice(Math.min(start, last), end), ...now.slice(start, end + growth)];
   if (!touched.every(isInside)) return undefined;
 
-  const { grammar } = await lazy<{ grammar: Grammar }>(`../symbols/languages/${name}.ts`, import.meta);
-  const page = new Page("", grammar.layout ?? {});
+  const page = new Page("", (await loadGrammar(name)).layout);
   const opener = page.layout.blocks === "indent" ? ":" : "{";
   const tokensOf = (lines: string[]) => page.tokens(lines.join("\n")).map(({ text }) => text);
   if (page.layout.blocks === "end" || !opensBody(tokensOf(old.slice(first, start)), opener)) return undefined;

@@ -5,7 +5,7 @@ import { describeTrust, placeOf, toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { placesOf } from "../notes/stored.ts";
 import { lazy } from "../lazy.ts";
-import { grammarOf } from "../symbols/registry.ts";
+import { grammarOf, loadGrammar } from "../symbols/registry.ts";
 import type { Position, Range } from "../symbols/types.ts";
 import type { Document } from "./document.ts";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.ts";
@@ -62,7 +62,7 @@ async function subjectAt(document: Document, view: View, position: Position): Pr
   const defined = outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
   if (defined) return { symbol: defined.name, range: defined.nameRange };
   const reference = await document.referenceAt(view, position);
-  const used = reference && symbolUsed(outline, reference, grammarOf(source.file)!);
+  const used = reference && symbolUsed(outline, reference, await loadGrammar(grammarOf(source.file)!));
   return used ? { symbol: used.symbol.name, range: reference.range, isGuess: used.isGuess } : file;
 }
 

@@ -1,9 +1,8 @@
 import { symbolAt } from "../code/locate.ts";
+import type { Grammar } from "../symbols/grammar.ts";
 import type { CodeSymbol, Outline, Position, Range, Reference } from "../symbols/types.ts";
 
 const OWN = new Set(["self", "this", "cls", "Self", "static"]);
-/** Where a method's bare name calls it. In the other languages that would be a function of the same name. */
-const IMPLICIT_SELF = new Set(["java", "cpp", "csharp", "ruby", "kotlin", "scala", "swift"]);
 
 export function holds({ start, end }: Range, { line, character }: Position): boolean {
   return (start.line < line || (start.line === line && start.character <= character)) &&
@@ -14,7 +13,7 @@ export function holds({ start, end }: Range, { line, character }: Position): boo
 export function symbolUsed(
   outline: Outline,
   { name, qualifier, range }: Reference,
-  grammar: string,
+  { implicitSelf }: Grammar,
 ): { symbol: CodeSymbol; isGuess: boolean } | null {
   const alike = outline.symbols.filter((symbol) => symbol.name === name || symbol.name.endsWith(`.${name}`));
   const within = (scope: string) => alike.find((symbol) => symbol.name === (scope ? `${scope}.${name}` : name));
@@ -22,7 +21,7 @@ export function symbolUsed(
   const scopes = parts.map((_, index) => parts.slice(0, parts.length - index).join("."));
   const member = scopes.map(within).find(Boolean);
   const certain = qualifier === null
-    ? (IMPLICIT_SELF.has(grammar) ? member : undefined) ?? within("")
+    ? (implicitSelf ? member : undefined) ?? within("")
     : OWN.has(qualifier)
     ? member
     : within(qualifier);

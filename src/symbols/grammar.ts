@@ -1,5 +1,7 @@
 import type { Node } from "web-tree-sitter";
+import type { Modules } from "./imports.ts";
 import type { Layout } from "./layout.ts";
+import type { Dialect, Wire } from "./splice.ts";
 import type { Syntax } from "./syntax.ts";
 
 /** Where a statement stands. */
@@ -54,6 +56,11 @@ export interface Grammar {
   mask?(source: string): string;
   /** A statement that adds nothing to its block's fingerprint, such as a docstring. */
   isInert?(node: Syntax): boolean;
+  /** The project's files that a text imports. */
+  imports?(text: string, modules: Modules): string[];
+  /** Without one, evidence cannot show that a probe reached a function. */
+  wire?: Wire;
+  dialect?: Dialect;
 }
 
 export function bundled(name: string): Grammar["wasm"] {

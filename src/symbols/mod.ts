@@ -4,5 +4,5 @@ export type { Definition } from "./engine.ts";
 export { LiveOutline } from "./live.ts";
 export { outlineMany } from "./many.ts";
 export { outline, tokensOf, withTree } from "./outline.ts";
-export { FINGERPRINT_VERSION, grammarOf, hasGrammar } from "./registry.ts";
+export { FINGERPRINT_VERSION, grammarOf, hasGrammar, loadGrammar } from "./registry.ts";
 export type * from "./types.ts";

@@ -1,7 +1,7 @@
 import { Language, type ParseOptions, Parser, type Tree } from "web-tree-sitter";
 import { messageOf, UserError } from "../errors.ts";
-import { lazy } from "../lazy.ts";
 import type { Grammar } from "./grammar.ts";
+import { loadGrammar } from "./registry.ts";
 
 /** A grammar that is ready to parse. */
 export interface Loaded {
@@ -36,7 +36,7 @@ export function load(name: string): Promise<Loaded> {
 }
 
 async function loadAnew(name: string): Promise<Loaded> {
-  const { grammar } = await lazy<{ grammar: Grammar }>(`./languages/${name}.ts`, import.meta);
+  const grammar = await loadGrammar(name);
   const [bytes] = await Promise.all([readGrammar(name, ...grammar.wasm), runtime ??= Parser.init()]);
   const language = await Language.load(bytes);
   const parser = new Parser().setLanguage(language);

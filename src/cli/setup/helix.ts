@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { messageOf, UserError } from "../../errors.ts";
+import { LANGUAGES } from "../../languages.ts";
 import { decode } from "../../text.ts";
 import { changeConfig, configPath, INSTALLATION, LAUNCHER, readConfig } from "./editor_file.ts";
 import { type Defaults, parseLanguages, SERVER, withoutServer, withServer } from "./helix_languages.ts";
@@ -15,7 +16,8 @@ export const setUp: SetUp = async (_context, _target, { dryRun, remove }) => {
   const text = old.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n").replace(/(?<=[^\n])$/, "\n");
   const theirs = attempt(`${file} is not valid`, "correct it", () => languagesIn(text));
   const sample = sampleDefaults();
-  const asked = await askHelix([...new Set([...sample.keys(), ...theirs])]);
+  const ours = LANGUAGES.flatMap(({ helix, grammar }) => helix ?? grammar ?? []);
+  const asked = await askHelix([...new Set([...sample.keys(), ...ours, ...theirs])]);
   const defaults = asked ?? sample;
   const edited = attempt(`${file} cannot be edited`, `copy from ${SAMPLE} by hand`, () => {
     const edited = remove ? withoutServer(text, defaults) : withServer(text, defaults, LAUNCHER);

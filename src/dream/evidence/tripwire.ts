@@ -1,18 +1,11 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import { join } from "node:path";
 import { type Anchor, resolveSymbol } from "../../format/anchor.ts";
-import { type Definition, grammarOf, withTree } from "../../symbols/mod.ts";
+import { type Definition, grammarOf, loadGrammar, withTree } from "../../symbols/mod.ts";
+import { edited, type Splice } from "../../symbols/splice.ts";
 import { entryAt } from "../machine/paths.ts";
 import { decode } from "../../text.ts";
-import { csharp, java, kotlin, scala } from "./wires/managed.ts";
-import { c, go, rust, swift } from "./wires/native.ts";
-import { javascript, lua, php, python, ruby, shell, typescript } from "./wires/scripts.ts";
-import type { Splice, Wire } from "./wires/wire.ts";
 
-const WIRES: Record<string, Wire> = {
-  ...{ python, javascript, typescript, tsx: typescript, shell, ruby, php, lua },
-  ...{ go, rust, c, cpp: c, swift, java, kotlin, scala, csharp },
-};
 const SIGNAL_BYTES = 64 * 1024;
 
 export interface Tripwire {
@@ -30,7 +23,8 @@ export async function setTripwire(
   bytes: Uint8Array,
   folder: string,
 ): Promise<Tripwire | "not-applicable" | "not-found"> {
-  const wire = WIRES[grammarOf(file) ?? ""];
+  const grammar = grammarOf(file);
+  const wire = grammar && (await loadGrammar(grammar)).wire;
   if (!wire || symbol === null) return "not-applicable";
   // Whatever the file's encoding, the bytes that we do not touch must come back as they were.
   const encoding = isUtf8(bytes) ? "utf8" : "latin1";
@@ -63,14 +57,7 @@ function functionsOf(name: string, definitions: Definition[]): Definition[] {
 
 function applyEdits(source: string, edits: Splice[]): string {
   // `a = b = lambda: 1` is two symbols with one body.
-  const distinct = [...new Map(edits.map((edit) => [`${edit.at} ${edit.text}`, edit])).values()];
-  let result = "";
-  let done = 0;
-  for (const { at, end = at, text } of distinct.sort((a, b) => a.at - b.at)) {
-    result += source.slice(done, at) + text;
-    done = end;
-  }
-  return result + source.slice(done);
+  return edited(source, [...new Map(edits.map((edit) => [`${edit.at} ${edit.text}`, edit])).values()]);
 }
 
 function collect(path: string, output: string): string[] | null {

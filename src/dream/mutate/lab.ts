@@ -12,7 +12,7 @@ import type { Finished } from "../machine/process.ts";
 import type { Sandbox } from "../machine/sandbox.ts";
 import type { Worktree } from "../machine/worktree.ts";
 import { decodeExactly } from "../../text.ts";
-import { edited } from "./dialects.ts";
+import { edited } from "../../symbols/splice.ts";
 import type { Mutant } from "./mutants.ts";
 
 export type Site = Pick<Worktree, "path" | "top" | "scratch" | "checkout" | "env">;

@@ -1,7 +1,6 @@
 /** The changes that are worth trying in a function. Those that would most likely change nothing are left out. */
 import type { Node } from "../../symbols/mod.ts";
-import { statementsOf } from "../evidence/wires/wire.ts";
-import { type Dialect, edited } from "./dialects.ts";
+import { type Dialect, edited, statementsOf } from "../../symbols/splice.ts";
 
 export type Kind = "abort" | "abort-branch" | "boundary" | "flip" | "drop-operand" | "drop";
 
@@ -105,7 +104,9 @@ export function mutantsIn(body: Node, place: Place): Mutant[] {
         const abort = abortFrom(node.startIndex, branch.startIndex, branch, place);
         mutants.push({ ...abort, kind: "abort-branch", part: condition.text, outer: blockOf(condition) });
       }
-      if (!/^let_|^named_expression$/.test(condition.type)) add("flip", condition, dialect.negate(textOf(condition)));
+      if (!/^let_|^named_expression$/.test(condition.type)) {
+        add("flip", condition, `${dialect.not ?? "!"}(${textOf(condition)})`);
+      }
     }
     const [left, operator, right, more] = /^(?:binary_expression|(?:comparison|boolean)_operator)$/.test(node.type)
       ? node.children.filter(({ type }) => !/comment|line_continuation/.test(type))

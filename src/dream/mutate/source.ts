@@ -1,7 +1,7 @@
 /** Reads a file into plain data: its functions, the places where a run can be noticed, and the changes to try. */
 import { type Definition, type Node, withTree } from "../../symbols/mod.ts";
-import { statementsOf } from "../evidence/wires/wire.ts";
-import { DIALECTS, isProse, languageOf } from "./dialects.ts";
+import { type Dialect, isProse, statementsOf } from "../../symbols/splice.ts";
+import { dialectOf } from "./dialects.ts";
 import { abortOnEntry, type Mutant, mutantsIn } from "./mutants.ts";
 
 export interface Routine {
@@ -25,13 +25,13 @@ export interface ParsedSource {
 
 const GENERATED = /Code generated .* DO NOT EDIT|@generated/;
 
-export function readSource(file: string, text: string): Promise<ParsedSource> {
-  const dialect = DIALECTS[languageOf(file)!];
-  return withTree(file, text, (_root, definitions) => ({
+export async function readSource(file: string, text: string): Promise<ParsedSource> {
+  const dialect = await dialectOf(file);
+  return await withTree(file, text, (_root, definitions) => ({
     file,
     text,
     symbols: definitions.map(({ symbol, node }) => ({ name: symbol.name, at: node.startIndex, end: node.endIndex })),
-    routines: functionsAmong(definitions, text).map(({ symbol, body }) => {
+    routines: functionsAmong(definitions, text, dialect).map(({ symbol, body }) => {
       const place = { file, symbol: symbol.name, source: text, dialect };
       return {
         name: symbol.name,
@@ -45,30 +45,14 @@ export function readSource(file: string, text: string): Promise<ParsedSource> {
 }
 
 /** The functions that can be traced and changed. */
-export function functionsAmong(definitions: Definition[], text: string): Definition[] {
+export function functionsAmong(definitions: Definition[], text: string, dialect: Dialect): Definition[] {
   if (GENERATED.test(text.slice(0, 1000))) return [];
   const functions = definitions.filter(({ symbol, node, body }) =>
     body && /^(?:function|method|constructor|property)$/.test(symbol.kind) && !node.hasError &&
-    !isRustTest(node) && !isRustConstant(node)
+    !dialect.skips?.(node)
   );
   // `a = b = lambda: 1` is two symbols with one body.
   return [...new Map(functions.map((each) => [each.body!.startIndex, each])).values()];
-}
-
-function isRustTest(node: Node | null): boolean {
-  if (node?.type !== "function_item") return false;
-  for (; node; node = node.parent) {
-    for (let above = node.previousNamedSibling; above?.type.match(/^attribute_item$|comment$/);) {
-      if (/^#\[(?:cfg\(test\)|(?:\w+::)*(?:test|bench)\b)/.test(above.text)) return true;
-      above = above.previousNamedSibling;
-    }
-  }
-  return false;
-}
-
-/** A `const fn` can neither signal nor abort. */
-function isRustConstant(node: Node): boolean {
-  return node.children.some(({ type, text }) => type === "function_modifiers" && /\bconst\b/.test(text));
 }
 
 function linesOf(body: Node): number {

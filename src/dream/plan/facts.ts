@@ -55,7 +55,7 @@ export async function survey(project: Project, { base, scope = "", accepts }: Su
   const chosen = aim ? [aim.file] : code.length > 0 || !scope ? code : candidates;
 
   const importers = [...sources].filter((file) => hasGrammar(file) && byHand(file) && !TEST.test(file));
-  const fanIn = countFanIn(importers, (file) => readIfThere(`${shadow.root}/${file}`) ?? "");
+  const fanIn = await countFanIn(importers, (file) => readIfThere(`${shadow.root}/${file}`) ?? "");
   const churn = Map.groupBy(commits.filter((files) => files.length <= SWEEPING_FILES).flat(), (file) => file);
   const notes = await notesOn(project, chosen);
   const files = chosen.map((file): FileFacts => ({

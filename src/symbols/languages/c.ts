@@ -13,6 +13,8 @@ import {
   parts,
   type Scope,
 } from "../grammar.ts";
+import { quotedImports } from "../imports.ts";
+import { atTop, firstIn, type Wire } from "../splice.ts";
 import { maskMacros, tidy } from "./c_macros.ts";
 
 const TYPES: Record<string, string> = {
@@ -148,9 +150,39 @@ function declared(declarator: Node, statement: Node, scope: Scope): Entry[] {
   return isConstant ? leaf("constant", name, named) : [];
 }
 
+/** The signal is a declaration, as C89 wants first. It includes no header, which would come before `_GNU_SOURCE`. */
+const wire: Wire = {
+  enter: (body, { name }) =>
+    body.type === "compound_statement"
+      ? firstIn(body, `int ${name}_ __attribute__((unused)) = ${name}_AT_RUN_TIME;`)
+      : [],
+  support(_root, { head, tail, name }, source) {
+    const link = (symbol: string) => `__asm__("${Deno.build.os === "darwin" ? "_" : ""}${symbol}")`;
+    return [atTop(
+      source,
+      `#ifndef ${name}_AT_RUN_TIME
+#ifdef __cplusplus
+#define ${name}_AT_RUN_TIME (__builtin_is_constant_evaluated() ? 0 : ${name}())
+#else
+#define ${name}_AT_RUN_TIME ${name}()
+#endif
+extern int ${name}_creat(const char *, unsigned) ${link("creat")};
+extern long ${name}_write(int, const void *, unsigned long) ${link("write")};
+extern int ${name}_close(int) ${link("close")};
+static __inline__ int ${name}(void) { static int done; if (!done) { int file = ${name}_creat(${head} ${tail}, 0600);
+done = 1; ${name}_write(file, __FILE__, sizeof __FILE__ - 1); ${name}_close(file); } return 0; }
+#endif
+#line 1
+`,
+    )];
+  },
+};
+
 export const grammar: Grammar = {
   wasm: ["tree-sitter-c", "tree-sitter-c.wasm"],
   read,
+  wire,
+  imports: (text, modules) => quotedImports(text, /#\s*include/, modules),
   mask: maskMacros,
   templates: ["concatenated_string"],
   layout: { terminated: true, directives: true, literal: /R"(?<tag>\w*)\([^]*?\)\k<tag>"/ },

@@ -13,6 +13,8 @@ import {
   leaf,
   parts,
 } from "../grammar.ts";
+import { dottedImports } from "../imports.ts";
+import { around, firstIn, type Signal, type Splice, statementsOf, type Wire } from "../splice.ts";
 import { replace } from "../syntax.ts";
 
 function read(node: Node): Entry[] {
@@ -80,9 +82,44 @@ function declared(declarator: Node, statement: Node): Entry[] {
     : [];
 }
 
+const wire: Wire = { enter: enterCsharp };
+
+function enterCsharp(body: Node, signal: Signal): Splice[] {
+  const path = `string.Concat(${signal.head}, ${signal.tail})`;
+  const owner = body.parent!;
+  const text = `if (!global::System.IO.File.Exists(${path})) { ` +
+    `try { global::System.IO.File.WriteAllText(${path}, ""); } catch (global::System.IO.IOException) {} }`;
+  if (body.type === "block") return firstIn(body, text);
+  if (body.type === "accessor_list") {
+    return statementsOf(body).flatMap((accessor) => accessor.childForFieldName("body") ?? [])
+      .flatMap((each) => enterCsharp(each, signal));
+  }
+  if (owner.type === "lambda_expression") {
+    const action = /\b(?:Action|EventHandler)\b/.test(owner.parent?.parent?.firstChild?.text ?? "");
+    return around(body, `{ ${text} ${action ? "" : "return "}`, "; }");
+  }
+  const [value] = statementsOf(body);
+  const semicolon = owner.lastChild;
+  if (body.type !== "arrow_expression_clause" || !value || semicolon?.type !== ";") return [];
+  const header = owner.text.slice(0, body.startIndex - owner.startIndex);
+  const givesNothing = /structor/.test(owner.type) || value.type === "throw_expression" ||
+    /\bvoid\s+[^(]*\(|\basync\s+[\w.]*Task\s|\b(?:set|init|add|remove)\s*$/.test(header);
+  const getter = /^(?:property|indexer)_/.test(owner.type);
+  return [
+    {
+      at: body.startIndex,
+      end: value.startIndex,
+      text: `{ ${getter ? "get { " : ""}${text} ${givesNothing ? "" : "return "}`,
+    },
+    { at: semicolon.endIndex, text: getter ? " } }" : " }" },
+  ];
+}
+
 export const grammar: Grammar = {
   wasm: bundled("c-sharp"),
   read,
+  wire,
+  imports: (text, modules) => dottedImports(text, "using", modules),
   implicitSelf: true,
   templates: ["interpolated_string_expression"],
   layout: { terminated: true, directives: true, literal: /@\$?"(?:[^"]|"")*"/, strings: ['"""'] },

@@ -11,6 +11,8 @@ import {
   leaf,
   parts,
 } from "../grammar.ts";
+import { firstFound, type Modules } from "../imports.ts";
+import { type Dialect, firstIn, TRACE_MARK, type Wire } from "../splice.ts";
 import { tidyNumber, unwrap } from "../syntax.ts";
 
 function read(node: Node): Entry[] {
@@ -58,9 +60,62 @@ function variables(spec: Node): Entry[] {
   });
 }
 
+const wire: Wire = {
+  enter: (body, { name }) => firstIn(body, `${name}();`),
+  support: (root, { head, tail, name }, source) => [{
+    at: root.children.find((node) => node.type === "package_clause")?.endIndex ?? 0,
+    text: `; import (${name}os "os"; ${name}runtime "runtime"; ${name}sync "sync")`,
+  }, {
+    at: source.length,
+    text: `\nvar ${name}once ${name}sync.Once\nfunc ${name}() { ${name}once.Do(func() { ` +
+      `_, file, _, _ := ${name}runtime.Caller(0); ` +
+      `if f, _ := ${name}os.OpenFile(${head}+${tail}, ${name}os.O_WRONLY|${name}os.O_CREATE|${name}os.O_APPEND, 0600); ` +
+      `f != nil { f.WriteString(file + "\\n"); f.Close() } }) }\n`,
+  }],
+};
+
+const dialect: Dialect = {
+  // Nothing can recover from another goroutine's panic.
+  abort: `func() { go func() { panic("mutant") }(); select {} }()`,
+  nothing: "",
+  enter: (body, statement) => firstIn(body, `${statement};`),
+  // Go runs each package's tests in a process of their own, in the package's folder.
+  trace: (block, { file }) => `shadow${file}(${block}, "${block}")`,
+  support: (root, source, { log, file, blocks }) => [{
+    at: root.children.find(({ type }) => type === "package_clause")?.endIndex ?? 0,
+    text: `; import (shadowOs "os"; shadowSync "sync")`,
+  }, {
+    at: source.length,
+    text: `
+var shadowOnce${file} [${blocks + 1}]shadowSync.Once
+var shadowFolder${file}, _ = shadowOs.Getwd()
+func shadow${file}(block int, name string) {
+  shadowOnce${file}[block].Do(func() {
+    if log, _ := shadowOs.OpenFile(${log}, shadowOs.O_WRONLY|shadowOs.O_APPEND, 0); log != nil {
+      log.WriteString("${TRACE_MARK} ${file} " + name + " " + shadowFolder${file} + "\\n")
+      log.Close()
+    }
+  })
+}
+`,
+  }],
+};
+
+/** An import path ends in its package's folder. */
+function imports(text: string, modules: Modules): string[] {
+  const lists = text.match(/^import\s*(?:\([^)]*\)|.*)/gm) ?? [];
+  return lists.flatMap((list) => list.match(/(?<=")[^"\s]+(?=")/g) ?? []).flatMap((path) => {
+    const parts = path.split("/");
+    return firstFound(parts.map((_, index) => parts.slice(index).join("/")).slice(1), modules.inFolder);
+  });
+}
+
 export const grammar: Grammar = {
   wasm: bundled("go"),
   read,
+  wire,
+  dialect,
+  imports,
   layout: { literal: /`[^`\n]*`/, strings: ["`"], directives: true },
   tidy: {
     int_literal: tidyNumber,

@@ -12,6 +12,8 @@ import {
   leaf,
   parts,
 } from "../grammar.ts";
+import { dottedImports } from "../imports.ts";
+import { firstIn, type Wire } from "../splice.ts";
 
 function read(node: Node): Entry[] {
   switch (node.type) {
@@ -52,9 +54,21 @@ function declared(declarator: Node, constant: boolean): Entry[] {
   return constant ? leaf("constant", name) : [];
 }
 
+const wire: Wire = {
+  enter(body, { head, tail, name }) {
+    if (!body.text.startsWith("{")) return [];
+    const text =
+      `if (java.lang.System.getProperty("${name}") == null) { java.lang.System.setProperty("${name}", ""); ` +
+      `try { new java.io.File(${head}.concat(${tail})).createNewFile(); } catch (java.io.IOException ${name}) {} }`;
+    return firstIn(body, text, (node) => node.type === "explicit_constructor_invocation");
+  },
+};
+
 export const grammar: Grammar = {
   wasm: bundled("java"),
   read,
+  wire,
+  imports: (text, modules) => dottedImports(text, "import(?: static)?", modules),
   implicitSelf: true,
   layout: { strings: ['"""'], terminated: true },
   // A text block's indentation is not part of its value.

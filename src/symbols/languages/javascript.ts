@@ -12,6 +12,8 @@ import {
   leaf,
   parts,
 } from "../grammar.ts";
+import { quotedImports } from "../imports.ts";
+import { around, atTop, type Dialect, firstIn, isProse, statementsOf, TRACE_MARK, type Wire } from "../splice.ts";
 import { tidy } from "./javascript_tidy.ts";
 
 const FUNCTIONS = new Set(["arrow_function", "function_expression", "generator_function"]);
@@ -117,9 +119,78 @@ function keyOf(name: Node | null): string | undefined {
   return name?.type === "string" ? name.text.slice(1, -1) || name.text : undefined;
 }
 
+/** Where no file can be written (Deno with no permissions, a browser), the value is printed instead. */
+export function wireWith(annotation: string): Wire {
+  return {
+    enter(body, { head, tail, name }) {
+      const signal = `typeof ${name} === "undefined" && ((g${annotation}) => { ` +
+        `var v = [${head}, ${tail}].join(""), p = g.process, ` +
+        `s = (g.String(new g.Error().stack).split("\\n")[1] || "") + "\\n"; ` +
+        `try { (p.getBuiltinModule ? p.getBuiltinModule("fs") : p.mainModule.require("fs")).appendFileSync(v, s); } ` +
+        `catch (_) { g.Deno ? g.Deno.stderr.writeSync(new g.TextEncoder().encode(v + s)) : ` +
+        `p && p._rawDebug ? p._rawDebug(v + s) : g.console.error(v + s); } ` +
+        `try { ${name} = 1; } catch (_) {} })(/** @type {any} */ (globalThis))`;
+      if (body.type !== "statement_block") return around(body, `(${signal}, `, ")");
+      const isDirective = (node: Node) => isProse(node) && node.firstChild!.type === "string";
+      const lead = statementsOf(body).some(isDirective) ? ";" : "";
+      return firstIn(body, `${lead}${signal};`, isDirective);
+    },
+    support: (
+      _root,
+      { name },
+      source,
+    ) => [{ at: source.length, text: `\n/** @type {any} */ var ${name}${annotation};\n` }],
+  };
+}
+
+const dialect: Dialect = {
+  // `Object()` gives `any`, so this passes a type check in a project with no types for Node.
+  abort: `Object(globalThis).process.kill(Object(globalThis).process.pid, "SIGKILL")`,
+  nothing: "void 0",
+  enter(body, statement) {
+    if (body.type === "statement_block") {
+      return firstIn(body, `${statementsOf(body).some(isProse) ? ";" : ""}${statement};`, isProse);
+    }
+    return body.type.endsWith("_statement")
+      ? around(body, `{ ${statement}; `, " }")
+      : around(body, `(${statement}, `, ")");
+  },
+  // Where no file can be written, the line is printed instead.
+  trace: (block, { file }) => `shadow_${file}(${block})`,
+  support: (root, source, { log, file }) => [
+    root.firstChild?.type === "hash_bang_line"
+      ? { at: root.firstChild.endIndex, text: "\n// @ts-nocheck" }
+      : atTop(source, "// @ts-nocheck\n"),
+    {
+      at: source.length,
+      text: `
+;shadow_${file}(0);
+function shadow_${file}(block) {
+  var g = globalThis, p = g.process, test = g.__vitest_worker__ ? g.__vitest_worker__.filepath : "";
+  if (shadow_${file}[block] === test) return;
+  shadow_${file}[block] = test;
+  try {
+    test = test || (g.Deno ? g.Deno.mainModule : g.expect && g.expect.getState ? g.expect.getState().testPath : p.argv[1]);
+  } catch (_) {}
+  var line = "${TRACE_MARK} ${file} " + block + " " + (test || "") + "\\n";
+  try {
+    if (g.Deno) g.Deno.stderr.writeSync(new g.TextEncoder().encode(line));
+    else (p.getBuiltinModule ? p.getBuiltinModule("fs") : p.mainModule.require("fs")).appendFileSync(${log}, line);
+  } catch (_) {
+    p && p._rawDebug ? p._rawDebug(line) : g.console.error(line);
+  }
+}
+`,
+    },
+  ],
+};
+
 export const grammar: Grammar = {
   wasm: bundled("javascript"),
   read: (node, { local }) => local ? callbacks(node.firstChild) : read(node),
+  wire: wireWith(""),
+  dialect,
+  imports: (text, modules) => quotedImports(text, /\b(?:from|import|require)/, modules),
   prefixes: ["decorator"],
   templates: ["template_string"],
   layout: { strings: ["`"] },

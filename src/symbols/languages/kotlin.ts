@@ -12,6 +12,8 @@ import {
   leaf,
   type Scope,
 } from "../grammar.ts";
+import { dottedImports } from "../imports.ts";
+import { afterToken, around, firstIn, statementsOf, type Wire, withoutDollars } from "../splice.ts";
 
 function read(node: Node, scope: Scope): Entry[] {
   switch (node.type) {
@@ -65,9 +67,23 @@ function property(node: Node, scope: Scope): Entry[] {
   return child(node, "val") && (!scope.inType || isUpperCase(name?.text ?? "")) ? leaf("constant", name, named) : [];
 }
 
+const wire: Wire = {
+  enter(body, { head, tail }) {
+    const text = `java.io.File(${withoutDollars(`${head}.plus(${tail})`)}).createNewFile();`;
+    if (body.type === "block") {
+      const isContract = (node: Node) => /^contract\s*\{/.test(node.text);
+      return firstIn(body, statementsOf(body).some(isContract) ? `;${text}` : text, isContract);
+    }
+    if (body.parent?.type === "function_body") return around(body, `kotlin.run { ${text} `, " }");
+    return afterToken(body, "->", text);
+  },
+};
+
 export const grammar: Grammar = {
   wasm: ["@tree-sitter-grammars/tree-sitter-kotlin", "tree-sitter-kotlin.wasm"],
   read,
+  wire,
+  imports: (text, modules) => dottedImports(text, "import", modules),
   implicitSelf: true,
   layout: { strings: ['"""'] },
 };

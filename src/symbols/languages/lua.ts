@@ -1,5 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { child, children, dotted, type Entry, field, type Grammar, group, isUpperCase, leaf } from "../grammar.ts";
+import { quotedImports } from "../imports.ts";
+import { type Wire } from "../splice.ts";
 import { drop, quoted } from "../syntax.ts";
 
 function read(node: Node): Entry[] {
@@ -43,9 +45,20 @@ function bound(target: Node | null, value: Node | null | undefined): Entry[] {
   return group(block, dotted(target.text));
 }
 
+const wire: Wire = {
+  enter: (body, { head, tail, name }) => [{
+    at: body.startIndex,
+    text:
+      `do local s = _G.debug.getinfo(1, "S").source; if _G.rawget(_G, "${name}") ~= s then _G.rawset(_G, "${name}", s); ` +
+      `local f = _G.io.open(${head} .. ${tail}, "a"); f:write(s:match("^@(.*)") or "<string>", "\\n"); f:close() end end; `,
+  }],
+};
+
 export const grammar: Grammar = {
   wasm: ["@tree-sitter-grammars/tree-sitter-lua", "tree-sitter-lua.wasm"],
   read,
+  wire,
+  imports: (text, modules) => quotedImports(text, /\brequire/, modules),
   layout: {
     blocks: "end",
     comment: /--\[(?<depth>=*)\[[^]*?\]\k<depth>\]|--.*/,

@@ -12,6 +12,8 @@ import {
   leaf,
   parts,
 } from "../grammar.ts";
+import { dottedImports, quotedImports } from "../imports.ts";
+import { firstIn, type Wire, withoutDollars } from "../splice.ts";
 import { drop, quoted } from "../syntax.ts";
 
 function read(node: Node): Entry[] {
@@ -53,9 +55,22 @@ function read(node: Node): Entry[] {
   }
 }
 
+const wire: Wire = {
+  enter(body, { head, tail, name }) {
+    if (body.type !== "compound_statement") return [];
+    const write = `\\file_put_contents(${withoutDollars(`${head} . ${tail}`)}, __FILE__ . "\\n", \\FILE_APPEND)`;
+    return firstIn(body, `if (!isset($GLOBALS["${name}"][__FILE__])) { $GLOBALS["${name}"][__FILE__] = ${write}; }`);
+  },
+};
+
 export const grammar: Grammar = {
   wasm: bundled("php"),
   read,
+  wire,
+  imports: (
+    text,
+    modules,
+  ) => [...quotedImports(text, /\brequire(?:_once)?/, modules), ...dottedImports(text, "use", modules)],
   layout: {
     prologue: "<?php\n",
     terminated: true,

@@ -11,6 +11,8 @@ import {
   group,
   leaf,
 } from "../grammar.ts";
+import { quotedImports } from "../imports.ts";
+import { around, type Wire } from "../splice.ts";
 import { drop, quoted, replace, type Syntax } from "../syntax.ts";
 
 function read(node: Node): Entry[] {
@@ -86,9 +88,21 @@ function tidyString(node: Syntax): void {
   replace(node, isRaw && text.includes("\\") ? `r${text}` : text);
 }
 
+const wire: Wire = {
+  enter(body, { head, tail, name }) {
+    const path = `${head} + ${tail}`.replaceAll("#", "\\#");
+    const text = `(($${name} ||= {})[__FILE__] ||= ::IO.write(${path}, __FILE__ + "\\n", mode: "a"))`;
+    return body.type === "body_statement"
+      ? [{ at: body.startIndex, text: `${text}; ` }]
+      : around(body, `(${text}; `, ")");
+  },
+};
+
 export const grammar: Grammar = {
   wasm: bundled("ruby"),
   read,
+  wire,
+  imports: (text, modules) => quotedImports(text, /\brequire(?:_relative)?/, modules),
   implicitSelf: true,
   templates: ["string", "chained_string", "string_array", "heredoc_body"],
   layout: {

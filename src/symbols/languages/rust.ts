@@ -1,5 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { bundled, callable, container, dotted, type Entry, field, type Grammar, group, leaf } from "../grammar.ts";
+import { dottedImports } from "../imports.ts";
+import { type Dialect, firstIn, TRACE_MARK, type Wire } from "../splice.ts";
 import { drop, type Syntax, unwrap } from "../syntax.ts";
 
 const KINDS: Record<string, string> = {
@@ -53,9 +55,56 @@ function dropIdleSemicolon(node: Syntax): void {
   if (/^(return|break|continue|while|for)_expression$/.test(node.children[0]?.type)) drop(node, ";");
 }
 
+/** A `const fn` can do no I/O, so it becomes a plain one. The compiler says so where that cannot be. */
+const wire: Wire = {
+  enter(body, { head, tail }, definition) {
+    const text = `{ extern crate std as shadow_std; ` +
+      `static ONCE: shadow_std::sync::Once = shadow_std::sync::Once::new(); ONCE.call_once(|| { ` +
+      `let _ = shadow_std::fs::write([${head}, ${tail}].concat(), file!()).is_ok(); }); };`;
+    const keyword = definition.children.find((node) => node.type === "function_modifiers")?.children
+      .find((node) => node.type === "const");
+    return [
+      ...keyword ? [{ at: keyword.startIndex, end: keyword.endIndex, text: "" }] : [],
+      ...firstIn(body, text, (node) => node.type === "inner_attribute_item"),
+    ];
+  },
+};
+
+const dialect: Dialect = {
+  // The `if` keeps the rest from being unreachable, which a crate may deny.
+  abort: "if true { ::std::process::abort() }",
+  nothing: "()",
+  enter: (body, statement) => firstIn(body, `${statement};`, ({ type }) => type === "inner_attribute_item"),
+  // Building takes longer than Cargo's tests do, so there is no gain in knowing which of them ran.
+  trace: (block, { log, file }) =>
+    `{ extern crate std as shadow; static ONCE: shadow::sync::Once = shadow::sync::Once::new(); ` +
+    `ONCE.call_once(|| { let _ = shadow::fs::OpenOptions::new().append(true).open(${log})` +
+    `.and_then(|mut log| shadow::io::Write::write_all(&mut log, b"${TRACE_MARK} ${file} ${block} \\n")).is_ok(); }); }`,
+  skips: (node) => isTest(node) || isConstant(node),
+};
+
+function isTest(node: Node | null): boolean {
+  if (node?.type !== "function_item") return false;
+  for (; node; node = node.parent) {
+    for (let above = node.previousNamedSibling; above?.type.match(/^attribute_item$|comment$/);) {
+      if (/^#\[(?:cfg\(test\)|(?:\w+::)*(?:test|bench)\b)/.test(above.text)) return true;
+      above = above.previousNamedSibling;
+    }
+  }
+  return false;
+}
+
+/** A `const fn` can neither signal nor abort. */
+function isConstant(node: Node): boolean {
+  return node.children.some(({ type, text }) => type === "function_modifiers" && /\bconst\b/.test(text));
+}
+
 export const grammar: Grammar = {
   wasm: bundled("rust"),
   read,
+  wire,
+  dialect,
+  imports: (text, modules) => dottedImports(text, "(?:pub(?:\\(\\w+\\))? )?use", modules),
   layout: { terminated: true, literal: /\bb?r(?<hashes>#*)"[^]*?"\k<hashes>|'\w+\b(?!')/, strings: ['"'] },
   prefixes: ["attribute_item"],
   semicolons: true,

@@ -11,6 +11,8 @@ import {
   leaf,
   type Scope,
 } from "../grammar.ts";
+import { dottedImports } from "../imports.ts";
+import { around, firstIn, statementsOf, type Wire } from "../splice.ts";
 
 function read(node: Node, scope: Scope): Entry[] {
   switch (node.type) {
@@ -57,9 +59,22 @@ function value(node: Node, { inType }: Scope): Entry[] {
   return node.type === "val_definition" && (!inType || /^\p{Lu}/u.test(name.text)) ? leaf("constant", name) : [];
 }
 
+const wire: Wire = {
+  enter(body, { head, tail }) {
+    const text = `new _root_.java.io.File(${head}.concat(${tail})).createNewFile();`;
+    if (body.type === "block") return firstIn(body, text);
+    const [first] = statementsOf(body);
+    return body.type === "indented_block" && first
+      ? [{ at: first.startIndex, text: `${text} ` }]
+      : around(body, `{ ${text} `, " }");
+  },
+};
+
 export const grammar: Grammar = {
   wasm: ["tree-sitter-scala", "tree-sitter-scala.wasm"],
   read,
+  wire,
+  imports: (text, modules) => dottedImports(text, "import", modules),
   implicitSelf: true,
   templates: ["interpolated_string_expression"],
   layout: { strings: ['"""'] },

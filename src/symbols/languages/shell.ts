@@ -11,6 +11,8 @@ import {
   leaf,
   parts,
 } from "../grammar.ts";
+import { quotedImports } from "../imports.ts";
+import { around, firstIn, type Wire, withoutDollars } from "../splice.ts";
 import { drop, quoted, replace, type Syntax } from "../syntax.ts";
 
 function read(node: Node): Entry[] {
@@ -49,9 +51,22 @@ function tidyString(node: Syntax): void {
   if (/^['"][^$`\\]*$/.test(node.text)) replace(node, quoted(node.text.slice(1, -1)));
 }
 
+const wire: Wire = {
+  enter(body, { head, tail, name }) {
+    const file = withoutDollars(head + tail).replaceAll("`", "\\`");
+    // The function may start by reading `$?`, and `&& :` keeps a failure in it from tripping `set -e`.
+    const text = `${name}=$?; command printf '%s\\n' "\${BASH_SOURCE-}" >>${file}; (exit $${name}) && :;`;
+    return /^(?:compound_statement|subshell)$/.test(body.type)
+      ? firstIn(body, text)
+      : around(body, `{ ${text} `, "; }");
+  },
+};
+
 export const grammar: Grammar = {
   wasm: bundled("bash"),
   read,
+  wire,
+  imports: (text, modules) => quotedImports(text, /^\s*source/, modules),
   templates: ["heredoc_redirect", "herestring_redirect"],
   layout: { comment: /(?<!\S)#.*/, literal: /<<-? ?['"\\]?(?<tag>\w+)\b[^]*?^[ \t]*\k<tag>$/, strings: ['"', "'"] },
   tidy: {

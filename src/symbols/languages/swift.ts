@@ -13,6 +13,8 @@ import {
   leaf,
   type Scope,
 } from "../grammar.ts";
+import { dottedImports } from "../imports.ts";
+import { afterToken, type Signal, type Splice, statementsOf, type Wire } from "../splice.ts";
 
 function read(node: Node, scope: Scope): Entry[] {
   switch (node.type) {
@@ -59,9 +61,30 @@ function mask(source: string): string {
     .replace(/(?<!["#\\])#(?=[a-zA-Z])(?!(?:un)?available|selector)/g, "_");
 }
 
+const wire: Wire = {
+  enter: enterSwift,
+  support: (_root, _signal, source) => [{ at: source.length, text: "\nimport Foundation\n" }],
+};
+
+function enterSwift(body: Node, signal: Signal): Splice[] {
+  const accessors = body.namedChildren.filter((node) => /^computed_|^(?:will|did)set_clause$/.test(node.type));
+  if (accessors.length > 0) return accessors.flatMap((accessor) => enterSwift(accessor, signal));
+  const text = `_ = FileManager.default.createFile(atPath: ${signal.head} + ${signal.tail}, contents: nil);`;
+  const edits = afterToken(body, body.children.some((node) => node.type === "in") ? "in" : "{", text);
+  // A lone expression is returned without the word, but only while it is alone.
+  const list = body.namedChildren.find((node) => node.type === "statements");
+  const all = list ? statementsOf(list) : [];
+  const returns = /^(?:computed_property|computed_getter|lambda_literal)$/.test(body.type) ||
+    body.parent!.children.some((node) => node.type === "->");
+  const lone = all.length === 1 && !/\b(?:return|throw)\b|^(?:for|while|repeat|do)\b/.test(all[0].text);
+  return returns && lone ? [...edits, { at: all[0].startIndex, text: "return " }] : edits;
+}
+
 export const grammar: Grammar = {
   wasm: ["@repomix/tree-sitter-wasms", "out/tree-sitter-swift.wasm"],
   read,
+  wire,
+  imports: (text, modules) => dottedImports(text, "import", modules),
   implicitSelf: true,
   mask,
   layout: { strings: ['"""'] },

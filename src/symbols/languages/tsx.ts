@@ -1,4 +1,4 @@
 import { bundled, type Grammar } from "../grammar.ts";
-import { grammar as javascript } from "./javascript.ts";
+import { grammar as typescript } from "./typescript.ts";
 
-export const grammar: Grammar = { ...javascript, wasm: bundled("tsx") };
+export const grammar: Grammar = { ...typescript, wasm: bundled("tsx") };

@@ -1,4 +1,4 @@
 import { bundled, type Grammar } from "../grammar.ts";
-import { grammar as javascript } from "./javascript.ts";
+import { grammar as javascript, wireWith } from "./javascript.ts";
 
-export const grammar: Grammar = { ...javascript, wasm: bundled("typescript") };
+export const grammar: Grammar = { ...javascript, wasm: bundled("typescript"), wire: wireWith(": any") };

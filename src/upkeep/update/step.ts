@@ -1,6 +1,6 @@
 /** One change to the code, from one state of the tree to another, and where it took each file and symbol. */
 import { type Anchor, resolveSymbol } from "../../format/anchor.ts";
-import { grammarOf } from "../../symbols/registry.ts";
+import { familyOf } from "../../languages.ts";
 import type { SourceFile } from "../../code/sources.ts";
 import { FileMatcher } from "./match_files.ts";
 import { type FilePair, SymbolMatcher } from "./match_symbols.ts";
@@ -18,14 +18,6 @@ export interface Destination {
 export interface FileVersions {
   before: (() => Promise<SourceFile | null>) | null;
   after: (() => Promise<SourceFile | null>) | null;
-}
-
-/** Code moves between the languages of one family, and not beyond. */
-const FAMILIES: Record<string, string> = { typescript: "javascript", tsx: "javascript", cpp: "c", kotlin: "java" };
-
-function familyOf(file: string): string {
-  const grammar = grammarOf(file);
-  return grammar ? FAMILIES[grammar] ?? grammar : /\.[^./]*$/.exec(file)?.[0].replace(".yml", ".yaml") ?? "";
 }
 
 export class Step {

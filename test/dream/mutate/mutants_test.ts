@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { edited } from "../../../src/dream/mutate/dialects.ts";
+import { edited } from "../../../src/symbols/splice.ts";
 import { unchecked } from "../../../src/dream/mutate/notes.ts";
 import { occurrenceOf, readSource } from "../../../src/dream/mutate/source.ts";
 import { traced } from "../../../src/dream/mutate/tracers.ts";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { countFanIn } from "../../../src/dream/plan/imports.ts";
 
-const fanIn = (files) => Object.fromEntries(countFanIn(Object.keys(files), (file) => files[file]));
+const fanIn = async (files) => Object.fromEntries(await countFanIn(Object.keys(files), (file) => files[file]));
 
-Deno.test("countFanIn follows Python's absolute, relative and package imports, and not the standard library's", () => {
+Deno.test("countFanIn follows Python's absolute, relative and package imports, and not the standard library's", async () => {
   assert.deepEqual(
-    fanIn({
+    await fanIn({
       "src/oven/__init__.py": "from .kiln import Kiln\n",
       "src/oven/kiln.py": "import json\nfrom . import ramp\nfrom oven.ramp import (\n  plan,\n  peak,\n)\n",
       "src/oven/ramp.py": "",
@@ -15,9 +15,9 @@ Deno.test("countFanIn follows Python's absolute, relative and package imports, a
   );
 });
 
-Deno.test("countFanIn follows JavaScript's paths, with or without extension, index or alias", () => {
+Deno.test("countFanIn follows JavaScript's paths, with or without extension, index or alias", async () => {
   assert.deepEqual(
-    fanIn({
+    await fanIn({
       "src/a.ts": `import { b } from "./lib/b.js";\nexport * from './lib';\nimport x from "react";`,
       "src/c.js": `const b = require("./lib/b");\nawait import("@/lib/b");`,
       "src/lib/b.ts": `import "../a.ts";`,
@@ -27,9 +27,9 @@ Deno.test("countFanIn follows JavaScript's paths, with or without extension, ind
   );
 });
 
-Deno.test("countFanIn follows Go packages, Rust modules, Java classes and C headers", () => {
+Deno.test("countFanIn follows Go packages, Rust modules, Java classes and C headers", async () => {
   assert.deepEqual(
-    fanIn({
+    await fanIn({
       "main.go": `import (\n\t"fmt"\n\tk "example.org/shop/oven"\n)`,
       "oven/kiln.go": "",
       "fmt/own.go": "",

@@ -1,4 +1,5 @@
-import type { Node } from "../../../symbols/mod.ts";
+/** How a language puts code of ours into a function: a tripwire for evidence, and a trace or an abort for `mutate`. */
+import type { Node } from "web-tree-sitter";
 
 /** Text to put at an offset, in place of what runs to `end` if that is given. */
 export interface Splice {
@@ -24,6 +25,40 @@ export interface Wire {
   enter(body: Node, signal: Signal, definition: Node): Splice[];
   /** What the file needs once, such as an import. */
   support?(root: Node, signal: Signal, source: string): Splice[];
+}
+
+/** The first word of a line in a trace's log. The file's number, the block's and the running test follow. */
+export const TRACE_MARK = "shadow-trace";
+
+export interface Trace {
+  /** The log's path, quoted. */
+  log: string;
+  /** The file's number, which is also in the names that we add to it. */
+  file: number;
+  blocks: number;
+}
+
+/** How `mutate` changes and traces one language. */
+export interface Dialect {
+  /** Ends the test process. An exception would not do, since a test that expects one would take it for a pass. */
+  abort: string;
+  /** What stands in for a dropped statement. */
+  nothing: string;
+  /** The default is `!`. */
+  not?: string;
+  /** Edits that run a statement first in a block, a lone statement or a function's lone expression. */
+  enter(body: Node, statement: string, source: string): Splice[];
+  /** A statement that logs a block's number. */
+  trace(block: number, trace: Trace): string;
+  /** What a traced file needs once. */
+  support?(root: Node, source: string, trace: Trace): Splice[];
+  /** A function that is to be left as it is. */
+  skips?(definition: Node): boolean;
+}
+
+/** A docstring or a directive, which has to stay first. */
+export function isProse({ type, firstChild }: Node): boolean {
+  return type === "expression_statement" && /string$/.test(firstChild?.type ?? "");
 }
 
 export function statementsOf(block: Node): Node[] {
@@ -52,6 +87,17 @@ export function around(node: Node, before: string, after: string): Splice[] {
 
 export function atTop(source: string, text: string): Splice {
   return { at: source.startsWith("\uFEFF") ? 1 : 0, text };
+}
+
+/** Makes edits that do not overlap. */
+export function edited(source: string, edits: Splice[]): string {
+  let result = "";
+  let done = 0;
+  for (const { at, end = at, text } of edits.toSorted((a, b) => a.at - b.at)) {
+    result += source.slice(done, at) + text;
+    done = end;
+  }
+  return result + source.slice(done);
 }
 
 /** For languages in which `$` starts an interpolation. */
