@@ -1,13 +1,13 @@
 import { UserError } from "../errors.ts";
 import { parseCrossFile } from "../format/cross.ts";
-import { slugOfPath } from "../format/paths.ts";
+import { slugOfPath, sourceOf } from "../format/paths.ts";
 import { parseShadowFile } from "../format/shadow_file.ts";
 import { checkoutStamp } from "../git/folders.ts";
 import { hash } from "../hash.ts";
 import type { Shadow } from "./shadow.ts";
 
-/** For each shadow file, its stamp and the source files that its notes name. */
-type Named = Record<string, [stamp: string, ...files: string[]]>;
+/** For each shadow file, its stamp, whether it may hold notes, and the source files that its notes name. */
+type Named = Record<string, [stamp: string, hasBullets: boolean, ...files: string[]]>;
 
 /** Below this many files, looking at each costs less than a millisecond or two. */
 const SMALL = 200;
@@ -16,6 +16,7 @@ const TRUSTED_MS = 60_000;
 const SLICE_MS = 3;
 /** The table is kept in this many parts, so that a hook reads little of it however large the shadow is. */
 const PARTS = 32;
+const BULLET = /^[ \t]*(?:[-*+]|\d+[.)])\s/m;
 
 /** Says which table the kept parts must belong to. */
 interface Kept {
@@ -28,6 +29,7 @@ export class Links {
   /** One line for each source file: a line break, the file, and a tab before each shadow path that names it. */
   #table: string | null = null;
   #edition: string | null = null;
+  #noted: Map<string, string> | null = null;
 
   constructor(private shadow: Shadow, private quick: boolean) {}
 
@@ -40,6 +42,16 @@ export class Links {
   /** Every source file that some note names. */
   named(): string[] {
     return (this.#table ??= this.#build()).match(/(?<=\n)[^\t\n]+/g) ?? [];
+  }
+
+  /** Every source file that may have notes or is named by one, with a stamp that changes when those notes do. */
+  noted(): Map<string, string> {
+    if (this.#noted) return this.#noted;
+    const edition = this.#keptEdition();
+    const kept = edition && this.shadow.cache.get<[string, string][]>("links", "noted", this.#stamp());
+    if (kept) return this.#noted = new Map(kept);
+    this.refresh();
+    return this.#noted!;
   }
 
   /** Does the work that the first question would, but gently, so that a deadline can be kept. */
@@ -92,6 +104,7 @@ export class Links {
       }
       yield;
     }
+    cache.set("links", "noted", stamp, [...this.#noted!]);
     cache.set<Kept>("links", "edition", stamp, { at: Date.now(), edition });
   }
 
@@ -107,29 +120,34 @@ export class Links {
     const { cache } = this.shadow;
     const stamp = this.#stamp();
     const paths = [...stamps?.keys() ?? this.shadow.notePaths()];
-    const old = cache.get<Named>("links", "named", "1") ?? {};
+    const old = cache.get<Named>("links", "named", "2") ?? {};
     const named: Named = {};
     const sources = new Map<string, string[]>();
+    const noted = new Map<string, string>();
     let changed = paths.length !== Object.keys(old).length;
     for (const path of paths) {
       const fileStamp = stamps?.get(path) ?? this.shadow.stamp(path);
       named[path] = old[path]?.[0] === fileStamp ? old[path] : [fileStamp, ...this.#namedIn(path)];
       changed ||= named[path] !== old[path];
-      for (const file of named[path].slice(1)) sources.get(file)?.push(path) ?? sources.set(file, [path]);
+      const [, hasBullets, ...files] = named[path];
+      for (const file of files) sources.get(file)?.push(path) ?? sources.set(file, [path]);
+      const own = hasBullets && sourceOf(path);
+      for (const file of own ? [own, ...files] : files) noted.set(file, hash(`${noted.get(file)} ${fileStamp}`));
       yield;
     }
     const table = tableOf([...sources]);
-    if (changed) cache.set("links", "named", "1", named);
+    this.#noted = noted;
+    if (changed) cache.set("links", "named", "2", named);
     if (paths.length >= SMALL) yield* this.#keep(sources, hash(table), stamp);
     return table;
   }
 
-  #namedIn(path: string): Set<string> {
+  #namedIn(path: string): [hasBullets: boolean, ...files: string[]] {
     let text: string;
     try {
       text = this.shadow.read(path) ?? "";
     } catch (error) {
-      if (error instanceof UserError) return new Set();
+      if (error instanceof UserError) return [false];
       throw error;
     }
     const notes = slugOfPath(path) !== null
@@ -137,7 +155,7 @@ export class Links {
       : /involves/i.test(text)
       ? parseShadowFile(text).sections.flatMap((section) => section.entries)
       : [];
-    return new Set(notes.flatMap((note) => note.refs.map((ref) => ref.file)));
+    return [BULLET.test(text), ...new Set(notes.flatMap((note) => note.refs.map((ref) => ref.file)))];
   }
 }
 

@@ -1,13 +1,12 @@
 /** Homes to offer for a note whose code is gone. */
 import { type Anchor, printAnchor } from "../../format/anchor.ts";
-import { ON_DISK } from "../../git/tree.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
 import type { Project } from "../../notes/project.ts";
 import { Follower } from "./follow.ts";
 import { nameLikeness } from "./likeness.ts";
 import { goneRefs } from "./move.ts";
 import { lastPart } from "./pieces.ts";
-import { survey } from "./scope.ts";
+import { timelineOf, withBuffers } from "./scope.ts";
 import { current, printFor } from "./whereabouts.ts";
 
 export interface Candidate {
@@ -22,13 +21,7 @@ export interface Candidate {
 export async function candidatesFor(project: Project, note: Note, limit = 5): Promise<Candidate[]> {
   const places = note.anchor ? (note.orphaned ? [note.anchor] : []) : await goneRefs(project, note);
   if (places.length === 0) return [];
-  const timeline = await survey(project, false);
-  const { head, sinceHead } = timeline;
-  for (const { file } of places) {
-    // A buffer may differ from a file that git takes for unchanged.
-    if (!head || sinceHead.has(file) || !await current(project, file)) continue;
-    sinceHead.set(file, { before: await project.past.idAt(head, file), after: ON_DISK });
-  }
+  const timeline = await withBuffers(project, await timelineOf(project), places.map(({ file }) => file));
   const follower = new Follower(project, timeline);
   const candidates = new Map<string, Candidate>();
   for (const from of places) {

@@ -20,18 +20,11 @@ import { idIn } from "../../notes/stored.ts";
 import { editable, rewriteNote } from "../../notes/write/edits.ts";
 import type { UpkeepChange } from "./changes.ts";
 import { readOr } from "./derived.ts";
+import { destination, destinations, hasMoved, type Moves } from "./moves.ts";
 
-export interface Moves {
-  /** Files that were renamed, by their old paths. */
-  files: Map<string, string>;
-  /** Symbols that went elsewhere than with their file, by their old anchors as they were spelled. */
-  symbols: Map<string, Anchor>;
-  /** The outlines of the files that they went to. */
+export interface Relocation extends Moves {
+  /** The outlines of the files that the code went to. */
   outlines: Map<string, Heading[]>;
-}
-
-export function destination({ files, symbols }: Moves, place: Anchor): Anchor {
-  return symbols.get(printAnchor(place)) ?? { file: files.get(place.file) ?? place.file, symbol: place.symbol };
 }
 
 /** Where a change to a note is said to be. */
@@ -40,11 +33,11 @@ export function aboutNote({ anchor, path, id, text }: Note): Omit<UpkeepChange, 
 }
 
 /** `notes` are all those that the moves may concern. Each is brought up to date in place. */
-export function relocate(tx: Transaction, moves: Moves, notes: Note[]): UpkeepChange[] {
+export function relocate(tx: Transaction, moves: Relocation, notes: Note[]): UpkeepChange[] {
   const changes: UpkeepChange[] = [...moves.files].filter(([from]) => tx.read(shadowPathOf(from)) !== null)
     .map(([from, file]) => ({ type: "renamed", file, from }));
   const relinked = new Set(notes.filter(({ refs }) => refs.some((ref) => hasMoved(moves, ref))));
-  const refsOf = ({ refs }: Note) => [...new Map(refs.map((ref) => destination(moves, ref)).map(keyed)).values()];
+  const refsOf = ({ refs }: Note) => destinations(moves, refs);
   // Bullets are rewritten while they are still where their ids say, and back-pointers once the shadows have moved.
   for (const note of relinked) if (note.kind === "file") rewriteNote(tx, note, { refs: refsOf(note) });
   moveText(tx, moves);
@@ -60,11 +53,7 @@ export function relocate(tx: Transaction, moves: Moves, notes: Note[]): UpkeepCh
   return changes;
 }
 
-const keyed = (anchor: Anchor): [string, Anchor] => [printAnchor(anchor), anchor];
-const hasMoved = (moves: Moves, place: Anchor): boolean =>
-  printAnchor(destination(moves, place)) !== printAnchor(place);
-
-function logMove(tx: Transaction, moves: Moves, note: Note): boolean {
+function logMove(tx: Transaction, moves: Relocation, note: Note): boolean {
   const watched = (note.baseline?.fingerprints ?? []).map(({ anchor, now }) => parseAnchor(now ?? anchor));
   const renames = Object.fromEntries(
     watched.filter((place) => hasMoved(moves, place))
@@ -89,7 +78,7 @@ function logMove(tx: Transaction, moves: Moves, note: Note): boolean {
   return true;
 }
 
-function relinkCross(tx: Transaction, moves: Moves, note: Note, refs: Anchor[]): void {
+function relinkCross(tx: Transaction, moves: Relocation, note: Note, refs: Anchor[]): void {
   rewriteNote(tx, note, { refs });
   // A renamed file has taken its back-pointer along, though the symbol may have gone elsewhere.
   for (const file of note.refs.flatMap(({ file }) => moves.files.get(file) ?? [])) {
@@ -105,7 +94,7 @@ function relinkCross(tx: Transaction, moves: Moves, note: Note, refs: Anchor[]):
 }
 
 /** All text is lifted before any is put down, so that two files can swap names. */
-function moveText(tx: Transaction, moves: Moves): void {
+function moveText(tx: Transaction, moves: Relocation): void {
   const sources = new Set([...moves.files.keys(), ...[...moves.symbols.keys()].map((key) => parseAnchor(key).file)]);
   const texts = new Map<string, string>();
   const parcels: { to: Anchor; body: string[] }[] = [];
@@ -136,7 +125,7 @@ function lift(
   text: string,
   file: string,
   home: string,
-  moves: Moves,
+  moves: Relocation,
   parcels: { to: Anchor; body: string[] }[],
 ): string {
   const to = (symbol: string | null) => destination(moves, { file, symbol });

@@ -11,6 +11,7 @@ import { placesOf } from "../../notes/stored.ts";
 import { type Cursor, readCursor, writeCursor } from "./cursor.ts";
 import { allFiles } from "./files.ts";
 import type { Timeline } from "./follow.ts";
+import { current } from "./whereabouts.ts";
 
 export interface UpdateScope extends Timeline {
   /** The source files to look at; null for all of them. */
@@ -25,8 +26,15 @@ export interface UpdateScope extends Timeline {
 
 const isCode = (file: string): boolean => !file.startsWith(`${SHADOW_FOLDER}/`);
 
-/** `withRecorded` takes in all that differs from `last_commit`, for a caller that is about to advance it. */
-export async function survey(project: Project, withRecorded: boolean | Promise<boolean>): Promise<UpdateScope> {
+interface Progress extends Timeline {
+  cursor: Cursor | null;
+  /** `last_commit`, if this clone has it, and how HEAD differs from it. */
+  recorded: string | null;
+  sinceRecorded: Diff | null;
+}
+
+/** How the code has changed. It does not look at the shadow's files. */
+export async function timelineOf(project: Project): Promise<Progress> {
   const { shadow, past } = project;
   const head = await past.head();
   const written = lastCommit(shadow);
@@ -47,7 +55,30 @@ export async function survey(project: Project, withRecorded: boolean | Promise<b
     if (blob === before) sinceUpdate.delete(file);
     else sinceUpdate.set(file, { before, after: blob && ON_DISK });
   }
+  const base = cursor ? cursor.commit : committed && written;
+  return { head, sinceHead, base, sinceUpdate, cursor, recorded: sinceRecorded ? written : null, sinceRecorded };
+}
 
+/** Adds files that git may take for unchanged, since only an editor's buffer differs. */
+export async function withBuffers(project: Project, timeline: Timeline, files: string[]): Promise<Timeline> {
+  const { head } = timeline;
+  const sinceHead = new Map(timeline.sinceHead);
+  const sinceUpdate = new Map(timeline.sinceUpdate);
+  for (const file of files) {
+    if (!await current(project, file)) continue;
+    const committed = sinceHead.has(file) ? sinceHead.get(file)!.before : head && await project.past.idAt(head, file);
+    const saved = sinceHead.has(file) ? await blobOf(project, file) : committed;
+    sinceHead.set(file, { before: committed, after: ON_DISK });
+    sinceUpdate.set(file, { before: sinceUpdate.has(file) ? sinceUpdate.get(file)!.before : saved, after: ON_DISK });
+  }
+  return { ...timeline, sinceHead, sinceUpdate };
+}
+
+/** `withRecorded` takes in all that differs from `last_commit`, for a caller that is about to advance it. */
+export async function survey(project: Project, withRecorded: boolean | Promise<boolean>): Promise<UpdateScope> {
+  const { shadow } = project;
+  const { cursor, sinceRecorded, ...timeline } = await timelineOf(project);
+  const { sinceUpdate } = timeline;
   const stamps = shadow.stamps();
   const behind = [...sinceRecorded?.keys() ?? []].filter(isCode);
   const changed = [...sinceUpdate.keys(), ...await withRecorded ? behind : []].filter(isCode);
@@ -55,16 +86,12 @@ export async function survey(project: Project, withRecorded: boolean | Promise<b
   if (changed.length > 0) changed.push(...cursor?.uncommitted.map(([file]) => file) ?? []);
   const touched = cursor ? touchedSince(project, cursor, stamps) : withoutSource(project, [...stamps.keys()]);
   return {
-    head,
-    sinceHead,
-    base: cursor ? cursor.commit : committed && written,
-    sinceUpdate,
-    files: committed || cursor ? new Set([...changed, ...touched]) : null,
+    ...timeline,
+    files: sinceRecorded || cursor ? new Set([...changed, ...touched]) : null,
     stamps,
     hasNewRules: cursor
       ? cursor.stamps[IGNORE_PATH] !== shadow.stamp(IGNORE_PATH)
       : sinceUpdate.has(`${SHADOW_FOLDER}/${IGNORE_PATH}`),
-    recorded: sinceRecorded ? written : null,
     isBehind: !sinceRecorded || behind.length > 0,
   };
 }

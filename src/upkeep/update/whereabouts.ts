@@ -11,11 +11,12 @@ import { placesOf } from "../../notes/stored.ts";
 import { readOr } from "./derived.ts";
 import type { Follower } from "./follow.ts";
 import { wordPattern } from "./match_symbols.ts";
+import { destination } from "./moves.ts";
 import { lastPart } from "./pieces.ts";
-import { destination, type Moves } from "./relocate.ts";
+import type { Relocation } from "./relocate.ts";
 import { type Destination, once } from "./step.ts";
 
-export interface Whereabouts extends Moves {
+export interface Whereabouts extends Relocation {
   /** Places that are gone, by their anchors after the moves, each with the homes that are in doubt. */
   lost: Map<string, Destination[]>;
   /** Those of them that an earlier update has marked. */

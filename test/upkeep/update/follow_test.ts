@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { printAnchor } from "../../../src/format/anchor.ts";
+import { parseAnchor, printAnchor } from "../../../src/format/anchor.ts";
 import { findNote } from "../../../src/notes/find.ts";
+import { pendingHomeOf, pendingMoves } from "../../../src/upkeep/pending/find.ts";
+import { assessAfter, storedAfter } from "../../../src/upkeep/pending/notes.ts";
 import { candidatesFor } from "../../../src/upkeep/update/mod.ts";
 import { note, projectOf, shadowOf } from "../../support/kiln.ts";
 import { Repo } from "../../support/repo.ts";
@@ -22,6 +24,18 @@ import {
   SOAK_CODE,
   updated,
 } from "./support.ts";
+
+/** As `homes`, for the notes that would be about a file after an update. Looking writes nothing. */
+async function pendingIn(repo, file) {
+  const before = snapshot(repo);
+  const project = await projectOf(repo);
+  const moves = await pendingMoves(project, [file]);
+  const notes = await assessAfter(project, moves, storedAfter(project, moves, file));
+  assert.deepEqual(snapshot(repo), before);
+  return Object.fromEntries(notes.map((
+    { text, anchor, refs, freshness },
+  ) => [text, [...[anchor ?? [], refs].flat().map(printAnchor), freshness].join(" ")]));
+}
 
 /** Each gives the place, the change, and where it takes the place. */
 const MOVES = {
@@ -50,7 +64,11 @@ for (const [name, [from, change, to]] of Object.entries(MOVES)) {
       if (isEdited) repo.edit(FILE, "heat > self", "heat >= self"), repo.edit(FILE, "drift > ", "drift >= ");
       change(repo);
       if (isEdited) repo.commit();
+      const foretold = await pendingIn(repo, parseAnchor(to).file);
+      const project = await projectOf(repo);
+      assert.equal(printAnchor(await pendingHomeOf(project, await findNote(project, own.id))), to);
       await updated(repo);
+      assert.deepEqual(foretold, await homes(repo));
 
       const freshness = isEdited ? "changed" : "fresh";
       assert.deepEqual(await homes(repo), {

@@ -1,0 +1,75 @@
+/** The last look for code that has left its notes. It is kept, so that a hook can tell by file dates alone that it holds. */
+import { stampOf, statOf } from "../../files.ts";
+import type { Anchor } from "../../format/anchor.ts";
+import type { Links } from "../../store/links.ts";
+import type { Shadow } from "../../store/shadow.ts";
+import type { Moves } from "../update/moves.ts";
+
+export interface Look {
+  /** When it began, as `Date.now()` counts. */
+  at: number;
+  /** The stamp of each file that notes are about, or would move to. */
+  stamps: Record<string, string>;
+  /** The files that lack code which a note names. */
+  deserted: string[];
+  /** Some of that code was not found, so it may yet turn up in any file. */
+  isOpen: boolean;
+  files: [from: string, to: string][];
+  symbols: [from: string, to: Anchor][];
+}
+
+export const NO_LOOK: Look = { at: 0, stamps: {}, deserted: [], isOpen: false, files: [], symbols: [] };
+
+const SLOT = ["update", "look", "1"] as const;
+/** A file's time comes from a coarser clock than `Date.now()`. */
+const TICK_MS = 20;
+
+export function keptLook(shadow: Shadow): Look {
+  return shadow.cache.get<Look>(...SLOT) ?? NO_LOOK;
+}
+
+export function keepLook(shadow: Shadow, look: Look): void {
+  shadow.cache.set(...SLOT, look);
+}
+
+export function movesIn({ files, symbols }: Look): Moves {
+  return { files: new Map(files), symbols: new Map(symbols) };
+}
+
+/** The stamps that a look would have if it were made now, and found the same moves. */
+export function stampsNow(shadow: Shadow, links: Links, { files, symbols }: Look): Record<string, string> {
+  const noted = links.noted();
+  const homes = [...files.map(([, to]) => to), ...symbols.map(([, to]) => to.file)];
+  return Object.fromEntries(
+    [...new Set([...noted.keys(), ...homes])].map((
+      file,
+    ) => [file, `${stampOf(infoOf(shadow, file))} ${noted.get(file)}`]),
+  );
+}
+
+/** The files in which the code or the notes have changed since a look. */
+export function changedSince(look: Look, stamps: Record<string, string>): string[] {
+  const changed = Object.keys(stamps).filter((file) => stamps[file] !== look.stamps[file]);
+  return [...changed, ...look.deserted.filter((file) => !Object.hasOwn(stamps, file))];
+}
+
+/** Whether code that a look did not find may have come to one of some files since. */
+export function mayHaveArrived(shadow: Shadow, { at, isOpen }: Look, files: string[]): boolean {
+  return isOpen && files.some((file) => (infoOf(shadow, file)?.ctime?.getTime() ?? 0) > at - TICK_MS);
+}
+
+/** The pending moves, if the last look still tells all that concerns some files. It reads no code and starts no git. */
+export function knownMoves(shadow: Shadow, links: Links, files: string[]): Moves | null {
+  const look = keptLook(shadow);
+  const isCurrent = changedSince(look, stampsNow(shadow, links, look)).length === 0;
+  return isCurrent && !mayHaveArrived(shadow, look, files) ? movesIn(look) : null;
+}
+
+function infoOf({ root }: Shadow, file: string): Deno.FileInfo | null {
+  try {
+    return statOf(`${root}/${file}`);
+  } catch {
+    // A folder that may not be read must not hide the notes on all the others.
+    return null;
+  }
+}
