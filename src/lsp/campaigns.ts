@@ -10,21 +10,21 @@ import {
 import { waitingDreams } from "../dream/campaign/state.ts";
 import { describeSpend } from "../dream/campaign/summary.ts";
 import { readIfThere, writeAtomically } from "../files.ts";
+import type { Display } from "./display.ts";
 import type { ServedShadow } from "./served_shadow.ts";
-import type { Session } from "./session.ts";
 
 const followed = new Set<string>();
 
 /** Shows the progress of each running campaign, whoever started it, and then how it ended. */
-export function followCampaigns(session: Session, served: ServedShadow): void {
-  for (const { id } of runningCampaigns(served.shadow)) follow(session, served, id);
+export function followCampaigns(display: Display, served: ServedShadow): void {
+  for (const { id } of runningCampaigns(served.shadow)) follow(display, served, id);
 }
 
 /** Tells how the last campaign ended, if no editor was there to see it. */
-export function tellOfMissedCampaign(session: Session, served: ServedShadow): void {
+export function tellOfMissedCampaign(display: Display, served: ServedShadow): void {
   const [last] = listCampaigns(served.shadow);
   const isNews = last && last.status !== "running" && !followed.has(last.id);
-  if (isNews && readIfThere(toldFileOf(served)) !== last.id) tell(session, served, last);
+  if (isNews && readIfThere(toldFileOf(served)) !== last.id) tell(display, served, last);
 }
 
 /** Holds the id of the last campaign that the user was told of. */
@@ -32,27 +32,27 @@ function toldFileOf({ shadow }: ServedShadow): string {
   return `${shadow.stateFolder}/told`;
 }
 
-export async function follow(session: Session, served: ServedShadow, id: string): Promise<void> {
+export async function follow(display: Display, served: ServedShadow, id: string): Promise<void> {
   if (followed.has(id)) return;
   followed.add(id);
-  const progress = session.editor.progress("Dreaming", () => cancelCampaigns(served.shadow, id));
+  const progress = display.editor.progress("Dreaming", () => cancelCampaigns(served.shadow, id));
   let last: CampaignState | undefined;
   try {
     for await (last of followCampaign(served.shadow, id)) {
       const { message, percent } = describeProgress(last);
       if (last.status === "running") progress.report(message, percent);
     }
-    await session.refresh(served);
+    await display.refresh(served);
   } finally {
     progress.end();
   }
   // A campaign on Temporal can be taken up again.
   if (last?.status === "dead") followed.delete(id);
-  if (last) tell(session, served, last);
+  if (last) tell(display, served, last);
 }
 
 /** One line, since a page that opened by itself would take the keys of someone who is typing. */
-function tell({ editor }: Session, served: ServedShadow, state: CampaignState): void {
+function tell({ editor }: Display, served: ServedShadow, state: CampaignState): void {
   const problems = state.dreams.flatMap(({ outcome, problem }) => outcome !== "finished" && problem || []);
   const message = [
     `Dreams: ${headline(state)}`,

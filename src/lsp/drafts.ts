@@ -6,10 +6,10 @@ import { placeOf } from "../notes/describe.ts";
 import type { Draft } from "../notes/write/draft.ts";
 import type { Address } from "../notes/write/edits.ts";
 import { lazy } from "../lazy.ts";
+import type { Display } from "./display.ts";
 import { parseDraft, printDraft } from "./draft_text.ts";
 import type { ServedShadow } from "./served_shadow.ts";
-import type { Session } from "./session.ts";
-import { uriOfPath } from "./uris.ts";
+import { uriOfPath } from "../uris.ts";
 
 /** Kept in a file beside each draft, so that the next server can finish what this one could not. */
 interface Status {
@@ -17,7 +17,7 @@ interface Status {
   /** The server that looks after it. */
   pid: number;
   anchor: string;
-  /** What it said when it was last recorded, and the note that this added. */
+  /** The draft as it was last recorded, and the note that was added for it. */
   filed: string | null;
   note: Address | null;
 }
@@ -25,65 +25,56 @@ interface Status {
 interface OpenDraft {
   served: ServedShadow;
   status: Status;
-  /** What it said when it was last refused, and why that was. */
-  refusal?: { content: string; message: string };
+  /** Its content when it was last refused. */
+  refused?: string;
   /** It was written in an earlier editor, and has not been looked at in this one. */
   isLeftOver?: boolean;
 }
 
-/** A draft that has served may still be open in an editor, so it is not removed at once. */
+/** A recorded draft may still be open in an editor, so it is not removed at once. */
 const KEPT_MS = 24 * 60 * 60 * 1000;
-
-export function draftsFolderOf({ shadow }: ServedShadow): string {
-  return `${shadow.stateFolder}/drafts`;
-}
 
 /** Notes that are written in a file of their own, and recorded when that is saved. Each save updates the one note. */
 export class Drafts {
   #open = new Map<string, OpenDraft>();
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private session: Session) {}
+  constructor(private display: Display) {}
 
   /** Opens a new draft; or one on the same anchor that was refused, so that its text is not lost. */
   async start(served: ServedShadow, draft: Draft & { anchor: string }): Promise<string> {
     const refused = [...this.#open].find(([, open]) =>
-      open.refusal && open.served === served && open.status.anchor === draft.anchor && draft.text === ""
+      open.refused && open.served === served && open.status.anchor === draft.anchor && draft.text === ""
     );
     const name = `${slugOf(draft.anchor.split(/::|\//).at(-1)!)}-${crypto.randomUUID().slice(0, 6)}`;
-    const path = refused?.[0] ?? `${draftsFolderOf(served)}/${name}.md`;
+    const path = refused?.[0] ?? `${served.draftsFolder}/${name}.md`;
     if (!refused) {
       const content = printDraft(draft);
       // Text that comes with a draft was refused, and is tried again only once it is saved with a change.
-      const refusal = draft.text ? { content, message: "This note is not recorded yet." } : undefined;
+      if (draft.text) this.display.publisher.setRefusal(path, "This note is not recorded yet.");
       writeAtomically(path, content);
       this.#keep(path, {
         served,
-        refusal,
+        refused: draft.text ? content : undefined,
         status: { version: 1, pid: Deno.pid, anchor: draft.anchor, filed: null, note: null },
       });
-      this.session.disk.watch();
+      this.display.disk.watch();
     }
-    await this.session.editor.open(uriOfPath(path), { aside: true });
+    await this.display.editor.open(uriOfPath(path), { aside: true });
     return path;
-  }
-
-  /** Why a draft was not recorded, if it was not. */
-  refusalOf(path: string): string | undefined {
-    return this.#open.get(path)?.refusal?.message;
   }
 
   /** Records the drafts that have been saved with a change. Not every editor tells of that, so the disk is asked. */
   fileAll(): Promise<unknown> {
     for (const path of this.#open.keys()) {
-      this.#queue = this.#queue.then(() => this.#file(path)).catch((error) => this.session.editor.fail(error));
+      this.#queue = this.#queue.then(() => this.#file(path)).catch((error) => this.display.editor.fail(error));
     }
-    return this.session.writing(this.#queue);
+    return this.#queue;
   }
 
   /** Takes over the drafts of servers that have ended. */
   async adopt(served: ServedShadow): Promise<void> {
-    const folder = draftsFolderOf(served);
+    const folder = served.draftsFolder;
     if (!statOf(folder)) return;
     for (const { name } of [...Deno.readDirSync(folder)].filter(({ name }) => name.endsWith(".md.json"))) {
       const path = `${folder}/${name.slice(0, -".json".length)}`;
@@ -101,13 +92,13 @@ export class Drafts {
   async #file(path: string): Promise<void> {
     const open = this.#open.get(path)!;
     const { served, status } = open;
-    const { editor, workspace, publisher } = this.session;
+    const { editor, publisher } = this.display;
     const content = readIfThere(path) ?? "";
     const draft = parseDraft(content, status.anchor);
     const filed = JSON.stringify(draft);
-    if (content === open.refusal?.content) return;
-    const wasRefused = open.refusal !== undefined;
-    open.refusal = undefined;
+    if (content === open.refused) return;
+    open.refused = undefined;
+    let refusal: string | undefined;
     if (draft.text !== "" && filed !== status.filed) {
       try {
         const { record } = await lazy<typeof import("../notes/write/record.ts")>(
@@ -119,21 +110,21 @@ export class Drafts {
         const added = note.outcome === "added" ? { path: note.path, id: note.id } : null;
         this.#keep(path, { served, status: { ...status, filed, note: added } });
         editor.say(editor.brief(`${status.note ? "Updated the" : "Recorded a"} note on ${placeOf(note)}.`));
-        this.session.refresh(served);
+        this.display.refresh(served);
       } catch (error) {
-        open.refusal = { content, message: messageOf(error) };
+        open.refused = content;
+        refusal = messageOf(error);
         if (open.isLeftOver) editor.warn(`A draft is not recorded: ${messageOf(error)} It is in ${path}`);
         else this.#reopen(path, error);
       }
     }
     open.isLeftOver = false;
-    const document = workspace.find(uriOfPath(path));
-    if (document && (wasRefused || open.refusal)) publisher.publish(document);
+    publisher.setRefusal(path, refusal);
   }
 
   /** `:wq` has closed the draft by the time that it is refused. */
   async #reopen(path: string, error: unknown): Promise<void> {
-    const { editor } = this.session;
+    const { editor } = this.display;
     await editor.open(uriOfPath(path));
     editor.fail(error);
   }

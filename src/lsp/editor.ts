@@ -9,7 +9,7 @@ import {
 import { messageOf, UserError } from "../errors.ts";
 import { oneLine, shorten } from "../format/claim.ts";
 import { lineRange } from "../notes/findings.ts";
-import { pathOfUri } from "./uris.ts";
+import { pathOfUri } from "../uris.ts";
 
 export interface OpenOptions {
   line?: number;

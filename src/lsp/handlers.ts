@@ -8,7 +8,7 @@ import type { Document } from "./document.ts";
 import { hover } from "./hover.ts";
 import { codeLenses } from "./lenses.ts";
 import type { Session } from "./session.ts";
-import { pathOfUri } from "./uris.ts";
+import { pathOfUri } from "../uris.ts";
 
 const ALL_FILES = { filters: [{ scheme: "file", pattern: { glob: "**" } }] };
 
@@ -52,7 +52,7 @@ export function handleDocuments(session: Session): void {
     });
   });
   connection.onDidSaveTextDocument(({ textDocument }) => {
-    session.drafts.fileAll();
+    session.fileDrafts();
     withDocument(textDocument, (document) => session.saved(document));
   });
   connection.onDidCloseTextDocument(({ textDocument }) =>
@@ -79,8 +79,8 @@ export function handleWorkspace(session: Session): void {
   connection.onNotification("workspace/didChangeWorkspaceFolders", ({ event: { added, removed } }) => {
     session.changedFolders(pathsOf(added), pathsOf(removed));
   });
-  connection.onDidChangeWatchedFiles(({ changes }) => session.disk.changed(pathsOf(changes)));
-  connection.workspace.onDidDeleteFiles(({ files }) => session.disk.changed(pathsOf(files)));
+  connection.onDidChangeWatchedFiles(({ changes }) => session.changedOnDisk(pathsOf(changes)));
+  connection.workspace.onDidDeleteFiles(({ files }) => session.changedOnDisk(pathsOf(files)));
   connection.workspace.onDidRenameFiles(({ files }) => {
     const renames = files.map(({ oldUri, newUri }) => pathsOf([{ uri: oldUri }, { uri: newUri }]))
       .flatMap(([from, to]) => to ? [{ from, to }] : []);

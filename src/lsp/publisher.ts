@@ -2,10 +2,10 @@ import { Buffer } from "node:buffer";
 import { setImmediate } from "node:timers";
 import { type Diagnostic, PublishDiagnosticsNotification } from "vscode-languageserver/node";
 import { unlessRefused } from "../errors.ts";
+import { realPathOf } from "../files.ts";
 import type { Finding } from "../plugin/api.ts";
 import { findingsOf, refusalDiagnostic, toDiagnostic } from "./diagnostics.ts";
 import type { Document } from "./document.ts";
-import type { Drafts } from "./drafts.ts";
 import { Encoded } from "./stdio.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -15,14 +15,23 @@ export class Publisher {
   #running = new Map<Document, Promise<void>>();
   /** Each push holds all of a file's diagnostics, and few of them differ from the last. */
   #items = new WeakMap<Finding, Uint8Array>();
+  /** By a draft's path: why it was not recorded. */
+  #refusals = new Map<string, string | undefined>();
 
-  constructor(private workspace: Workspace, private drafts: Drafts) {}
+  constructor(private workspace: Workspace) {}
 
   /** Settles once the editor has been sent what the document shows now. */
   publish(document: Document): Promise<void> {
     this.#due.add(document);
     if (!this.#running.has(document)) this.#running.set(document, this.#catchUp(document));
     return this.#running.get(document)!;
+  }
+
+  setRefusal(path: string, message: string | undefined): void {
+    if (this.#refusals.get(path) === message) return;
+    this.#refusals.set(path, message);
+    const document = this.workspace.at(realPathOf(path));
+    if (document) this.publish(document);
   }
 
   clear(uri: string): void {
@@ -48,7 +57,7 @@ export class Publisher {
     const items = findings.map((finding) =>
       this.#items.get(finding) ?? this.#items.set(finding, itemOf(toDiagnostic(finding, uriOf))).get(finding)!
     );
-    const refusal = this.drafts.refusalOf(document.path);
+    const refusal = this.#refusals.get(document.path);
     if (refusal) items.push(itemOf(refusalDiagnostic(refusal)));
     if (items.length > 0) items[0] = items[0].subarray(",".length);
     const opening = Buffer.from(`{"uri":${JSON.stringify(uri)},"version":${version ?? null},"diagnostics":[`);

@@ -33,6 +33,10 @@ export class ServedShadow {
     this.project = this.#open(overrides);
   }
 
+  get draftsFolder(): string {
+    return `${this.shadow.stateFolder}/drafts`;
+  }
+
   /** One of `inputs` has changed since the project was opened. */
   get isOutdated(): boolean {
     return this.#stamp !== null && this.#stamp !== stampOfAll(this.inputs);

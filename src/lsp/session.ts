@@ -2,46 +2,49 @@ import type { InitializeParams, Position } from "vscode-languageserver/node";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { unlessRefused } from "../errors.ts";
 import { symbolAt } from "../code/locate.ts";
+import { campaignsFolder } from "../dream/campaign/journal.ts";
+import { statOf } from "../files.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
+import { lazy } from "../lazy.ts";
+import { Display } from "./display.ts";
 import { Disk } from "./disk.ts";
 import { type Document, guardKey } from "./document.ts";
 import { Drafts } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
 import type { ServedShadow } from "./served_shadow.ts";
-import { Publisher } from "./publisher.ts";
+import { isWithin } from "../uris.ts";
 import { Workspace } from "./workspace.ts";
 
-/** How long typing must pause before other files, whose notes involve the edited one, are looked at again. */
-const PAUSE_MS = 200;
+const campaigns = () => lazy<typeof import("./campaigns.ts")>("./campaigns.ts", import.meta);
 
-/** Keeps what the editor shows in step with its buffers, its settings and the disk. */
+/** One editor's connection: reacts to what happens in its buffers and on disk, and finishes writes before it ends. */
 export class Session {
   readonly workspace: Workspace;
-  readonly publisher: Publisher;
-  readonly drafts = new Drafts(this);
-  readonly disk = new Disk(this);
+  readonly display: Display;
+  readonly drafts: Drafts;
 
   #leaving = new AbortController();
-  #edited = new Set<Document>();
-  #pause: ReturnType<typeof setTimeout> | undefined;
+  #resumed = new WeakSet<ServedShadow>();
   #writes = new Set<Promise<unknown>>();
 
   constructor(readonly editor: Editor, params: InitializeParams) {
-    this.workspace = new Workspace(editor, params, () => this.reload([...this.workspace.shadows.values()]));
-    this.publisher = new Publisher(this.workspace, this.drafts);
+    this.workspace = new Workspace(editor, params, () => this.display.reload([...this.workspace.shadows.values()]));
+    this.display = new Display(this.workspace, new Disk(this.workspace, (paths) => this.changedOnDisk(paths)));
+    this.drafts = new Drafts(this.display);
   }
 
   /** The first diagnostics need the file's own shadow and nothing else. All other work comes after them. */
   async opened(buffer: TextDocument): Promise<void> {
     const document = this.workspace.open(buffer);
     if (!document) return;
-    await this.publisher.publish(document);
-    const isNewlyWatched = this.disk.watch();
-    // What changed before the watch began would else go unseen.
-    if (isNewlyWatched) this.#reassign();
+    await this.display.publisher.publish(document);
+    const isNewlyWatched = this.display.disk.watch();
+    // What changed before the watch began would otherwise be missed.
+    if (isNewlyWatched) this.display.reassign();
     const { served } = document;
-    this.disk.greet(served);
-    if (!served.isLinked) await served.link().then(() => this.show(this.workspace.documentsIn(served)));
-    else if (isNewlyWatched) await this.show([document]);
+    this.#resume(served);
+    if (!served.isLinked) await served.link().then(() => this.display.show(this.workspace.documentsIn(served)));
+    else if (isNewlyWatched) await this.display.show([document]);
     const view = await document.view();
     if (view?.outline) await document.warm(view).catch(unlessRefused(null));
   }
@@ -49,8 +52,8 @@ export class Session {
   edited(document: Document, position?: Position): void {
     document.edited();
     this.workspace.notice(document, position);
-    this.publisher.publish(document);
-    this.#showDependentsOf(document);
+    this.display.publisher.publish(document);
+    this.display.showDependentsOf(document);
   }
 
   /** Repeats the guard's warning, once for each note: some editors save at every pause. */
@@ -69,37 +72,44 @@ export class Session {
   closed(document: Document): void {
     this.workspace.close(document);
     this.workspace.dropUnused();
-    this.publisher.clear(document.uri);
-    this.#showDependentsOf(document);
+    this.display.publisher.clear(document.uri);
+    this.display.showDependentsOf(document);
   }
 
   changedFolders(added: string[], removed: string[]): void {
     const { workspace } = this;
     workspace.folders = [...workspace.folders.filter((folder) => !removed.includes(folder)), ...added];
-    this.#reassign();
+    this.display.reassign();
   }
 
-  /** Shows a shadow anew, after it has changed. */
-  async refresh(served: ServedShadow): Promise<void> {
-    await this.show(this.workspace.documentsIn(served));
-    if (this.disk.watch()) await this.show(this.workspace.documentsIn(served));
-    if (served.isOutdated) this.reload([served]);
-    else this.#relink(served);
-  }
+  changedOnDisk(paths: string[]): void {
+    const { workspace, display } = this;
+    const moved = paths.some((path) => path.endsWith(`/${SHADOW_FOLDER}`)) ? workspace.reassign() : [];
+    // A folder that has just appeared may have been filled before it was watched.
+    const hasMissed = display.disk.watch();
+    const touches = (target: string) =>
+      hasMissed || paths.some((path) => isWithin(path, target) || isWithin(target, path));
+    for (const served of workspace.shadows.values()) {
+      const { root, folder, git } = served.shadow;
+      const jobs = campaignsFolder(served.shadow);
+      if (touches(served.draftsFolder)) this.fileDrafts();
+      if (touches(jobs) && statOf(jobs)) campaigns().then(({ followCampaigns }) => followCampaigns(display, served));
 
-  reload(shadows: ServedShadow[]): void {
-    for (const served of shadows) {
-      served.reload(this.workspace.settings.current);
-      this.refresh(served);
+      const files = paths.filter((path) => isWithin(root, path)).map((path) => path.slice(root.length + 1));
+      const isAffected = (document: Document) => touches(document.path) || files.some((file) => document.restsOn(file));
+      if (served.isOutdated) display.reload([served]);
+      else if (moved.includes(served) || touches(folder) || (git && touches(`${git.gitDir}/index`))) {
+        display.refresh(served);
+      } else display.show(workspace.documentsIn(served).filter(isAffected));
     }
   }
 
-  /** Looks at documents afresh, and pushes their diagnostics. */
-  async show(documents: Document[]): Promise<void> {
-    for (const document of documents) document.outdated();
-    await Promise.all(documents.map((document) => document.attach()));
-    await Promise.all(documents.map((document) => this.publisher.publish(document)));
-    if (documents.some(({ served }) => served.shadow.exists())) this.editor.refreshLenses();
+  refresh(served: ServedShadow): Promise<void> {
+    return this.display.refresh(served);
+  }
+
+  fileDrafts(): void {
+    this.writing(this.drafts.fileAll());
   }
 
   /** Aborted once the editor is on its way out, to stop work that can be done again. */
@@ -119,7 +129,7 @@ export class Session {
 
   async finishWrites(): Promise<void> {
     this.#leaving.abort();
-    this.drafts.fileAll();
+    this.fileDrafts();
     while (this.#writes.size > 0) await Promise.allSettled(this.#writes);
   }
 
@@ -128,33 +138,14 @@ export class Session {
     await Promise.allSettled([...this.workspace.shadows.values()].map((served) => served.close()));
   }
 
-  #reassign(): void {
-    for (const served of new Set(this.workspace.reassign())) this.refresh(served);
-  }
-
-  /** Links take a look at the whole shadow, so they follow later, and only for the files whose links have changed. */
-  async #relink(served: ServedShadow): Promise<void> {
-    const { links } = await served.project;
-    const documents = this.workspace.documentsIn(served);
-    const linksOf = ({ file }: Document) => served.isLinked && file !== null && links.into(file).join("\n");
-    const before = new Map(documents.map((document) => [document, linksOf(document)]));
-    await served.link();
-    await this.show(
-      this.workspace.documentsIn(served).filter((document) => linksOf(document) !== before.get(document)),
-    );
-  }
-
-  #showDependentsOf(edited: Document): void {
-    this.#edited.add(edited);
-    clearTimeout(this.#pause);
-    this.#pause = setTimeout(() => {
-      const changed = [...this.#edited].filter(({ file }) => file !== null);
-      const depends = (document: Document) =>
-        changed.some((other) =>
-          other !== document && other.served === document.served && document.restsOn(other.file!)
-        );
-      this.#edited.clear();
-      this.show([...this.workspace.documents.values()].filter(depends));
-    }, PAUSE_MS);
+  /** Takes up the drafts and campaigns that an earlier editor left in a project. */
+  async #resume(served: ServedShadow): Promise<void> {
+    if (this.#resumed.has(served)) return;
+    this.#resumed.add(served);
+    this.writing(this.drafts.adopt(served));
+    if (!statOf(campaignsFolder(served.shadow))) return;
+    const { followCampaigns, tellOfMissedCampaign } = await campaigns();
+    followCampaigns(this.display, served);
+    tellOfMissedCampaign(this.display, served);
   }
 }

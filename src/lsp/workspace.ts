@@ -9,7 +9,7 @@ import { Document } from "./document.ts";
 import type { Editor } from "./editor.ts";
 import { ServedShadow } from "./served_shadow.ts";
 import { EditorSettings } from "./settings.ts";
-import { isWithin, pathOfUri, uriOfPath } from "./uris.ts";
+import { isWithin, pathOfUri, uriOfPath } from "../uris.ts";
 
 /** What the editor has open, and the shadows that those files belong to. */
 export class Workspace {
@@ -50,7 +50,7 @@ export class Workspace {
   /** The open document that a URI means, however it is spelled. */
   find(uri: string): Document | undefined {
     const path = this.documents.has(uri) ? null : pathOfUri(uri);
-    return path === null ? this.documents.get(uri) : this.#at(realPathOf(path));
+    return path === null ? this.documents.get(uri) : this.at(realPathOf(path));
   }
 
   notice(document: Document, position?: Position): void {
@@ -86,7 +86,7 @@ export class Workspace {
     });
   }
 
-  /** Call when a `.shadow/` or a folder has come or gone, and some files may belong to another. Returns the shadows that gained files. */
+  /** Finds each file's shadow again, after a `.shadow/` or a folder has come or gone. Returns those that gained files. */
   reassign(): ServedShadow[] {
     return [...this.documents.values()].flatMap((document) => {
       const served = this.shadowOf(document.spelledPath);
@@ -113,10 +113,11 @@ export class Workspace {
   /** A project file's URI as the editor would spell it, so that it opens no second buffer. */
   uriOf({ shadow, spelledRoot }: ServedShadow, file: string): string {
     const path = `${spelledRoot}/${file}`;
-    return this.#at(`${shadow.root}/${file}`)?.uri ?? this.#uris.get(path, "", () => uriOfPath(path));
+    return this.at(`${shadow.root}/${file}`)?.uri ?? this.#uris.get(path, "", () => uriOfPath(path));
   }
 
-  #at(path: string): Document | undefined {
+  /** The open document at a path that has no symlink in it. */
+  at(path: string): Document | undefined {
     return this.documents.values().find((document) => document.path === path);
   }
 }

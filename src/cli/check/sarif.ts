@@ -3,6 +3,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import type { FindingCode, Severity } from "../../format/vocabulary.ts";
 import { hash } from "../../hash.ts";
 import type { Finding } from "../../plugin/api.ts";
+import { relativeUriOf } from "../../uris.ts";
 
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", information: "note", hint: "note" };
 const RULES: Record<FindingCode, string> = {
@@ -57,7 +58,7 @@ function fingerprintOf({ file, code, id, message }: Finding): string {
 }
 
 function locationOf({ file, range: { start, end } }: Pick<Finding, "file" | "range">): object {
-  const uri = file.split("/").map(encodeURIComponent).join("/");
+  const uri = relativeUriOf(file);
   const region = {
     startLine: start.line + 1,
     startColumn: start.character + 1,

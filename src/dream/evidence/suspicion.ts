@@ -2,6 +2,7 @@
 import { basename, extname, isAbsolute, normalize } from "node:path";
 import { hasGrammar } from "../../symbols/mod.ts";
 import { realPath } from "../machine/paths.ts";
+import { pathOfUri } from "../../uris.ts";
 
 /** A probe's command and all of its files, as one text. */
 export function textOf({ command, files }: { command: string; files: Record<string, string> }): string {
@@ -69,7 +70,7 @@ export function ranFromCopy(places: string[], path: string, file: string, probeT
 function fileOfFrame(frame: string): string {
   if (/\beval at\b|evalmachine|\bdata:|\[eval\]/.test(frame)) return "<eval>";
   const place = frame.trim().replace(/^at (?:.*? \()?/, "").replace(/(?:\?[^/]*)?:\d+:\d+\)?$/, "");
-  return place.startsWith("file://") ? decodeURIComponent(place.slice("file://".length)) : place;
+  return pathOfUri(place) ?? place;
 }
 
 function isElsewhere(place: string, path: string, file: string): boolean {

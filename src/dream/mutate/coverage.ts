@@ -1,6 +1,5 @@
 /** One traced run of the whole suite. It shows that the tests are green and load this code, and which of them run what. */
 import { isAbsolute, join, relative } from "node:path";
-import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import type { Finished } from "../machine/process.ts";
 import { isMutable, languageOf } from "./dialects.ts";
@@ -9,6 +8,7 @@ import { flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
 import { quote } from "./runners.ts";
 import type { Suite } from "./suite.ts";
 import { readLog, traced } from "./tracers.ts";
+import { pathOfUri } from "../../uris.ts";
 
 /** Plain data, so that it can be cached. */
 export interface TestCoverage {
@@ -82,7 +82,7 @@ async function checkSteady(lab: Lab, suite: Suite, traced: Finished, deadline: n
 function testNamer({ site, files }: Lab, { folder, language }: Suite): (test: string) => string {
   const tracked = new Set(files);
   return (test) => {
-    const [place, ...inner] = (test.startsWith("file://") ? fileURLToPath(test) : test).split("::");
+    const [place, ...inner] = (pathOfUri(test) ?? test).split("::");
     const path = isAbsolute(place) ? relative(site.path, place) || "." : join(folder, place);
     const isKnown = language === "go" ? isAbsolute(place) && !path.startsWith("..") : tracked.has(path);
     return isKnown ? [path, ...inner].join("::") : "";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
-import { uriOfPath } from "../uris.ts";
+import { uriOfPath } from "../../uris.ts";
 
 const index = z.int().min(0);
 const list = z.union([z.array(z.string()), z.string().transform((text) => text.split(/\s*,\s*/).filter(Boolean))]);

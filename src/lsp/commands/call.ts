@@ -9,7 +9,7 @@ import type { Document } from "../document.ts";
 import type { Editor } from "../editor.ts";
 import type { ServedShadow } from "../served_shadow.ts";
 import type { Session } from "../session.ts";
-import { pathOfUri, uriOfPath } from "../uris.ts";
+import { pathOfUri, uriOfPath } from "../../uris.ts";
 import type { Argument } from "./argument.ts";
 
 const KEPT_PAGES = 20;

@@ -13,7 +13,7 @@ export async function dream(call: Call): Promise<{ campaign: string }> {
   const awaited = campaigns.describeAwaitedTrust(project);
   if (awaited) editor.warn(awaited);
   else editor.say(editor.brief(`Dreaming about ${scope ?? "the project"}, with ${dreamer}.`));
-  follow(session, served, id);
+  follow(session.display, served, id);
   return { campaign: id };
 }
 

@@ -46,7 +46,7 @@ export async function dismiss({ session, editor, document, argument }: Call): Pr
     const chosen = keys.filter((key) => id === undefined || key === id);
     for (const key of chosen) each.dismissed.add(key);
     dismissed += chosen.length;
-    if (chosen.length > 0) await session.publisher.publish(each);
+    if (chosen.length > 0) await session.display.publisher.publish(each);
   }
   editor.say(dismissed > 0 ? "Dismissed, until the file is closed." : "There is no edit warning to dismiss.");
   return { dismissed };

@@ -7,7 +7,7 @@ import { locate } from "../../code/locate.ts";
 import { record as recordNote } from "../../notes/write/record.ts";
 import type { Discovery } from "../../plugin/api.ts";
 import { commentOn, symbolOfComment } from "../comment.ts";
-import { uriOfPath } from "../uris.ts";
+import { uriOfPath } from "../../uris.ts";
 import { anchorOf, type Call } from "./call.ts";
 
 export async function record(call: Call): Promise<Discovery | { draft: string }> {

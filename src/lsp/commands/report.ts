@@ -1,5 +1,5 @@
 import { writeReport, type WrittenReport } from "../../report/mod.ts";
-import { uriOfPath } from "../uris.ts";
+import { uriOfPath } from "../../uris.ts";
 import type { Call } from "./call.ts";
 
 export async function report({ editor, project }: Call): Promise<WrittenReport> {
