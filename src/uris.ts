@@ -1,9 +1,12 @@
 import { normalize } from "node:path";
 import { URI } from "vscode-uri";
 
+const LOCAL_FILE = /^file:(?:\/\/(?:localhost)?)?\/(?!\/)/i;
+
 /** The path that a URI names, in any editor's spelling. Null for other schemes and hosts, and for an unnamed buffer. */
 export function pathOfUri(uri: string): string | null {
-  if (!/^file:(?:\/\/(?:localhost)?)?\/(?!\/)/i.test(uri)) return null;
+  // The library would take a bare path for a file URI, and let a broken escape through.
+  if (!LOCAL_FILE.test(uri) || /%(?![\da-f]{2})/i.test(uri)) return null;
   const path = normalize(URI.parse(uri).path).replace(/\/$/, "");
   return path === "" || path.includes("\0") ? null : path;
 }

@@ -1,6 +1,6 @@
 import { campaignsFolder } from "../dream/campaign/journal.ts";
 import { messageOf } from "../errors.ts";
-import { parentOf, statOf } from "../files.ts";
+import { parentOf } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
 import { isWithin } from "../uris.ts";
 import { Watcher } from "./watcher.ts";
