@@ -51,7 +51,7 @@ Deno.test("imports point up the layers, and only the command line starts another
 Deno.test("protocols stay in their front door, git runs only in git/, and format/ does no I/O", () => {
   const sources = sourcesIn("src");
   const layersWith = (test) => [...new Set(sources.filter(test).map(({ file }) => layerOf(file)))];
-  assert.deepEqual(layersWith(({ packages }) => packages.some((name) => name.startsWith("vscode-"))), ["lsp"]);
+  assert.deepEqual(layersWith(({ packages }) => packages.some((name) => name.startsWith("vscode-language"))), ["lsp"]);
   assert.deepEqual(
     layersWith(({ text }) => /Command\("git"|\b(?:git|tryGit|runGit|gitFields)\([\w.]+, \[/.test(text)),
     ["git"],

@@ -2,7 +2,15 @@ import type { Node } from "web-tree-sitter";
 import type { Modules } from "./imports.ts";
 import type { Layout } from "./layout.ts";
 import type { Dialect, Wire } from "./splice.ts";
-import type { Syntax } from "./syntax.ts";
+
+/** A copy of a syntax node that can be rewritten. It is a token when it has no children and some text. */
+export interface Syntax {
+  type: string;
+  start: number;
+  end: number;
+  text: string;
+  children: Syntax[];
+}
 
 /** Where a statement stands. */
 export interface Scope {

@@ -1,14 +1,8 @@
 import type { Node, TreeCursor } from "web-tree-sitter";
+import type { Syntax } from "./grammar.ts";
 import type { Loaded } from "./parser.ts";
 
-/** A copy of a syntax node that can be rewritten. It is a token when it has no children and some text. */
-export interface Syntax {
-  type: string;
-  start: number;
-  end: number;
-  text: string;
-  children: Syntax[];
-}
+export type { Syntax };
 
 /** The type of a node that stands for a block which is read apart. */
 export const HOLE = "(hole)";
