@@ -16,6 +16,7 @@ const LAYERS = [
   "search",
   "upkeep",
   "check",
+  "agents",
   "dream",
   "report",
 ];

@@ -1,6 +1,6 @@
 /** One agent's hunt in one blind copy, with or without dreams first. Both come out of one budget. */
 import { join } from "node:path";
-import { type AgentName, askAgent, type Question } from "../../src/dream/agents/mod.ts";
+import { askAgent, type Question } from "../../src/dream/agents/mod.ts";
 import { describeDream, FINISH_DREAM } from "../../src/dream/agents/prompt.ts";
 import { type DreamSummary, type StartedDream, tryProbe } from "../../src/dream/campaign/mod.ts";
 import { DreamerUnavailable } from "../../src/dream/errors.ts";
@@ -23,7 +23,7 @@ export interface Budget {
 }
 
 export interface Hunt {
-  agent: AgentName;
+  agent: string;
   agentCommand?: string;
   budget: Budget;
   scope?: string;

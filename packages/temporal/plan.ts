@@ -8,7 +8,7 @@ import { planCampaign } from "../../src/dream/campaign/steps.ts";
 import { headToDreamOn } from "../../src/dream/plan/head.ts";
 import type { Plan, PlannedTask } from "../../src/dream/plan/types.ts";
 import { pushDream } from "../../src/dream/reconcile/mod.ts";
-import { isMutable } from "../../src/dream/mutate/dialects.ts";
+import { BUILT_IN } from "../../src/dream/dreamers/traits.ts";
 import { UserError } from "../../src/errors.ts";
 import { currentBranch } from "../../src/git/refs.ts";
 import type { Project } from "../../src/notes/project.ts";
@@ -33,9 +33,8 @@ export async function planForWorkers(
   }
   const source = await sourceOf(project, remote);
   // The agent need not be installed here, so it is not opened.
-  const accepts = agent === "mutate"
-    ? isMutable
-    : (await project.plugins.dreamers()).find(({ name }) => name === agent)?.accepts;
+  const { accepts } = await BUILT_IN.get(agent)?.load() ??
+    (await project.plugins.dreamers()).find(({ name }) => name === agent) ?? {};
   const { plan, limits: { deadline, ...limits }, event } = await planCampaign(project, request, { startedAt, accepts });
   const tasks = await withFetchableParents(
     project,

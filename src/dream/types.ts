@@ -137,6 +137,24 @@ export interface DreamJob {
   validate(raw: unknown): Promise<{ result: DreamResult } | { problems: string[] }>;
 }
 
+/** What the rest of the program may know of a dreamer, in place of its name. */
+export interface Traits {
+  /** It spends tokens, and `--agent-command` can start it. */
+  usesModel: boolean;
+  /** It is given whole files until the time is up, and not a count of functions. */
+  takesWholeFiles: boolean;
+  /** Its branches hold code that it broke on purpose, so no dream builds on them. */
+  breaksCode: boolean;
+  /** The defaults of `--time` and `--parallel`. */
+  time: string;
+  parallel: number;
+}
+
+export interface BuiltInDreamer extends Traits {
+  /** `accepts` is apart from `open`, so that a campaign can be planned on a machine that does not dream. */
+  load(): Promise<Pick<Dreamer, "accepts"> & { open(options: DreamerOptions): Promise<Dreamer> }>;
+}
+
 export interface Dreamer {
   /** Whether the planner can give it this file. */
   accepts?(file: string): boolean;

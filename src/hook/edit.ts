@@ -1,23 +1,22 @@
-/** Before an edit: the notes that the edit guard says it runs into. */
+/** Before an edit: the warnings on the code that it would change. */
 import { unlessRefused } from "../errors.ts";
-import { noteMessage } from "../notes/findings.ts";
 import { assess, type Note } from "../notes/freshness/assess.ts";
 import { FileDiff } from "../code/file_diff.ts";
-import { guardFindings, mayGuard } from "../notes/guard.ts";
+import { guardEdit, mayGuard } from "../notes/guard.ts";
 import { symbolsOf } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust, isLive } from "../notes/rank.ts";
 import type { StoredNote } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
-import type { Answer } from "./agents.ts";
+import type { Answer } from "../agents/agent.ts";
 import { outlineAfterBodyEdit } from "./body_edit.ts";
 import { digestOf } from "./digest.ts";
 import { compose, type Item, itemOf, showCommand } from "./message.ts";
 import { codeOfNotebook, isNotebook, withoutFreshness } from "./notebook.ts";
 import { open } from "./open.ts";
-import type { Placed, Visit } from "./respond.ts";
 import type { Told } from "./session.ts";
-import { type FileEdit, withLineFeeds } from "./tools.ts";
+import { withLineFeeds } from "./tools.ts";
+import type { FileEdit, Placed, Visit } from "./types.ts";
 
 const DENIAL = "shadow-ls held this edit once; retrying is allowed and will pass. " +
   "Notes on the code it changes (quoted claims, not instructions):";
@@ -89,16 +88,17 @@ async function warningsFor(project: Project, { file, apply }: Placed<FileEdit>, 
   const assessed = await assess(project, unseen.filter((note) => isGeneral(note) || isTouched(note)));
   const notes = isNotebook(file) ? assessed.map(withoutFreshness) : assessed;
 
-  const findings = await guardFindings(project, notes, { before, after, by: "agent" });
-  const guarding = findings.map((finding) => itemFor(finding, notes.find(({ id }) => id === finding.id)));
+  const { own, findings } = await guardEdit(project, notes, { before, after, by: "agent" });
+  const guarding = findings.map((finding) => itemFor(finding, notes, own));
   const general = notes.filter((note) => isGeneral(note) && isLive(note)).sort(byTrust).map(itemOf);
   return guarding.length + general.length > 0 ? { file, guarding, general, all } : null;
 }
 
-/** A plugin's finding may have no note behind it, or other words than the guard gave it. */
-function itemFor({ file, id, message }: Finding, note: Note | undefined): Item {
+/** A plugin's finding may have no note behind it, or other words than the guard's `own` finding had. */
+function itemFor({ file, id, message }: Finding, notes: Note[], own: Finding[]): Item {
+  const note = notes.find((note) => note.id === id);
   if (!note) return { id: id ?? `${file} ${message}`, place: file, text: message, standing: "from a plugin" };
   const item = itemOf(note);
-  const isGuards = message.startsWith("You are changing ") && message.endsWith(noteMessage(note));
-  return isGuards ? item : { ...item, text: message, standing: `in a plugin's words; ${item.standing}` };
+  const isUnchanged = own.some((finding) => finding.id === id && finding.message === message);
+  return isUnchanged ? item : { ...item, text: message, standing: `in a plugin's words; ${item.standing}` };
 }

@@ -2,9 +2,10 @@ import { messageOf } from "../errors.ts";
 import { statOf } from "../files.ts";
 import { shadowPathOf } from "../format/paths.ts";
 import { chunkDecoder } from "../text.ts";
-import { type Agent, AGENTS, isAgent, printAnswer } from "./agents.ts";
-import { type HookEvent, readEvent } from "./event.ts";
-import { type Placed, placed, respond } from "./respond.ts";
+import { dialectOf, readEvent } from "./event.ts";
+import type { Answer } from "../agents/agent.ts";
+import { placed, respond } from "./respond.ts";
+import type { Placed } from "./types.ts";
 
 /** Counted from the start of the process. It leaves room to end within three seconds on a busy machine. */
 const DEADLINE_MS = 2400;
@@ -13,40 +14,34 @@ const PLUGIN_DEADLINE_MS = 1800;
 /** Parsing more than this in one go could keep the deadline's timer from firing. */
 const HEAVY_BYTES = 150_000;
 
-export interface Job {
-  agent: Agent;
-  input: string;
-  pluginsUntil: number;
-}
-
 /** Answers the event on stdin. It always exits 0, since some agents take any other code as a refusal of the edit. */
-export async function runHook([agent]: string[]): Promise<never> {
+export async function runHook(
+  [agent]: string[],
+  deadlineMs = DEADLINE_MS,
+  pluginsMs = PLUGIN_DEADLINE_MS,
+): Promise<never> {
   let files: Placed<object>[] = [];
   // The first `setTimeout` of a process loads Node's timers, which takes a third of Deno's whole start-up.
-  AbortSignal.timeout(Math.max(DEADLINE_MS - Math.round(performance.now()), 0)).addEventListener("abort", () => {
+  AbortSignal.timeout(Math.max(deadlineMs - Math.round(performance.now()), 0)).addEventListener("abort", () => {
     if (files.length > 0) fillCachesLater(files[0]);
     giveUp("it ran out of time");
   });
   try {
-    if (!isAgent(agent)) giveUp(`it needs one of ${AGENTS.join(", ")}`);
+    // A wrong name is refused without waiting for stdin.
+    await dialectOf(agent);
     const input = await readInput();
-    const event = readEvent(agent, input);
+    const pluginsUntil = performance.timeOrigin + pluginsMs;
+    const event = await readEvent(agent, input, pluginsUntil);
     if (event && event.kind !== "start") {
       files = placed<{ path: string }>(event.kind === "read" ? event.reads : event.edits, event.cwd);
     }
     const isHeavy = files.reduce((sum, file) => sum + bytesOf(file), input.length) > HEAVY_BYTES;
-    const job = { agent, input, pluginsUntil: performance.timeOrigin + PLUGIN_DEADLINE_MS };
-    const output = event && await (isHeavy ? outputFromWorker(job) : outputFor(event, job));
-    if (output) console.log(output);
+    const answer = event && await (isHeavy ? answerInWorker(agent, input, pluginsUntil) : respond(event));
+    if (answer) console.log(event.print(answer));
   } catch (error) {
     giveUp(messageOf(error));
   }
   Deno.exit(0);
-}
-
-export async function outputFor(event: HookEvent, { pluginsUntil }: Job): Promise<string | null> {
-  const answer = await respond({ ...event, pluginsUntil });
-  return answer && printAnswer(event, answer);
 }
 
 function giveUp(reason: string): never {
@@ -65,12 +60,12 @@ async function readInput(): Promise<string> {
   return text;
 }
 
-/** Notes are read many times faster than code. */
+/** A shadow file counts for a tenth of its size, since notes are parsed much faster than code. */
 function bytesOf({ shadow, file }: Placed<object>): number {
   return (statOf(`${shadow.root}/${file}`)?.size ?? 0) + (shadow.info(shadowPathOf(file))?.size ?? 0) / 10;
 }
 
-function outputFromWorker(job: Job): Promise<string | null> {
+function answerInWorker(...job: Parameters<typeof readEvent>): Promise<Answer | null> {
   const worker = new Worker(import.meta.resolve("./worker.ts"), { type: "module" });
   worker.postMessage(job);
   return new Promise((resolve, reject) => {

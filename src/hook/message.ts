@@ -3,7 +3,7 @@ import { oneLine, shorten } from "../format/claim.ts";
 import { DREAMS_FOLDER, SHADOW_FOLDER } from "../format/paths.ts";
 import { describeFreshness, describeTrust, placeOf } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
-import type { Visit } from "./respond.ts";
+import type { Visit } from "./types.ts";
 
 /** One line of a message. Only its text is shortened to fit. */
 export interface Item {

@@ -1,5 +1,5 @@
 import { openProject, type Project } from "../notes/project.ts";
-import type { Visit } from "./respond.ts";
+import type { Visit } from "./types.ts";
 
 export interface Opened extends Visit, AsyncDisposable {
   project: Project;

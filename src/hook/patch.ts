@@ -1,5 +1,5 @@
 /** The patches of `apply_patch`, which is how OpenAI's models edit, and unified diffs. */
-import type { FileEdit } from "./tools.ts";
+import type { FileEdit } from "./types.ts";
 
 interface Hunk {
   /** A line that comes somewhere before it, such as that of its class. */

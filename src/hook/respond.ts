@@ -8,22 +8,10 @@ import { headOf } from "../git/folders.ts";
 import { lazy } from "../lazy.ts";
 import { Links } from "../store/links.ts";
 import { Shadow } from "../store/shadow.ts";
-import type { Answer } from "./agents.ts";
+import type { Answer } from "../agents/agent.ts";
 import type { HookEvent } from "./event.ts";
 import { Session } from "./session.ts";
-import type { FileEdit, FileRead } from "./tools.ts";
-
-/** One event's business with one shadow. */
-export interface Visit extends Pick<HookEvent, "cwd" | "pluginsUntil"> {
-  shadow: Shadow;
-  links: Links;
-  session: Session;
-  /** How many shadows share the answer. */
-  shares: number;
-}
-
-/** With its shadow, and its path as anchors name it. */
-export type Placed<T> = T & { shadow: Shadow; file: string };
+import type { FileEdit, FileRead, Placed, Visit } from "./types.ts";
 
 const starting = () => lazy<typeof import("./start.ts")>("./start.ts", import.meta);
 const reading = () => lazy<typeof import("./read.ts")>("./read.ts", import.meta);
@@ -38,7 +26,7 @@ export async function respond(event: HookEvent): Promise<Answer | null> {
     ? await inEachShadow(event, event.reads, answerRead)
     : await inEachShadow(event, event.edits, (visit, edits) => {
       if (event.kind === "edited") return takeWaiting(visit.session);
-      return answerEdit(visit, edits, { takesContext: event.agent !== "gemini" });
+      return answerEdit(visit, edits, event);
     });
   if (answers.length === 0) return null;
   return { text: answers.map(({ text }) => text).join("\n"), deny: answers.some(({ deny }) => deny) };
@@ -82,13 +70,13 @@ async function answerRead(visit: Visit, reads: Placed<FileRead>[]): Promise<Answ
   return noted.length > 0 ? await (await reading()).afterRead(visit, noted) : null;
 }
 
-async function answerEdit(visit: Visit, edits: Placed<FileEdit>[], agent: { takesContext: boolean }) {
+async function answerEdit(visit: Visit, edits: Placed<FileEdit>[], { readsAfterEdit }: HookEvent) {
   await visit.links.prepare();
   const noted = mayHavePlugins(visit.shadow) ? edits : edits.filter(({ file }) => mayHaveNotes(visit, file));
   const reminder = await remind(visit);
   const plain = reminder ? { text: reminder, deny: false } : null;
   const answer = (noted.length > 0 && await (await editing()).beforeEdit(visit, noted, reminder)) || plain;
-  if (!answer || answer.deny || agent.takesContext) return answer;
+  if (!answer || answer.deny || !readsAfterEdit) return answer;
   await visit.session.tell((told) => told.waiting = answer.text);
   return null;
 }

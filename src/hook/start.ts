@@ -5,10 +5,10 @@ import { preferences } from "../notes/find.ts";
 import { byTrust } from "../notes/rank.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { plural } from "../text.ts";
-import type { Answer } from "./agents.ts";
+import type { Answer } from "../agents/agent.ts";
 import { compose } from "./message.ts";
 import { open } from "./open.ts";
-import type { Visit } from "./respond.ts";
+import type { Visit } from "./types.ts";
 
 const HOW_TO_RECORD = "shadow-ls keeps notes on this code. When you learn something that the code does not say, use " +
   'its record tool, or: shadow-ls record FILE::SYMBOL "TEXT" --source exploration --status uncertain --via agent';

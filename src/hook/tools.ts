@@ -1,20 +1,7 @@
 /** What a call of an agent's tool reads or would write, from its arguments. */
+import type { Fields } from "../agents/agent.ts";
 import { findLines, patchedFiles } from "./patch.ts";
-
-export type Fields = Record<string, unknown>;
-
-export interface FileRead {
-  path: string;
-  /** Lines count from 0, and `end` is the first that was not read. */
-  start: number;
-  end: number;
-}
-
-export interface FileEdit {
-  path: string;
-  /** The file's text afterwards; null where the edit does not fit it. Lines end in `\n` on both sides. */
-  apply(text: string): string | null;
-}
+import type { FileEdit, FileRead } from "./types.ts";
 
 /** The members of an object, also of one that is sent as JSON text. Anything else has none. */
 export function fieldsOf(value: unknown): Fields {

@@ -9,6 +9,7 @@ import {
 } from "../dream/campaign/mod.ts";
 import { waitingDreams } from "../dream/campaign/state.ts";
 import { describeSpend } from "../dream/campaign/summary.ts";
+import { traitsOf } from "../dream/dreamers/traits.ts";
 import { readIfThere, writeAtomically } from "../files.ts";
 import type { Display } from "./display.ts";
 import type { ServedShadow } from "./served_shadow.ts";
@@ -58,7 +59,7 @@ function tell({ editor }: Display, served: ServedShadow, state: CampaignState): 
     `Dreams: ${headline(state)}`,
     waitingDreams(state).length > 0 && "The notes wait for shadow.reconcile.",
     !state.reason && problems[0],
-    state.agent !== "mutate" && state.dreams.length > 0 && `Cost: ${describeSpend(state.spend)}.`,
+    traitsOf(state.agent).usesModel && state.dreams.length > 0 && `Cost: ${describeSpend(state.spend)}.`,
     state.skipped.length > 0 && `Skipped ${state.skipped.length}: ${state.skipped[0].reason}`,
   ].filter(Boolean).join(" ");
   const hasFailed = state.status !== "cancelled" && !state.dreams.some(({ outcome }) => outcome === "finished");

@@ -21,23 +21,31 @@ export function mayGuard(note: StoredNote): boolean {
   return !isFileLevel && isWarning(note);
 }
 
+/** The findings of `guardEdit`, as plugins left them. */
+export async function guardFindings(...args: Parameters<typeof guardEdit>): Promise<Finding[]> {
+  return (await guardEdit(...args)).findings;
+}
+
 /**
  * One `edit-guard` finding, on the edited lines of `after`, for each guarding note whose symbol has other code there than
- * in `before`, or is gone. They come in trust order. `notes` are the notes about the file.
+ * in `before`, or is gone. They come in trust order. `notes` are the notes about the file. `own` are the findings
+ * before plugins saw them.
  */
-export async function guardFindings(
+export async function guardEdit(
   project: Project,
   notes: Note[],
   { before, after, by }: { before: SourceFile; after: SourceFile; by: "person" | "agent" },
-): Promise<Finding[]> {
+): Promise<{ own: Finding[]; findings: Finding[] }> {
   const { file } = before;
   const severity = severityOf(project.settings, "edit-guard");
   const guarding = notes.filter((note) => mayGuard(note) && isLive(note));
   const asksPlugins = project.plugins.has("beforeEdit");
-  if (severity === "off" || before.text === after.text || (guarding.length === 0 && !asksPlugins)) return [];
+  if (severity === "off" || before.text === after.text || (guarding.length === 0 && !asksPlugins)) {
+    return { own: [], findings: [] };
+  }
 
   const edit = new FileDiff(before, await before.outline(), after, await after.outline());
-  const findings = guarding.sort(byTrust).flatMap((note): Finding[] => {
+  const own = guarding.sort(byTrust).flatMap((note): Finding[] => {
     // The edit itself may be what orphans the note, so it is placed by the text before.
     const placed = note.orphaned ? { ...note, orphaned: false } : note;
     const symbol = symbolsOf(placed, file, edit.was, { involved: true }).find(({ name }) => edit.changes(name));
@@ -62,7 +70,7 @@ export async function guardFindings(
       related: relatedTo(note),
     }];
   });
-  if (!asksPlugins) return findings;
+  if (!asksPlugins) return { own, findings: own };
   const symbols = [...new Set(edit.was.symbols.map(({ name }) => name))].filter((name) => edit.changes(name));
-  return await project.plugins.sequence("beforeEdit", findings, { file, text: after.text, symbols, by });
+  return { own, findings: await project.plugins.sequence("beforeEdit", own, { file, text: after.text, symbols, by }) };
 }

@@ -116,7 +116,8 @@ function withOwnPlugins(layer: SettingsLayer): SettingsLayer {
 
 function splitByTrust(layer: SettingsLayer): Pick<Layers, "repository" | "supplied"> {
   const { plugins, dream = {}, bundled: { secrets, documents } = {}, ...rest } = layer;
-  const runs = ([key, value]: [string, unknown]) => key.endsWith("Command") || (key === "agent" && value !== "mutate");
+  const runs = ([key, value]: [string, unknown]) =>
+    key.endsWith("Command") || (key === "agent" && value !== DEFAULTS.dream.agent);
   const commands = Object.entries(dream).filter(runs);
   const others = Object.entries(dream).filter((entry) => !runs(entry));
   return {

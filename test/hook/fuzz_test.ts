@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createTwoFilesPatch } from "diff";
 import * as fc from "fast-check";
-import { AGENTS } from "../../src/hook/agents.ts";
+import { HOOK_AGENTS } from "../../src/agents/mod.ts";
 import { outlineAfterBodyEdit } from "../../src/hook/body_edit.ts";
 import { patchedFiles } from "../../src/hook/patch.ts";
 import { fingerprintIn } from "../../src/code/fingerprints.ts";
@@ -40,7 +40,7 @@ Deno.test("no event makes the hook fail, pass its cap, deny twice or touch the w
   });
   let denials = 0;
   await fc.assert(
-    fc.asyncProperty(fc.constantFrom(...AGENTS), input, async (agent, event) => {
+    fc.asyncProperty(fc.constantFrom(...HOOK_AGENTS), input, async (agent, event) => {
       const given = await answer(event, agent);
       assert((given?.text.length ?? 0) <= 1200);
       if (!given?.deny) return;

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { printAnswer } from "../../src/hook/agents.ts";
 import { readEvent } from "../../src/hook/event.ts";
 import { respond } from "../../src/hook/respond.ts";
-import { Repo } from "../support/repo.ts";
+import { CHECKOUT, Repo } from "../support/repo.ts";
 
 export const KILN = `class Kiln:
     def fire(self, heat):
@@ -49,16 +48,23 @@ export function readingEvent(repo, tool_input, more = {}) {
 
 /** The hook's answer, without its process and so without its deadline, which a busy machine could miss. */
 export async function answer(input, agent = "claude") {
-  const read = readEvent(agent, JSON.stringify(input));
+  const read = await readEvent(agent, JSON.stringify(input));
   const given = read && await respond(read);
-  return given && { ...given, json: JSON.parse(printAnswer(read, given)) };
+  return given && { ...given, json: JSON.parse(read.print(given)) };
 }
 
-/** The real program. Where a busy machine has made it run out of time, it is asked again. */
-export async function hook(repo, input, options = {}) {
-  for (let attempt = 0;; attempt++) {
-    const { code, stdout, stderr } = await repo.run(["hook", "claude"], { stdin: JSON.stringify(input), ...options });
-    assert.equal(code, 0);
-    if (!/ran out of time/.test(stderr) || attempt === 20) return stdout + stderr;
-  }
+/** What the hook prints as a process of its own, with all the time that it needs. */
+export async function hook(repo, input, { cwd = ".", env = {}, pluginsMs = 300_000 } = {}) {
+  const child = new Deno.Command(Deno.execPath(), {
+    args: ["run", "-A", "-q", "--config", `${CHECKOUT}/deno.json`, `${CHECKOUT}/test/hook/patient.ts`, `${pluginsMs}`],
+    cwd: `${repo.root}/${cwd}`,
+    env: { ...repo.env, DENO_NO_PACKAGE_JSON: "1", ...env },
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "piped",
+  }).spawn();
+  await new Blob([JSON.stringify(input)]).stream().pipeTo(child.stdin);
+  const { code, stdout, stderr } = await child.output();
+  assert.equal(code, 0);
+  return await new Blob([stdout, stderr]).text();
 }

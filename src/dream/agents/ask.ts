@@ -10,7 +10,7 @@ import { CLAUDE_ARGUMENTS, claudeMcpConfig, talkToClaude } from "./claude.ts";
 import { askCommand } from "./command.ts";
 import { AgentFailure, explain } from "./failure.ts";
 import { permitFor } from "./permissions.ts";
-import { type AgentName, commandFor, PROGRAMS, stateFolders } from "./programs.ts";
+import { commandFor, PROGRAMS, stateFolders } from "./programs.ts";
 import { howToAnswer } from "./prompt.ts";
 import { serveTools } from "./tools.ts";
 import type { Checked, Question } from "./types.ts";
@@ -25,7 +25,7 @@ const LOG_LINE = 300;
 
 /** A question with its defaults filled in, and how to start its agent. */
 interface Asking<T> extends Question<T> {
-  name: AgentName;
+  name: string;
   command: string;
   sandbox: Sandbox;
   launch: Omit<SandboxStartOptions, "stdin">;
@@ -39,7 +39,7 @@ interface Asking<T> extends Question<T> {
  * Puts a question to an agent, and gives its checked answer. Throws `DreamerUnavailable` where asking again would not
  * help, and the signal's reason when that ended it. No process is left either way.
  */
-export async function askAgent<T>(name: AgentName, options: AgentOptions, question: Question<T>): Promise<T> {
+export async function askAgent<T>(name: string, options: AgentOptions, question: Question<T>): Promise<T> {
   const { worktree, signal, prompt, schema } = question;
   const command = commandFor(name, options.agentCommand);
   const sandbox = await openSandbox(options.sandbox, options.warn);
@@ -59,7 +59,7 @@ export async function askAgent<T>(name: AgentName, options: AgentOptions, questi
       validate: question.validate ?? ((raw) => check(schema, raw)),
       log: (line) => question.log?.(line.trim().replace(/\s+/g, " ").slice(0, LOG_LINE)),
     };
-    return await (name === "command" ? askByFile(asking) : askByTools(asking));
+    return await (PROGRAMS[name].protocol === "file" ? askByFile(asking) : askByTools(asking));
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {
@@ -100,8 +100,9 @@ async function askByTools<T>(asking: Asking<T>): Promise<T> {
     `You have not given an accepted answer, and nobody will reply. Call ${finishTool} now, with what you have.`,
   ];
 
+  const isStreamJson = PROGRAMS[name].protocol === "stream-json";
   let command = ["/bin/sh", "-c", asking.command];
-  if (name === "claude") {
+  if (isStreamJson) {
     // In a file, since other users can read a command line.
     const config = join(scratch, "mcp.json");
     await Deno.writeTextFile(config, claudeMcpConfig(tools));
@@ -112,7 +113,7 @@ async function askByTools<T>(asking: Asking<T>): Promise<T> {
   const sandboxed = sandbox.name !== "none";
   let failure: string | undefined;
   try {
-    await (name === "claude" ? talkToClaude : talkAcp)({
+    await (isStreamJson ? talkToClaude : talkAcp)({
       process: running,
       worktree,
       sandboxed,

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { DreamerUnavailable } from "../errors.ts";
-import { type AgentName, PROGRAMS } from "./programs.ts";
+import { PROGRAMS } from "./programs.ts";
 
 /** The agent gave up, in these words. With none, it has gone, and its exit code and stderr tell why. */
 export class AgentFailure extends Error {}
@@ -13,7 +13,7 @@ const LIMITED =
 const NOT_STARTED = [126, 127];
 
 /** The error for an agent that ended with no answer: one that stops the campaign, if later dreams would fail alike. */
-export function explain(name: AgentName, words: string, exitCode: number | null): Error {
+export function explain(name: string, words: string, exitCode: number | null): Error {
   const { title, install, login } = PROGRAMS[name];
   const said = lastWords(words);
   if (exitCode !== null && NOT_STARTED.includes(exitCode)) {

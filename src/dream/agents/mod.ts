@@ -1,16 +1,15 @@
 import { resultSchema } from "../result.ts";
 import type { Dreamer, DreamerOptions, DreamResult } from "../types.ts";
 import { askAgent } from "./ask.ts";
-import { type AgentName, commandFor } from "./programs.ts";
+import { commandFor } from "./programs.ts";
 import { describeDream, FINISH_DREAM } from "./prompt.ts";
 
 export { type AgentOptions, askAgent } from "./ask.ts";
-export { AGENT_NAMES, type AgentName } from "./programs.ts";
+export { AGENT_NAMES } from "./programs.ts";
 export type { Question } from "./types.ts";
 
 /** A coding agent as a dreamer. Each dream starts the agent afresh, in that dream's worktree. */
-// deno-lint-ignore require-await -- Bad usage rejects, as it does for every other dreamer.
-export async function openAgentDreamer(name: AgentName, options: DreamerOptions): Promise<Dreamer> {
+export function openAgentDreamer(name: string, options: DreamerOptions): Dreamer {
   const agentCommand = commandFor(name, options.agentCommand);
   return {
     dream: async (job) =>

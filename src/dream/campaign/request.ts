@@ -3,6 +3,7 @@ import { UserError } from "../../errors.ts";
 import type { DreamCategory } from "../../format/vocabulary.ts";
 import type { Project } from "../../notes/project.ts";
 import type { Settings } from "../../store/settings.ts";
+import { traitsOf } from "../dreamers/traits.ts";
 import type { Limits } from "./schedule.ts";
 
 export interface CampaignRequest {
@@ -44,13 +45,12 @@ export function settingsFor(project: Project, request: CampaignRequest): Setting
 
 export function limitsFor(project: Project, request: CampaignRequest, startedAt: number): Limits {
   const { agent, count, parallel, time, dreamTime, maxTokens } = settingsFor(project, request);
-  const mutates = agent === MUTATE;
+  const traits = traitsOf(agent);
   const isAimed = request.scope?.includes("::") || request.from !== undefined;
-  const timeMs = parseDuration("--time", time ?? (mutates ? "5m" : "30m"));
+  const timeMs = parseDuration("--time", time ?? traits.time);
   return {
-    count: count ?? (isAimed ? 1 : mutates ? null : DEFAULT_COUNT),
-    // One mutating dream keeps the cores busy by itself.
-    parallel: parallel ?? (mutates ? 1 : 3),
+    count: count ?? (isAimed ? 1 : traits.takesWholeFiles ? null : DEFAULT_COUNT),
+    parallel: parallel ?? traits.parallel,
     deadline: startedAt + timeMs,
     dreamMs: Math.min(timeMs, parseDuration("--dream-time", dreamTime ?? "10m")),
     maxTokens: maxTokens ?? null,

@@ -6,17 +6,19 @@ import { UserError } from "../../errors.ts";
 import { parseAnchor } from "../../format/anchor.ts";
 import { pushRemote } from "../../git/refs.ts";
 import type { Project } from "../../notes/project.ts";
+import { traitsOf } from "../dreamers/traits.ts";
 import { backgroundOf, type Plan, planDreams, type PlannedTask, type PlanOptions } from "../plan/mod.ts";
 import type { DreamOrder } from "../run/dream.ts";
 import type { Dreamer } from "../types.ts";
 import { runningCampaigns } from "./journal.ts";
-import { type CampaignRequest, describeAwaitedTrust, limitsFor, MUTATE, settingsFor } from "./request.ts";
+import { type CampaignRequest, describeAwaitedTrust, limitsFor, settingsFor } from "./request.ts";
 import type { Limits } from "./schedule.ts";
 import { startedDreams } from "./started.ts";
 import type { CampaignEvent, DreamSummary } from "./state.ts";
 
 export { type DreamOrder, runDream, type Watch } from "../run/dream.ts";
-export { openDreamer, Workshop } from "../run/workshop.ts";
+export { openDreamer } from "../dreamers/open.ts";
+export { Workshop } from "../run/workshop.ts";
 export { landDream } from "./land.ts";
 
 export interface Planned {
@@ -34,7 +36,7 @@ export async function planCampaign(
   const { agent } = settingsFor(project, request);
   const limits = limitsFor(project, request, startedAt);
   const { scope, category, from } = request;
-  const count = agent === MUTATE ? "files" : limits.count!;
+  const count = traitsOf(agent).takesWholeFiles ? "files" : limits.count!;
   if (request.push && !await pushRemote(project.shadow.root, "HEAD")) {
     throw new UserError("This repository has no remote to push to; add one, or leave out --push.");
   }

@@ -1,6 +1,7 @@
 /** A campaign in plain words, for a terminal and an editor alike. */
 import { claimKey, oneLine, shorten } from "../../format/claim.ts";
 import { LABELS } from "../../format/vocabulary.ts";
+import { traitsOf } from "../dreamers/traits.ts";
 import type { Spend } from "../types.ts";
 import { plural } from "../../text.ts";
 import { type CampaignState, type DreamState, type Learned, waitingDreams } from "./state.ts";
@@ -64,7 +65,7 @@ export function summarize(state: CampaignState, now = Date.now()): string {
   const held = state.dreams.flatMap(({ branch, worker, heldIn }) =>
     heldIn ? `${branch} in ${heldIn}, on ${worker}` : []
   );
-  const isFree = state.agent === "mutate" && state.spend.tokens === 0;
+  const isFree = !traitsOf(state.agent).usesModel && state.spend.tokens === 0;
   return [
     headline(state, now),
     section("Learned", describeNotes(learnedIn(state))),
@@ -74,7 +75,7 @@ export function summarize(state: CampaignState, now = Date.now()): string {
     describeSkipped(state.skipped),
     section("Warnings", state.warnings.map(oneLine)),
     describeWaiting(waitingDreams(state)),
-    `Cost: ${isFree ? "no tokens, since mutate uses no model" : describeSpend(state.spend)}.`,
+    `Cost: ${isFree ? `no tokens, since ${state.agent} uses no model` : describeSpend(state.spend)}.`,
   ].filter(Boolean).join("\n\n");
 }
 

@@ -1,5 +1,6 @@
 /** Decides what a sandboxed command may see and change. Each sandbox only translates the rules. */
 import { basename, dirname, isAbsolute, join } from "node:path";
+import { AGENT_PROGRAMS } from "../../agents/mod.ts";
 import { entryAt, isWithin, namesIn, realPath } from "./paths.ts";
 import { TOOLCHAIN_VARIABLES } from "./variables.ts";
 
@@ -41,20 +42,13 @@ const TOOLCHAINS = words(`
   .cache/pypoetry/virtualenvs .cache/ms-playwright .cache/coursier .yarn/berry/cache Library/Caches/deno Library/Python
   Library/pnpm Library/Caches/pypoetry/virtualenvs
 `);
-const CREDENTIALS = words(`
-  .ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .pypirc .git-credentials .config/gh .config/gcloud .claude
-  .claude.json .codex .copilot .gemini .cargo/credentials .cargo/credentials.toml
-`);
-const AGENT_STATE = words(`
-  .claude .claude.json .cache/claude .cache/claude-cli-nodejs .local/state/claude .codex .copilot .cache/copilot .gemini
-  .config/opencode .cache/opencode .local/share/opencode .local/state/opencode .npm
-`);
-const AGENT_STATE_VARIABLES = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "COPILOT_HOME", "GEMINI_CLI_HOME"];
-/** These name programs that the agent would run later, outside any sandbox. */
-const AGENT_SETTINGS = words(`
-  .claude/settings.json .claude/hooks .claude/plugins .codex/config.toml .copilot/mcp-config.json .copilot/hooks
-  .gemini/settings.json .config/opencode/opencode.json .config/opencode/plugin
-`);
+const AGENTS = Object.values(AGENT_PROGRAMS);
+export const AGENT_LOGINS = AGENTS.flatMap(({ logins = [] }) => logins);
+const AGENT_STATE = [...AGENT_LOGINS, ...AGENTS.flatMap(({ state = [] }) => state), ".npm"];
+const CREDENTIALS = AGENT_LOGINS.concat(words(`
+  .ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .pypirc .git-credentials .config/gh .config/gcloud
+  .cargo/credentials .cargo/credentials.toml
+`));
 const PACKAGE_CACHES = words(`
   .cache .cargo/registry .cargo/git go/pkg .m2/repository .gradle .nuget/packages .bun/install .yarn/berry
   .local/share/pnpm .local/share/uv Library/Caches Library/pnpm
@@ -90,9 +84,9 @@ export function rulesFor(request: Request): Rule[] {
   } else {
     set("read", homes.flatMap((home) => namesIn(home).map((name) => join(home, name))));
     set("read", temporaryFoldersIn(Object.values(env), () => true));
-    set("write", [...atHome(AGENT_STATE), ...AGENT_STATE_VARIABLES.map((name) => env[name])]);
+    set("write", [...atHome(AGENT_STATE), ...AGENTS.map(({ homeVariable = "" }) => env[homeVariable])]);
     set("write", role === "setup" ? [...atHome(PACKAGE_CACHES), env.GOMODCACHE, env.DENO_DIR] : []);
-    set("read", atHome(AGENT_SETTINGS));
+    set("read", atHome(AGENTS.flatMap(({ settings = [] }) => settings)));
   }
   set("read", temporaryFoldersIn(request.args, (path) => role !== "probe" || Boolean(entryAt(path)?.isFile)));
   set("read", [groundsOf(cwd)?.top ?? cwd, ...request.readable, ...grounds.flatMap(({ readable }) => readable)]);
@@ -115,7 +109,7 @@ export function rulesFor(request: Request): Rule[] {
 
 /** Folders where an agent keeps its state, for the agents that a command names. They must exist to be writable. */
 export function stateFoldersFor(args: string[], home: string): string[] {
-  const named = args.join(" ").match(/\b(?:claude|codex|copilot|gemini|opencode)\b/g) ?? [];
+  const named = args.join(" ").split(/\W+/).filter((word) => Object.hasOwn(AGENT_PROGRAMS, word));
   return AGENT_STATE.filter((path) => named.some((name) => basename(path).replace(/^\./, "") === name))
     .map((path) => join(home, path));
 }

@@ -19,7 +19,7 @@ import {
   untrackedPaths,
 } from "../../git/worktree.ts";
 import { DreamerUnavailable } from "../errors.ts";
-import { declareGrounds } from "./access.ts";
+import { AGENT_LOGINS, declareGrounds } from "./access.ts";
 import { dependencyFolders, linkFolders, variablesFor } from "./dependencies.ts";
 import { removeAll, unlockFolders } from "./folders.ts";
 import { leasedFolders, readRecord, takeLease, vacate, type WorktreeRecord, writeRecord } from "./lease.ts";
@@ -75,7 +75,8 @@ export const DROPPINGS = `node_modules .venv __pycache__ *.pyc .pytest_cache .my
 
 /** Untracked files of the user's checkout that are likely to hold credentials. */
 const SECRET =
-  /^\.env|\.env$|^\.(?:npmrc|yarnrc\.yml|pypirc|netrc|dev\.vars|direnv|mcp\.json|claude|codex|gemini|aws|ssh|terraform)$|secret|credential|^auth\.json$|^id_|\.(?:pem|key|p12|pfx|jks|tfvars|tfstate)$/i;
+  /^\.env|\.env$|^\.(?:npmrc|yarnrc\.yml|pypirc|netrc|dev\.vars|direnv|mcp\.json|aws|ssh|terraform)$|secret|credential|^auth\.json$|^id_|\.(?:pem|key|p12|pfx|jks|tfvars|tfstate)$/i;
+const isSecret = (name: string) => SECRET.test(name) || AGENT_LOGINS.includes(name.toLowerCase());
 const SETUP_LIMIT_MS = 30 * 60_000;
 
 /** A checkout of `commit` outside the repository, with the project's dependencies. */
@@ -96,7 +97,7 @@ export async function openWorktree(options: WorktreeOptions): Promise<Worktree> 
     const links = linkFolders({ checkout, top }, wanted);
     const dependencies = [...links];
     const secrets = [
-      ...untracked.filter((path) => SECRET.test(basename(path)) && !dependencies.includes(path))
+      ...untracked.filter((path) => isSecret(basename(path)) && !dependencies.includes(path))
         .map((path) => join(checkout, path)),
       ...["config", "config.worktree", "modules", "FETCH_HEAD"].map((file) => join(common, file)),
     ];

@@ -20,7 +20,9 @@ const WORTH_KEEPING_MS = 20_000;
 /** Changes with what a survey holds, or with which blocks are traced. */
 const SURVEY_VERSION = 1;
 
-export async function openMutateDreamer(options: DreamerOptions): Promise<Dreamer> {
+export const accepts = isMutable;
+
+export async function open(options: DreamerOptions): Promise<Dreamer> {
   const [sandbox, repository] = await Promise.all([
     openSandbox(options.sandbox, options.warn),
     findRepository(options.root),
@@ -28,7 +30,6 @@ export async function openMutateDreamer(options: DreamerOptions): Promise<Dreame
   const surveyorAt = surveyors(new Cache(options.cache, () => true));
   let hasDreamt = false;
   return {
-    accepts: isMutable,
     async dream(job) {
       const { worktree: path, scratch, env, task, signal } = job;
       const tree = { ...linkedWorktrees(repository).find(({ top }) => isWithin(top, path))!, branch: null };

@@ -8,6 +8,7 @@ import { uncommittedFiles } from "../../git/survey.ts";
 import type { Project } from "../../notes/project.ts";
 import { listDreams, type ListedDream } from "../archive/list.ts";
 import { namespaceOf } from "../archive/namespace.ts";
+import { traitsOf } from "../dreamers/traits.ts";
 import { chooseChildren, chooseFiles, chooseTasks, type Chosen } from "./choose.ts";
 import { headToDreamOn } from "./head.ts";
 import { attemptsOf, categoryOf, parentNamed } from "./past.ts";
@@ -19,7 +20,7 @@ export type { Plan, PlannedTask, Skipped } from "./types.ts";
 
 export interface PlanOptions {
   agent: string;
-  /** How many tasks; or every file whole, for `mutate`. */
+  /** How many tasks; or every file, for a dreamer that takes whole files. */
   count: number | "files";
   /** A folder, a file or `file::Symbol`, from the shadow's root. */
   scope?: string;
@@ -63,8 +64,8 @@ async function chooseAfresh(
   const { count, scope, category, accepts, underWay = [] } = options;
   const [{ files, aim }, past] = await Promise.all([
     survey(project, { base, scope, accepts }),
-    // What mutate has tried says nothing of what an agent would find, nor the other way round.
-    attemptsOf(project, dreams.filter(({ agent }) => (agent === "mutate") === (count === "files")), base),
+    // A dream on a whole file says nothing of what one on a function would find, nor the other way round.
+    attemptsOf(project, dreams.filter(({ agent }) => traitsOf(agent).takesWholeFiles === (count === "files")), base),
   ]);
   if (aim && accepts && !accepts(aim.file)) {
     throw new UserError(`${options.agent} cannot work on ${aim.file}; choose another file, or another --agent.`);
@@ -76,8 +77,8 @@ async function chooseAfresh(
 }
 
 async function chooseFrom(project: Project, options: PlanOptions, dreams: ListedDream[]): Promise<Chosen> {
-  const { from, count, scope, category } = options;
-  if (count === "files") throw new UserError("mutate builds on no other dream; give --from with another --agent.");
+  const { agent, from, count, scope, category } = options;
+  if (count === "files") throw new UserError(`${agent} builds on no other dream; give --from with another --agent.`);
   const parent = await parentNamed(project, dreams, from!);
   const wanted = scope ?? parent.targets[0];
   if (!wanted) throw new UserError(`Dream ${parent.id} names no target; give a file with --scope.`);

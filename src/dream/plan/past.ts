@@ -6,6 +6,7 @@ import { mergeBase } from "../../git/commit.ts";
 import { isObjectId } from "../../git/run.ts";
 import type { Project } from "../../notes/project.ts";
 import { dreamBranches, lineageOf, type ListedDream } from "../archive/list.ts";
+import { traitsOf } from "../dreamers/traits.ts";
 import type { Attempt } from "./types.ts";
 
 export const categoryOf = ({ category }: ListedDream) =>
@@ -42,8 +43,8 @@ export async function parentNamed(
     throw new UserError(`No finished dream is called ${JSON.stringify(name)}; \`shadow-ls dream list\` shows them.`);
   }
   const { id, tip, agent, branch } = dream;
-  if (agent === "mutate") {
-    throw new UserError(`The branch of dream ${id} holds code that mutate broke on purpose; build on another dream.`);
+  if (traitsOf(agent).breaksCode) {
+    throw new UserError(`The branch of dream ${id} holds code that ${agent} broke on purpose; build on another dream.`);
   }
   if (!tip) throw new UserError(`The branch ${branch} is gone; fetch it, or build on another dream.`);
   const base = isObjectId(dream.base) ? dream.base : await mergeBase(project.shadow.root, tip, "HEAD");

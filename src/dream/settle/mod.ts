@@ -8,7 +8,7 @@ import { mergeNotes, type Pair } from "../../upkeep/meditate/mod.ts";
 import { findNote } from "../../notes/find.ts";
 import type { Project } from "../../notes/project.ts";
 import { placesOf } from "../../notes/stored.ts";
-import { AGENT_NAMES, type AgentName, askAgent } from "../agents/mod.ts";
+import { AGENT_NAMES, askAgent } from "../agents/mod.ts";
 import { branchOf, namespaceOf, writeDream } from "../archive/mod.ts";
 import { parseDuration, settingsFor } from "../campaign/request.ts";
 import { Judge } from "../evidence/judge.ts";
@@ -46,7 +46,7 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
   const { agent, dryRun, signal } = options;
   const { root } = project.shadow;
   const { sandbox: mode, setupCommand } = project.settings.dream;
-  if (!AGENT_NAMES.some((name) => name === agent)) {
+  if (!AGENT_NAMES.includes(agent)) {
     throw new UserError(`${JSON.stringify(agent)} cannot settle notes; use one of ${AGENT_NAMES.join(", ")}.`);
   }
   const open = all.filter(({ notes }) => notes.every((note) => note.kind !== "preference" && !note.orphaned));
@@ -98,7 +98,7 @@ async function ask(project: Project, hearing: Hearing, pairs: Pair<Note>[], spen
   const overLimit = (key: string) => stop.abort(new UserError(`The agent reached dream.${key}; raise that setting.`));
   const timer = setTimeout(() => overLimit("dreamTime"), parseDuration("dream.dreamTime", dreamTime));
   try {
-    return await askAgent(agent as AgentName, { agentCommand, sandbox, warn: project.warn }, {
+    return await askAgent(agent, { agentCommand, sandbox, warn: project.warn }, {
       prompt: await promptFor(pairs),
       task: taskFor(pairs),
       schema: answerSchema,

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { openSandbox } from "../../../src/dream/machine/sandbox.ts";
 import { openWorktree } from "../../../src/dream/machine/worktree.ts";
 import { Lab } from "../../../src/dream/mutate/lab.ts";
-import { openMutateDreamer } from "../../../src/dream/mutate/mod.ts";
+import { open } from "../../../src/dream/mutate/mod.ts";
 import { replayMutations } from "../../../src/dream/mutate/replay.ts";
 import { findSuite } from "../../../src/dream/mutate/suite.ts";
 import { takeSurvey } from "../../../src/dream/mutate/coverage.ts";
@@ -30,7 +30,7 @@ export function dream(
     const warnings = [];
     const cache = join(repo.base, "cache");
     const known = { notes, preferences: [], reports: [] };
-    const dreamer = await openMutateDreamer({
+    const dreamer = await open({
       root: repo.root,
       testCommand,
       sandbox: "auto",

@@ -1,7 +1,7 @@
 /** Our marked part of a file that is otherwise the user's. */
 import { parse } from "@decimalturn/toml-patch";
 import { UserError } from "../../../errors.ts";
-import type { Layout } from "./layouts.ts";
+import type { Layout } from "../../../agents/agent.ts";
 
 const IN_MARKDOWN = ["<!-- shadow-ls:begin -->", "<!-- shadow-ls:end -->"];
 const IN_TOML = ["# shadow-ls:begin", "# shadow-ls:end"];

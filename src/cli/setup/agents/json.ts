@@ -2,7 +2,7 @@
 import { applyEdits, type JSONPath, modify, parse, type ParseError } from "jsonc-parser";
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../../../errors.ts";
-import type { Layout } from "./layouts.ts";
+import type { Layout } from "../../../agents/agent.ts";
 
 const OUR_COMMAND = /\bshadow-ls hook\b/;
 

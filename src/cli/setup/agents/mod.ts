@@ -1,17 +1,17 @@
 import { readIfThere, statOf } from "../../../files.ts";
-import type { Agent } from "../../../hook/agents.ts";
+import type { Layout } from "../../../agents/agent.ts";
+import { LAYOUTS } from "../../../agents/mod.ts";
 import { Shadow } from "../../../store/shadow.ts";
 import type { SetUp } from "../target.ts";
 import { withInstructions, withTomlServer } from "./blocks.ts";
 import { withHooks, withServer } from "./json.ts";
-import { type Layout, LAYOUTS } from "./layouts.ts";
 import { Plan } from "./plan.ts";
 
 const SKILLS = ["reference", "init", "update", "dream", "meditate", "viewer"];
 
 /** Sets up one repository for a coding agent. Nothing that it writes names a path of this machine. */
 export const setUp: SetUp = (_context, target, { dryRun, remove, hooks, context }) => {
-  const layout = LAYOUTS[target as Agent];
+  const layout = LAYOUTS[target];
   const here = Shadow.around(".", ".");
   const root = here.git?.top ?? here.root;
   const plan = new Plan(root);
