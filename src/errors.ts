@@ -3,14 +3,21 @@ export class UserError extends Error {
   override name = "UserError";
 }
 
+/** Git could not answer. That says nothing about the question, so it is never turned into "no", nor remembered. */
+export class GitError extends UserError {
+  constructor(readonly reason: string, command?: string) {
+    super(command ? `git ${command} failed: ${reason}` : reason);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** For `catch`: turns a refusal, such as of a file past the size limit, into a value. */
+/** For `catch`: turns a refusal, such as of a file past the size limit, into a value. A failure of git is none. */
 export function unlessRefused<T>(value: T): (error: unknown) => T {
   return (error) => {
-    if (error instanceof UserError) return value;
+    if (error instanceof UserError && !(error instanceof GitError)) return value;
     throw error;
   };
 }

@@ -4,10 +4,13 @@ export class Memo<T> {
 
   constructor(private capacity: number) {}
 
-  /** The value kept for `key`, if it was made under the same `stamp`; else a new one. */
+  /** The value kept for `key`, if it was made under the same `stamp`; else a new one. A promise that fails is forgotten. */
   get(key: string, stamp: string, make: () => T): T {
     const kept = this.#values.get(key);
     const entry = kept?.stamp === stamp ? kept : { stamp, value: make() };
+    if (entry !== kept && entry.value instanceof Promise) {
+      entry.value.catch(() => this.#values.get(key) === entry && this.#values.delete(key));
+    }
     this.#values.delete(key);
     this.#values.set(key, entry);
     if (this.#values.size > this.capacity) this.#values.delete(this.#values.keys().next().value!);

@@ -1,10 +1,12 @@
-import { messageOf } from "../errors.ts";
+import { GitError, messageOf } from "../errors.ts";
 import { readIfThere, statOf } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { PROGRAMS } from "../dream/agents/programs.ts";
 import { openSandbox } from "../dream/machine/sandbox.ts";
-import { gitVersion, readConfig } from "../git/config.ts";
-import { shallowCommits } from "../git/folders.ts";
+import { readConfig } from "../git/config.ts";
+import { isPartialClone, shallowCommits } from "../git/folders.ts";
+import { gitVersion, isTooOld, OLDEST_GIT, tryHistory, tryRepository } from "../git/health.ts";
+import { tryPromisor } from "../git/partial.ts";
 import { packagingWarnings } from "../check/packaging.ts";
 import { openProject } from "../notes/project.ts";
 import { NoteFiles } from "../notes/stored.ts";
@@ -41,18 +43,42 @@ const CHECKS: Record<string, (shadow: Shadow) => Answer | Promise<Answer>> = {
 export function runChecks(shadow: Shadow): Promise<Check[]> {
   return Promise.all(
     Object.entries(CHECKS).map(async ([name, check]) => {
-      const [status, message] = await Promise.try(check, shadow).catch((error): Answer => ["error", messageOf(error)]);
+      const [status, message] = await Promise.try(check, shadow).catch((error): Answer =>
+        error instanceof GitError && name !== "git"
+          ? ["missing", "not checked, since git fails"]
+          : ["error", messageOf(error)]
+      );
       return { name, status, message };
     }),
   );
 }
 
 async function checkGit({ root, git }: Shadow): Promise<Answer> {
+  if (!onPath("git")) {
+    return [
+      "warning",
+      "git is not on PATH; dreams and --since need it, and so do `update` and the freshness of some notes.",
+    ];
+  }
   const version = await gitVersion(root);
-  if (!version) return ["warning", "git is not on PATH; dreams and --since need it, and so does following a rename."];
+  if (isTooOld(version)) return ["error", `${version} is too old; install git ${OLDEST_GIT} or later.`];
   if (!git) return ["warning", `${root} is in no git repository; dreams and --since need one.`];
-  if (shallowCommits(git).length === 0) return ["ok", version];
-  return ["warning", "This clone is shallow, so some notes have unknown freshness; run `git fetch --unshallow`."];
+  await tryRepository(git);
+  const isPartial = isPartialClone(root);
+  const unreachable = isPartial ? await tryPromisor(root).catch(messageOf) : await tryHistory(root);
+  if (unreachable) {
+    return [
+      "warning",
+      `This partial clone cannot reach its remote, so some notes have unknown freshness: ${unreachable}`,
+    ];
+  }
+  if (shallowCommits(git).length > 0) {
+    return ["warning", "This clone is shallow, so some notes have unknown freshness; run `git fetch --unshallow`."];
+  }
+  return [
+    "ok",
+    isPartial ? `${version}; this partial clone fetches old versions of files when notes need them` : version,
+  ];
 }
 
 async function checkSymbols(): Promise<Answer> {

@@ -1,15 +1,16 @@
 import { headOf } from "../git/folders.ts";
 import { type Commit, commitAt } from "../git/log.ts";
-import { objectAt, objectIds, readBlobs } from "../git/objects.ts";
+import { absentVersions, objectAt, objectIds, readBlobs, readLocalBlobs } from "../git/objects.ts";
 import { isObjectId } from "../git/run.ts";
 import { isSafePath } from "../format/paths.ts";
 import { batched, Memo } from "../memo.ts";
 import type { Shadow } from "../store/shadow.ts";
 
-/** Questions to git's history. Those that are asked together cost one process. */
+/** Questions to git's history. Those that are asked together cost one process. Each may throw a `GitError`. */
 export class Past {
   #idOf = batched((names) => objectIds(this.shadow.root, names));
   #read = batched((ids) => readBlobs(this.shadow.root, ids));
+  #find = batched((keys) => this.#findAll(keys));
   #ids = new Memo<Promise<string | null>>(5000);
   #commits = new Memo<Promise<Commit | null>>(100);
   #head: Promise<string | null> | null = null;
@@ -29,8 +30,15 @@ export class Past {
     return this.#ids.get(name, "", () => this.#idOf(name));
   }
 
+  /** A blob that git has named. */
   read(blob: string): Promise<Uint8Array | null> {
     return this.shadow.git && isObjectId(blob) ? this.#read(blob) : Promise.resolve(null);
+  }
+
+  /** A version of a file that need never have been committed; null where it was not. */
+  find(file: string, blob: string): Promise<Uint8Array | null> {
+    const isFit = this.shadow.git && isObjectId(blob) && isSafePath(file);
+    return isFit ? this.#find(`${blob} ${file}`) : Promise.resolve(null);
   }
 
   /** The commit that the branch stood at, at a time. */
@@ -38,5 +46,19 @@ export class Past {
     const ask = (time?: number) => this.#commits.get(`${time}`, head, () => commitAt(this.shadow.root, head, time));
     const tip = await ask();
     return tip && tip.time > time ? await ask(time) : tip;
+  }
+
+  async #findAll(keys: string[]): Promise<Map<string, Uint8Array | null>> {
+    const { root, cache } = this.shadow;
+    const wanted = keys.map((key) => ({ key, blob: key.split(" ")[0], file: key.slice(key.indexOf(" ") + 1) }));
+    const here = await readLocalBlobs(root, wanted.map(({ blob }) => blob));
+    const head = `${await this.head()}`;
+    // Only a walk of the history tells a blob that git never had from one that it has lost, or left with a remote.
+    const doubtful = wanted.filter(({ key, blob }) => !here.has(blob) && !cache.get("uncommitted", key, head));
+    const files = [...new Set(doubtful.map(({ file }) => file))];
+    const named = files.length > 0 ? await absentVersions(root, files) : new Set();
+    const fetched = await readBlobs(root, doubtful.map(({ blob }) => blob).filter((blob) => named.has(blob)));
+    for (const { key, blob } of doubtful) if (!named.has(blob)) cache.set("uncommitted", key, head, true);
+    return new Map(wanted.map(({ key, blob }) => [key, here.get(blob) ?? fetched.get(blob) ?? null]));
   }
 }

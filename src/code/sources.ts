@@ -75,7 +75,7 @@ export class Sources {
   at(file: string, blob: string): Promise<SourceFile | null> {
     const slot = `${file}\n${blob}`;
     return this.#old.get(slot, "", async () => {
-      const content = this.shadow.cache.get<string>("snapshots", blob, "") ?? await this.past.read(blob);
+      const content = this.shadow.cache.get<string>("snapshots", blob, "") ?? await this.past.find(file, blob);
       if (content === null || content.length > LIMITS.sourceBytes) return null;
       return this.#source(file, content, { slot, blob });
     });

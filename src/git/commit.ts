@@ -1,5 +1,5 @@
 /** Commits one folder to the user's branch, whatever else they have staged or changed. */
-import { git, gitFields, tryGit } from "./run.ts";
+import { askGit, git, gitFields } from "./run.ts";
 
 /** The files below a folder that differ from HEAD or are new, but for ignored ones. Paths are relative to `cwd`. */
 export async function uncommittedFiles(cwd: string, folder: string): Promise<string[]> {
@@ -47,7 +47,7 @@ export async function commitFolder(cwd: string, { folder, files, instead, messag
 }
 
 async function commitTree(cwd: string, tree: string, head: string, message: string): Promise<string> {
-  const signing = await tryGit(cwd, ["config", "--bool", "commit.gpgSign"]) === "true" ? ["-S"] : [];
+  const signing = await askGit(cwd, ["config", "--bool", "commit.gpgSign"]) === "true" ? ["-S"] : [];
   const commit = await git(cwd, ["commit-tree", ...signing, "-p", head, tree], { stdin: message });
   await git(cwd, ["update-ref", "-m", `commit: ${message.split("\n")[0]}`, "HEAD", commit, head]);
   return commit;
@@ -60,7 +60,7 @@ export async function unpushedFiles(cwd: string, remote: string, tip: string, fo
 }
 
 export function mergeBase(cwd: string, one: string, other: string): Promise<string | null> {
-  return tryGit(cwd, ["merge-base", "--end-of-options", one, other]);
+  return askGit(cwd, ["merge-base", "--end-of-options", one, other]);
 }
 
 /** The files below a folder that differ between two commits, relative to `cwd`. */

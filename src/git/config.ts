@@ -1,8 +1,8 @@
 /** The repository's own settings, in `.git/config`. */
-import { git, tryGit } from "./run.ts";
+import { askGit, git } from "./run.ts";
 
 export function readConfig(cwd: string, key: string): Promise<string | null> {
-  return tryGit(cwd, ["config", "--local", "--get", key]);
+  return askGit(cwd, ["config", "--local", "--get", key]);
 }
 
 export async function writeConfig(cwd: string, key: string, value: string): Promise<void> {
@@ -11,9 +11,4 @@ export async function writeConfig(cwd: string, key: string, value: string): Prom
 
 export async function removeConfigSection(cwd: string, section: string): Promise<void> {
   await git(cwd, ["config", "--local", "--remove-section", section]);
-}
-
-/** Null where git cannot be started. */
-export function gitVersion(cwd: string): Promise<string | null> {
-  return tryGit(cwd, ["--version"]);
 }

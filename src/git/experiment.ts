@@ -1,5 +1,5 @@
 /** Turns what a dreamer left in its worktree into the commits of its branch. */
-import { git, GitError, gitFields, runGit } from "./run.ts";
+import { git, gitFields, runGit } from "./run.ts";
 import { type Linked, pinnedTo } from "./worktree.ts";
 
 /** Moves the branch and the index back to `start`, and leaves the files. Commits that a dreamer made are forgotten. */
@@ -8,7 +8,8 @@ export async function rewind(tree: Linked, start: string): Promise<void> {
   const ref = `refs/heads/${tree.branch}`;
   await git(tree.top, ["update-ref", "--no-deref", ref, start], { env });
   await Promise.all([
-    runGit(tree.top, ["reflog", "expire", "--expire=all", ref], { env }),
+    // Exit code 255 is for a branch that has no log.
+    runGit(tree.top, ["reflog", "expire", "--expire=all", ref], { env }, ({ code }) => code === 0 || code === 255),
     git(tree.top, ["read-tree", "--reset", start], { env }),
   ]);
 }
@@ -39,9 +40,7 @@ export function touchedFiles(tree: Linked, leftOut: string[]): Promise<string[]>
 /** The patch between two commits, without any shadow. Plumbing makes it, so no diff setting of the user's shapes it. */
 export async function patchBetween(tree: Linked, from: string, to: string): Promise<Uint8Array> {
   const diff = ["diff-tree", "-p", "--binary", "--no-renames", from, to, "--", ":(exclude,glob)**/.shadow/**"];
-  const { code, stdout, stderr } = await runGit(tree.top, ["--no-literal-pathspecs", ...diff], { env: pinnedTo(tree) });
-  if (code !== 0) throw new GitError(`git diff-tree failed: ${stderr}`);
-  return stdout;
+  return (await runGit(tree.top, ["--no-literal-pathspecs", ...diff], { env: pinnedTo(tree) })).stdout;
 }
 
 /** Commits these files, from the top, whether or not they are ignored. */

@@ -1,3 +1,4 @@
+import { GitError } from "../errors.ts";
 import { parentOf, readIfThere, realPathOf, stampOf, statOf } from "../files.ts";
 import { isObjectId, resolveCommit } from "./run.ts";
 
@@ -28,12 +29,30 @@ export async function headOf({ top, gitDir, commonDir }: GitFolders): Promise<st
   const ref = /^ref: (refs\/.+)/.exec(head)?.[1];
   const id = !ref ? head : readIfThere(`${commonDir}/${ref}`)?.trim() ??
     readIfThere(`${commonDir}/packed-refs`)?.split("\n").find((line) => line.endsWith(` ${ref}`))?.split(" ")[0];
-  return isObjectId(id) ? id : await resolveCommit(top, "HEAD");
+  const namesNoRef = id !== undefined && !id.startsWith("ref: ");
+  if (isObjectId(id)) return id;
+  if (id === undefined && !statOf(`${commonDir}/reftable`)) return null;
+  const commit = await resolveCommit(top, "HEAD");
+  if (commit || !namesNoRef) return commit;
+  throw new GitError(`${ref ?? "HEAD"} is damaged; \`git fsck\` says more.`);
 }
 
 /** Changes when git has changed the working tree: a switch, a merge, a reset. */
 export function checkoutStamp({ gitDir }: GitFolders): string {
   return stampOf(statOf(`${gitDir}/index`));
+}
+
+/** From the top of the working tree to a folder in it: empty, or ending in `/`. */
+export function prefixOf(folder: string): string {
+  const real = realPathOf(folder);
+  return `${real}/`.slice((findGit(real)?.top ?? real).length).replace(/^\/+/, "");
+}
+
+/** Whether this clone leaves objects with a remote until they are needed, as after `git clone --filter=blob:none`. */
+export function isPartialClone(folder: string): boolean {
+  const git = findGit(folder);
+  return git !== null &&
+    /^\s*(?:promisor\s*=\s*true|partialclone\s*=)/im.test(readIfThere(`${git.commonDir}/config`) ?? "");
 }
 
 /** The commits at which a shallow clone's history is cut. */

@@ -1,4 +1,5 @@
-import { isObjectId, tryGit } from "./run.ts";
+import { prefixOf } from "./folders.ts";
+import { askGit, git, ifKnown, isObjectId } from "./run.ts";
 
 export interface Commit {
   id: string;
@@ -14,23 +15,27 @@ export interface Revision {
   after: string | null;
 }
 
-/** Every revision of the files under some paths, oldest first, in one pass. Paths are relative to `cwd`. */
+/**
+ * Every revision of the files under some paths, oldest first, in one pass. Paths are relative to `cwd`. A merge counts
+ * where it differs from all its parents, and its `before` is its first parent's.
+ */
 export async function revisionsOf(cwd: string, head: string, paths: string[]): Promise<Map<string, Revision[]>> {
-  const options = "--raw -z --root --no-abbrev --no-renames --no-follow --no-show-signature --relative --topo-order";
-  const args = ["log", ...options.split(" "), "--reverse", "--diff-merges=first-parent", "--format=%x01%H %ct %P"];
-  const fields = (await tryGit(cwd, [...args, head, "--", ...paths]) ?? "").split("\0");
+  const options = "--raw -z --root --no-abbrev --no-renames --no-follow --no-show-signature --no-relative --topo-order";
+  const args = ["log", ...options.split(" "), "--reverse", "-c", "--format=%x01%H %ct"];
+  const fields = (await git(cwd, [...args, head, "--", ...paths])).split("\0");
+  const prefix = prefixOf(cwd);
   const revisions = new Map<string, Revision[]>();
   const blob = (id: string) => /^0+$/.test(id) ? null : id;
   let commit: Commit = { id: head, time: 0 };
-  let isMerge = false;
   for (let at = 0; at < fields.length; at++) {
     const words = fields[at].trim().split(" ");
     if (words[0].startsWith("\x01")) {
       commit = { id: words[0].slice(1), time: Number(words[1]) * 1000 };
-      isMerge = words.length > 3;
     } else if (words[0].startsWith(":")) {
-      const path = fields[++at];
-      const revision = { commit, isMerge, before: blob(words[2]), after: blob(words[3]) };
+      const path = fields[++at].slice(prefix.length);
+      // A colon for each parent, then a mode for each side, a blob for each side, and the status.
+      const parents = words[0].lastIndexOf(":") + 1;
+      const revision = { commit, isMerge: parents > 1, before: blob(words[parents + 1]), after: blob(words.at(-2)!) };
       revisions.get(path)?.push(revision) ?? revisions.set(path, [revision]);
     }
   }
@@ -40,13 +45,15 @@ export async function revisionsOf(cwd: string, head: string, paths: string[]): P
 /** The commit that the branch stood at, at a time; with no time, its tip. */
 export async function commitAt(cwd: string, head: string, time?: number): Promise<Commit | null> {
   const before = time === undefined ? [] : [`--min-age=${Math.max(0, Math.floor(time / 1000))}`];
-  const line = await tryGit(cwd, ["rev-list", "-1", "--first-parent", "--timestamp", ...before, head, "--"]);
-  const [seconds, id] = line?.split(" ") ?? [];
+  const line = await git(cwd, ["rev-list", "-1", "--first-parent", "--timestamp", ...before, head, "--"]);
+  const [seconds, id] = line.split(" ");
   return id ? { id, time: Number(seconds) * 1000 } : null;
 }
 
+/** False too where this clone lacks `older`. */
 export async function isAncestor(cwd: string, older: string, newer: string): Promise<boolean> {
-  return await tryGit(cwd, ["merge-base", "--is-ancestor", "--end-of-options", older, newer]) !== null;
+  const answer = askGit(cwd, ["merge-base", "--is-ancestor", "--end-of-options", older, newer]);
+  return await ifKnown(cwd, [older], answer) !== null;
 }
 
 /** The commits and files that lie between a commit and HEAD, leaving out folders of one name. Null for an unknown commit. */
@@ -57,10 +64,11 @@ export async function distanceToHead(
 ): Promise<{ commits: number; files: number } | null> {
   if (!isObjectId(commit)) return null;
   const ask = (...args: string[]) =>
-    tryGit(cwd, ["--no-literal-pathspecs", ...args, "--", ".", `:(exclude,glob)**/${folder}/**`]);
-  const [count, names] = await Promise.all([
+    git(cwd, ["--no-literal-pathspecs", ...args, "--", ".", `:(exclude,glob)**/${folder}/**`]);
+  const answers = Promise.all([
     ask("rev-list", "--count", `${commit}..HEAD`),
     ask("diff-tree", "-r", "-z", "--name-only", commit, "HEAD"),
   ]);
-  return count === null || names === null ? null : { commits: Number(count), files: names.split("\0").length - 1 };
+  const found = await ifKnown(cwd, [commit, "HEAD"], answers);
+  return found && { commits: Number(found[0]), files: found[1].split("\0").length - 1 };
 }

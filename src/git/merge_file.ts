@@ -6,5 +6,7 @@ export async function mergeByLines(
   files: { base: string; ours: string; theirs: string },
 ): Promise<boolean> {
   const labels = ["ours", "base", "theirs"].flatMap((label) => ["-L", label]);
-  return (await runGit(cwd, ["merge-file", ...labels, "--", files.ours, files.base, files.theirs])).code === 0;
+  const args = ["merge-file", ...labels, "--", files.ours, files.base, files.theirs];
+  // The exit code counts the conflicts, up to 127.
+  return (await runGit(cwd, args, {}, ({ code }) => code < 128)).code === 0;
 }

@@ -1,7 +1,7 @@
 /** Branches, remotes and pushing. */
 import { readIfThere, statOf } from "../files.ts";
 import type { GitFolders } from "./folders.ts";
-import { git, tryGit } from "./run.ts";
+import { askGit, git, resolveCommit } from "./run.ts";
 
 export interface Branch {
   /** Without `refs/heads/`, or without `refs/remotes/` and the remote. */
@@ -23,7 +23,7 @@ export async function branchesUnder(cwd: string, folder: string): Promise<Branch
 
 /** Null on a detached HEAD. */
 export async function currentBranch(cwd: string): Promise<string | null> {
-  return (await tryGit(cwd, ["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "") ?? null;
+  return (await askGit(cwd, ["symbolic-ref", "--quiet", "HEAD"]))?.replace(/^refs\/heads\//, "") ?? null;
 }
 
 const OPERATIONS = {
@@ -54,7 +54,13 @@ export async function branchesInUse(cwd: string, { commonDir }: GitFolders): Pro
 
 /** Deletes a local branch, unless it has moved on from `tip`. Says whether it did. */
 export async function deleteBranch(cwd: string, { name, tip }: Branch): Promise<boolean> {
-  return await tryGit(cwd, ["update-ref", "-d", `refs/heads/${name}`, tip]) !== null;
+  try {
+    await git(cwd, ["update-ref", "-d", `refs/heads/${name}`, tip]);
+    return true;
+  } catch (error) {
+    if (await resolveCommit(cwd, `refs/heads/${name}`) === tip) throw error;
+    return false;
+  }
 }
 
 /** The remote that `git push` would take a branch to; null where the repository has none. */
@@ -62,7 +68,7 @@ export async function pushRemote(cwd: string, branch: string): Promise<string | 
   const keys = [`branch.${branch}.pushRemote`, "remote.pushDefault", `branch.${branch}.remote`];
   const [listing, ...chosen] = await Promise.all([
     git(cwd, ["remote"]),
-    ...keys.map((key) => tryGit(cwd, ["config", "--get", key])),
+    ...keys.map((key) => askGit(cwd, ["config", "--get", key])),
   ]);
   const remotes = listing.split("\n").filter(Boolean);
   return [...chosen, "origin"].find((name) => name && remotes.includes(name)) ?? remotes[0] ?? null;
@@ -80,5 +86,5 @@ export async function deleteRemoteBranch(cwd: string, { name, remote, tip }: Bra
 }
 
 export async function isIgnored(cwd: string, path: string): Promise<boolean> {
-  return await tryGit(cwd, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "--", path]) !== null;
+  return await askGit(cwd, ["--no-literal-pathspecs", "check-ignore", "--quiet", "--no-index", "--", path]) !== null;
 }

@@ -1,5 +1,6 @@
 /** Asking a remote, and fetching from it. */
-import { git, GitError, tryGit } from "./run.ts";
+import { GitError } from "../errors.ts";
+import { git, ifKnown } from "./run.ts";
 
 export function remoteUrl(cwd: string, remote: string): Promise<string> {
   return git(cwd, ["remote", "get-url", "--", remote]);
@@ -34,6 +35,10 @@ export async function fetchBranches(cwd: string, remote: string, names: string[]
 /** The branches of a remote that held a commit when they were last fetched or pushed. */
 export async function remoteBranchesWith(cwd: string, remote: string, commit: string): Promise<string[]> {
   const folder = `refs/remotes/${remote}/`;
-  const listing = await tryGit(cwd, ["for-each-ref", "--format=%(refname)", `--contains=${commit}`, folder]);
+  const listing = await ifKnown(
+    cwd,
+    [commit],
+    git(cwd, ["for-each-ref", "--format=%(refname)", `--contains=${commit}`, folder]),
+  );
   return (listing ?? "").split("\n").map((ref) => ref.slice(folder.length)).filter((name) => name && name !== "HEAD");
 }

@@ -1,5 +1,9 @@
+/**
+ * Runs git. There is one way to fail: a `GitError` is thrown. Null, false and an empty list are always git's own answer,
+ * so nothing in this folder catches that error to give one of them.
+ */
 import { childEnvironment } from "../environment.ts";
-import { UserError } from "../errors.ts";
+import { GitError, messageOf } from "../errors.ts";
 import { decode } from "../text.ts";
 
 export interface GitOptions {
@@ -14,18 +18,20 @@ export interface GitResult {
   stderr: string;
 }
 
-/** Git ran, and failed. */
-export class GitError extends UserError {}
-
 /**
  * Paths are never patterns, reading never rewrites the index, nothing prompts, and a repository's own `core.fsmonitor`
- * program does not run.
+ * program does not run. That setting is left empty, since an older git takes "false" for a program's name.
  */
-const ARGUMENTS = ["--literal-pathspecs", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false"];
+const ARGUMENTS = ["--literal-pathspecs", "-c", "core.quotePath=false", "-c", "core.fsmonitor="];
 const ENVIRONMENT = { GIT_OPTIONAL_LOCKS: "0", GIT_TERMINAL_PROMPT: "0", LC_ALL: "C" };
 
-/** Runs git, whatever its exit code. */
-export async function runGit(cwd: string, args: string[], { stdin, env, signal }: GitOptions = {}): Promise<GitResult> {
+/** Runs git, and throws unless `isAnswer` holds for how it ended. */
+export async function runGit(
+  cwd: string,
+  args: string[],
+  { stdin, env, signal }: GitOptions = {},
+  isAnswer: (result: GitResult) => boolean = ({ code }) => code === 0,
+): Promise<GitResult> {
   let child: Deno.ChildProcess;
   try {
     child = new Deno.Command("git", {
@@ -39,25 +45,48 @@ export async function runGit(cwd: string, args: string[], { stdin, env, signal }
       signal,
     }).spawn();
   } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    if (!(error instanceof Deno.errors.NotFound)) throw new GitError(`git could not be started: ${messageOf(error)}`);
     throw new GitError(`git could not be started in ${cwd}; install git, and check that the folder exists.`);
   }
   // Git may exit without reading its input; its exit code then tells the story.
   const feeding = stdin !== undefined && new Blob([stdin as BlobPart]).stream().pipeTo(child.stdin).catch(() => {});
-  const [{ code, stdout, stderr }] = await Promise.all([child.output(), feeding]);
-  return { code, stdout, stderr: decode(stderr).trim() };
+  const [ended] = await Promise.all([child.output(), feeding]);
+  const result = { code: ended.code, stdout: ended.stdout, stderr: decode(ended.stderr).trim() };
+  const command = args.find((arg, index) => !arg.startsWith("-") && args[index - 1] !== "-c");
+  if (ended.signal) throw new GitError(`it was killed by ${ended.signal}`, command ?? args[0]);
+  if (isAnswer(result)) return result;
+  // These two also run outside a repository, so they do not say why git refuses one. `rev-parse` does.
+  if (command === "diff" || command === "config") await runGit(cwd, ["rev-parse", "--git-dir"], { env });
+  throw failureOf(result, command);
 }
 
-/** Git's output, less its last line break. A failure is an error in git's own words. */
+export function failureOf({ code, stderr }: GitResult, command?: string): GitError {
+  return new GitError([...new Set(stderr.split(/\s*\n\s*/))].join(" ") || `exit ${code}`, command);
+}
+
+/** Git goes on after some errors, such as an object that it cannot unpack, and then ends as if the answer were "no". */
+export function complains({ stderr }: GitResult): boolean {
+  return /^(?:error|fatal): /m.test(stderr);
+}
+
+/** Git's output, less its last line break. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
-  const { code, stdout, stderr } = await runGit(cwd, args, options);
-  if (code !== 0) throw new GitError(`git ${args[0]} failed: ${stderr.replace(/\s*\n\s*/g, " ") || `exit ${code}`}`);
-  return decode(stdout).replace(/\n$/, "");
+  return textOf(await runGit(cwd, args, options));
 }
 
-/** As `git`, for questions to which a failure means "no". */
-export function tryGit(cwd: string, args: string[], options?: GitOptions): Promise<string | null> {
-  return git(cwd, args, options).catch((error) => error instanceof GitError ? null : Promise.reject(error));
+/** As `git`, for a command that says "no" by exit code 1, which gives null. */
+export async function askGit(cwd: string, args: string[], options?: GitOptions): Promise<string | null> {
+  const result = await runGit(
+    cwd,
+    args,
+    options,
+    (ended) => ended.code === 0 || (ended.code === 1 && !complains(ended)),
+  );
+  return result.code === 0 ? textOf(result) : null;
+}
+
+function textOf({ stdout }: GitResult): string {
+  return decode(stdout).replace(/\n$/, "");
 }
 
 /** The fields of a command that was given `-z`. */
@@ -71,7 +100,20 @@ export function isObjectId(value: unknown): value is string {
 }
 
 /** The commit that a revision names, or null. A revision is never read as an option. */
-export function resolveCommit(cwd: string, revision: string): Promise<string | null> {
-  if (!revision || revision.includes("\0")) return Promise.resolve(null);
-  return tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`]);
+export async function resolveCommit(cwd: string, revision: string, options?: GitOptions): Promise<string | null> {
+  if (!revision || revision.includes("\0")) return null;
+  const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${revision}^{commit}`];
+  // A name of something else than a commit draws a complaint too. A damaged object ends with another code.
+  const result = await runGit(cwd, args, options, ({ code }) => code <= 1);
+  return result.code === 0 ? textOf(result) : null;
+}
+
+/** The answer to a question about commits that this clone need not have; null where it lacks one. */
+export async function ifKnown<T>(cwd: string, commits: string[], answer: Promise<T>): Promise<T | null> {
+  try {
+    return await answer;
+  } catch (error) {
+    for (const commit of commits) if (!await resolveCommit(cwd, commit)) return null;
+    throw error;
+  }
 }

@@ -1,6 +1,6 @@
 import { UserError } from "../errors.ts";
 import { type GitFolders, shallowCommits } from "./folders.ts";
-import { gitFields, resolveCommit, tryGit } from "./run.ts";
+import { askGit, gitFields, resolveCommit } from "./run.ts";
 
 /** A file that was there at the base. `now` is null where it is gone. */
 export interface Touched {
@@ -12,7 +12,7 @@ export interface Touched {
 export async function baseOf(git: GitFolders, revision: string): Promise<string> {
   const commit = await resolveCommit(git.top, revision);
   const name = JSON.stringify(revision);
-  const base = commit && await tryGit(git.top, ["merge-base", commit, "HEAD"]);
+  const base = commit && await askGit(git.top, ["merge-base", commit, "HEAD"]);
   if (base) return base;
   if (revision.includes("..")) throw new UserError(`${name} is a range; name only the commit that it starts from.`);
   if (shallowCommits(git).length > 0) {

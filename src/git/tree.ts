@@ -1,5 +1,5 @@
 /** What is in the working tree, and how it came to be. Paths are relative to `cwd`, and only those below it are given. */
-import { git, gitFields, tryGit } from "./run.ts";
+import { askGit, git, gitFields, ifKnown } from "./run.ts";
 
 /** Tracked files that are still there, and untracked ones that git does not ignore. */
 export async function listFiles(cwd: string, skip: string): Promise<string[]> {
@@ -16,12 +16,12 @@ export async function listFiles(cwd: string, skip: string): Promise<string[]> {
  */
 export async function isOnDefaultBranch(cwd: string): Promise<boolean> {
   const args = ["for-each-ref", "--format=%(HEAD)%(refname) %(symref)", "refs/heads", "refs/remotes/origin/HEAD"];
-  const lines = (await tryGit(cwd, args) ?? "").split("\n");
+  const lines = (await git(cwd, args)).split("\n");
   const branches = lines.flatMap((line) => /^.refs\/heads\/(\S+)/.exec(line)?.[1] ?? []);
   const current = lines.flatMap((line) => /^\*refs\/heads\/(\S+)/.exec(line)?.[1] ?? [])[0];
   const remote = lines.flatMap((line) => /\/HEAD refs\/remotes\/origin\/(\S+)/.exec(line)?.[1] ?? [])[0];
   // Before the first commit there is no branch at all.
-  if (current === undefined) return branches.length === 0 && await tryGit(cwd, ["symbolic-ref", "-q", "HEAD"]) !== null;
+  if (current === undefined) return branches.length === 0 && await askGit(cwd, ["symbolic-ref", "-q", "HEAD"]) !== null;
   const usual = remote ?? ["main", "master"].find((name) => branches.includes(name));
   return usual === undefined ? branches.length === 1 : usual === current;
 }
@@ -42,7 +42,11 @@ const RAW = ["--raw", "-z", "--no-abbrev", "--no-renames", "--relative", "--no-e
 /** How two commits differ; null where one of them is not in this clone. */
 export async function diffCommits(cwd: string, from: string, to: string): Promise<Diff | null> {
   if (from === to) return new Map();
-  const output = await tryGit(cwd, ["diff-tree", "-r", ...RAW, "--end-of-options", from, to, "--"]);
+  const output = await ifKnown(
+    cwd,
+    [from, to],
+    git(cwd, ["diff-tree", "-r", ...RAW, "--end-of-options", from, to, "--"]),
+  );
   return output === null ? null : readRaw(output, (id) => id);
 }
 
@@ -76,8 +80,8 @@ export async function commitsTouching(
   { head, since, limit }: { head: string; since: string | null; limit: number },
 ): Promise<string[]> {
   const range = [head, ...since ? [`^${since}`] : []];
-  const lines = await tryGit(cwd, ["rev-list", `-${limit}`, ...range, "--", file]);
-  return lines?.split("\n").filter(Boolean) ?? [];
+  const lines = await git(cwd, ["rev-list", `-${limit}`, ...range, "--", file]);
+  return lines.split("\n").filter(Boolean);
 }
 
 /** Looking no further back than this keeps `init` quick in a repository of any age. */
@@ -90,11 +94,11 @@ export async function lastModified(
 ): Promise<Map<string, string>> {
   const options = "--name-only -z --root --no-renames --no-follow --no-show-signature --relative".split(" ");
   const range = [`-${COMMITS_FOR_DATES}`, head, ...since ? [`^${since}`] : []];
-  const output = await tryGit(cwd, ["log", ...options, "--format=%x01%H %cs", ...range, "--"]);
+  const output = await git(cwd, ["log", ...options, "--format=%x01%H %cs", ...range, "--"]);
   const dates = new Map<string, string>();
   let commit = "";
   let date = "";
-  for (const field of output?.split("\0") ?? []) {
+  for (const field of output.split("\0")) {
     const file = field.replace(/^\n/, "");
     if (file.startsWith("\x01")) [commit, date] = file.slice(1).split(" ");
     else if (!dates.has(file) && !cut.includes(commit)) dates.set(file, date);

@@ -12,7 +12,8 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../errors.ts";
-import { git, GitError, gitFields, type GitOptions, runGit, tryGit } from "./run.ts";
+import { findGit } from "./folders.ts";
+import { git, gitFields, type GitOptions, type GitResult, resolveCommit, runGit } from "./run.ts";
 
 export interface Repository {
   /** The top of the user's checkout. */
@@ -57,16 +58,15 @@ function inside(tree: Linked, args: string[], options: GitOptions = {}): Promise
 
 /** A listing with `-z`, one character a byte, so that a name in any encoding can be handed back to git. */
 async function rawFields(cwd: string, args: string[], env: Record<string, string>): Promise<string[]> {
-  const { code, stdout, stderr } = await runGit(cwd, args, { env });
-  if (code !== 0) throw new GitError(`git ${args[0]} failed: ${stderr}`);
+  const { stdout } = await runGit(cwd, args, { env });
   return Buffer.from(stdout).toString("latin1").split("\0").filter(Boolean);
 }
 
 export async function findRepository(root: string): Promise<Repository> {
-  const lines = await tryGit(root, ["rev-parse", "--show-toplevel", "--git-common-dir", "--show-prefix"]);
-  if (lines === null) {
+  if (!findGit(Deno.realPathSync(root))) {
     throw new UserError(`${root} is not in a git repository; run git init and commit the code first.`);
   }
+  const lines = await git(root, ["rev-parse", "--show-toplevel", "--git-common-dir", "--show-prefix"]);
   const [checkout, common, prefix = ""] = lines.split("\n");
   return { checkout, common: Deno.realPathSync(resolve(Deno.realPathSync(root), common)), prefix };
 }
@@ -79,11 +79,10 @@ export async function addWorktree(
 ): Promise<Linked> {
   const args = ["worktree", "add", "--quiet", "--no-checkout", "--detach", top, commit];
   // Git fails when it comes upon another worktree that is half made or half removed.
-  for (let attempt = 1; await tryGit(repository.checkout, args, { env: PLAIN }) === null; attempt++) {
+  for (let attempt = 1;; attempt++) {
+    const { code } = await runGit(repository.checkout, args, { env: PLAIN }, ({ code }) => code === 0 || attempt < 7);
+    if (code === 0) break;
     await new Promise((done) => setTimeout(done, Math.random() * 30 * attempt));
-    if (attempt < 6) continue;
-    await git(repository.checkout, args, { env: PLAIN });
-    break;
   }
   const tree = { top, branch: null, gitDir: resolve(top, readFileSync(join(top, ".git"), "utf8").slice(8).trim()) };
   await resetWorktree(tree, commit);
@@ -211,8 +210,10 @@ export async function snapshot(
   leftOut: string[],
   pinned: Record<string, string> = {},
 ): Promise<string> {
-  const found = await tryGit(checkout, ["rev-parse", "HEAD", "HEAD^{tree}", "--git-path", "index"], { env: pinned });
-  if (found === null) throw new UserError("This repository has no commit yet; commit the code first.");
+  if (!await resolveCommit(checkout, "HEAD", { env: pinned })) {
+    throw new UserError("This repository has no commit yet; commit the code first.");
+  }
+  const found = await git(checkout, ["rev-parse", "HEAD", "HEAD^{tree}", "--git-path", "index"], { env: pinned });
   const [head, before, index] = found.split("\n");
   const theirs = resolve(checkout, index);
   const folder = await Deno.makeTempDir({ prefix: "shadow-index-" });
@@ -240,5 +241,9 @@ export async function applyPatch(tree: Linked, patch: string | Uint8Array, folde
   const fromTop = !folder || paths.some((path) => path.startsWith(`${folder}/`));
   const args = ["apply", "--index", "--whitespace=nowarn", "--exclude=.shadow/*", "--exclude=*/.shadow/*"];
   if (!fromTop) args.push(`--directory=${folder}`);
-  return patch.length === 0 || await tryGit(tree.top, args, { env: pinnedTo(tree), stdin: patch }) !== null;
+  if (patch.length === 0) return true;
+  // A patch that is malformed ends as git's own failures do, with exit code 128, but says nothing fatal.
+  const isAnswer = ({ code, stderr }: GitResult) =>
+    code <= 1 || (code === 128 && !/^fatal: (?!.*(?:patch|input))/m.test(stderr));
+  return (await runGit(tree.top, args, { env: pinnedTo(tree), stdin: patch }, isAnswer)).code === 0;
 }

@@ -102,7 +102,8 @@ function mayHavePlugins(shadow: Shadow): boolean {
 /** How far the shadow is behind, if HEAD has moved since the session last heard. */
 async function remind({ shadow, session }: Visit): Promise<string> {
   const heard = session.peek().head;
-  const head = shadow.git && await headOf(shadow.git);
+  // A failure of git must not cost the edit its notes.
+  const head = shadow.git && await headOf(shadow.git).catch(() => heard);
   if (head === heard) return "";
   const reminder = heard === undefined ? "" : await (await starting()).lagReminder(shadow);
   return await session.tell((told) => {

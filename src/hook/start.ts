@@ -1,4 +1,5 @@
 /** What an agent is told when its session starts. */
+import { GitError } from "../errors.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { lagOf } from "../upkeep/lag.ts";
 import { preferences } from "../notes/find.ts";
@@ -14,11 +15,17 @@ const HOW_TO_RECORD = "shadow-ls keeps notes on this code. When you learn someth
   'its record tool, or: shadow-ls record FILE::SYMBOL "TEXT" --source exploration --status uncertain --via agent';
 /** Two starts this close together are one, heard through two hook configurations. */
 const ECHO_MS = 5000;
+/** Git's own words must leave room for the notes. */
+const LONGEST_CAUSE = 160;
 
 export async function greet(visit: Visit, forgot: boolean): Promise<Answer | null> {
   await using opened = await open(visit);
   const { project, session, maxChars } = opened;
-  const [head, wishes, lag] = await Promise.all([project.past.head(), preferences(project), lagReminder(visit.shadow)]);
+  const [head, wishes, lag] = await Promise.all([
+    project.past.head().catch(project.warnOfGit),
+    preferences(project),
+    lagReminder(visit.shadow),
+  ]);
   const items = wishes.sort(byTrust).map(({ id, text, history }) => {
     return { id, place: "", text, standing: history.via ? "via agent" : "" };
   });
@@ -35,8 +42,12 @@ export async function greet(visit: Visit, forgot: boolean): Promise<Answer | nul
 
 /** Empty where the shadow is up to date, or does not say which commit it describes. */
 export async function lagReminder(shadow: Shadow): Promise<string> {
-  const files = (await lagOf(shadow))?.files;
-  if (!files) return "";
-  return `The notes are behind the code by ${plural(files, "changed file")}; ` +
-    "`shadow-ls update` catches up.";
+  try {
+    const files = (await lagOf(shadow))?.files;
+    if (!files) return "";
+    return `The notes are behind the code by ${plural(files, "changed file")}; \`shadow-ls update\` catches up.`;
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    return `The notes may be behind the code; ${error.message.slice(0, LONGEST_CAUSE)}`;
+  }
 }

@@ -1,3 +1,4 @@
+import { GitError } from "../errors.ts";
 import type { PluginHost } from "../plugin/host.ts";
 import { openPlugins } from "../plugin/open.ts";
 import { Links } from "../store/links.ts";
@@ -23,6 +24,8 @@ export interface Project extends Codebase {
   namespace?: string;
   /** Tells the user something, once however often it is called with the same words. */
   warn(message: string): void;
+  /** For `catch`, where a reader can do without git's answer: names each cause once. Other errors are thrown on. */
+  warnOfGit(error: unknown): null;
   close(): Promise<void>;
 }
 
@@ -46,6 +49,14 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
     if (!said.has(message)) options.warn?.(message);
     said.add(message);
   };
+  const causes = new Set<string>();
+  const warnOfGit = (error: unknown) => {
+    if (!(error instanceof GitError)) throw error;
+    const cause = error.reason.replace(/[0-9a-f/]{40,}/g, "");
+    if (!causes.has(cause)) warn(`What rests on git's history is unknown, since ${error.message}`);
+    causes.add(cause);
+    return null;
+  };
   const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
   const { settings, awaitsTrust, plugins } = await openPlugins(shadow, layers, warn, options.pluginsUntil);
   const past = new Past(shadow);
@@ -61,6 +72,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
     past,
     origins: new Origins(shadow, past),
     warn,
+    warnOfGit,
     close: () => plugins.close(),
   };
 }

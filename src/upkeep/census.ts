@@ -31,10 +31,10 @@ export async function takeCensus(
   onProgress?: (done: number, total: number) => void,
 ): Promise<Census> {
   const { shadow } = project;
-  const [notes, files, behind] = await Promise.all([
+  const files = await sourceFiles(project);
+  const [notes, behind] = await Promise.all([
     assessMany(project, allStored(project), onProgress),
-    sourceFiles(project),
-    lagOf(shadow),
+    lagOf(shadow).catch(project.warnOfGit),
   ]);
   const standing = notes.filter(({ status }) => status !== "refuted");
   const noted = new Set(

@@ -1,4 +1,4 @@
-import { unlessRefused } from "../../errors.ts";
+import { GitError, unlessRefused } from "../../errors.ts";
 import { type Anchor, printAnchor } from "../../format/anchor.ts";
 import type { History } from "../../format/history.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
@@ -20,6 +20,8 @@ export interface Note extends StoredNote {
   changed: Fingerprint[];
   /** Its own symbol's full name, where the heading gives only the end of it. */
   symbol: string | null;
+  /** Why git could not tell what the note is to be held against. Such a verdict is shown, but never kept or acted on. */
+  gitFailure?: GitError;
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -39,7 +41,9 @@ export async function assess(project: Project, stored: StoredNote[]): Promise<No
       }),
     );
   }
-  return stored.map((note) => assessed.get(note)!);
+  const notes = stored.map((note) => assessed.get(note)!);
+  for (const failure of new Set(notes.map(({ gitFailure }) => gitFailure))) if (failure) project.warnOfGit(failure);
+  return notes;
 }
 
 async function assessFile(project: Project, versions: Versions, path: string, stored: StoredNote[]): Promise<Note[]> {
@@ -53,7 +57,7 @@ async function assessFile(project: Project, versions: Versions, path: string, st
 
   const bare = notes.filter((note) => !note.baseline);
   const origins = bare.length > 0
-    ? await project.origins.baselinesOf(path, bare, project.sources).catch(unlessRefused([]))
+    ? await project.origins.baselinesOf(path, bare, project.sources).catch(unlessRefused([])).catch(failing(bare))
     : [];
   for (const [index, note] of bare.entries()) note.baseline = origins[index] ?? null;
 
@@ -65,16 +69,27 @@ async function assessFile(project: Project, versions: Versions, path: string, st
     (note.freshness === "changed" || note.orphaned) && note.source === "exploration" && note.status !== "refuted"
   );
   if (days !== null && mayExpire.length > 0) {
-    const expired = await wasStaleAt(project, mayExpire, Date.now() - days * DAY_MS);
+    const expired = await wasStaleAt(project, mayExpire, Date.now() - days * DAY_MS).catch(failing(mayExpire));
     for (const note of expired) note.freshness = "expired";
   }
   return notes;
+}
+
+/** For `catch`: marks the notes that git gave no answer on. */
+function failing(notes: Note[]): (error: unknown) => never[] {
+  return (error) => {
+    if (!(error instanceof GitError)) throw error;
+    for (const note of notes) note.gitFailure = error;
+    return [];
+  };
 }
 
 /** Sets a note's freshness, short of expiry, from its baseline. */
 export function judge(note: Note, versions: Versions): void {
   const fingerprints = note.baseline?.fingerprints ?? [];
   const verdicts = fingerprints.map((fingerprint) => versions.compare(fingerprint));
+  const failure = fingerprints.map((fingerprint) => versions.failureOf(fingerprint)).find(Boolean);
+  if (failure) note.gitFailure = failure;
   const homes = note.anchor ? [note.anchor] : note.refs;
   const isGone = (place: Anchor) =>
     versions.isMissing(place) ||
@@ -83,6 +98,6 @@ export function judge(note: Note, versions: Versions): void {
   note.changed = fingerprints.filter((_, index) => verdicts[index] === "changed" || verdicts[index] === "replaced");
   if (note.anchor && !note.orphaned) note.symbol = versions.fullName(note.anchor);
   // Code that git never had, or that is too large to read, gives nothing to compare with.
-  const isKnown = note.anchor ? verdicts[0] === "same" : verdicts.includes("same");
+  const isKnown = !note.gitFailure && (note.anchor ? verdicts[0] === "same" : verdicts.includes("same"));
   note.freshness = note.orphaned ? "orphaned" : note.changed.length > 0 ? "changed" : isKnown ? "fresh" : "unknown";
 }

@@ -19,7 +19,7 @@ export async function changesSince(project: Project, note: Note): Promise<CodeCh
   const changes = await Promise.all(note.changed.map(async (fingerprint) => {
     const anchor = fingerprint.now ?? fingerprint.anchor;
     const now = parseAnchor(anchor);
-    const old = await sourceOfFingerprint(project, fingerprint);
+    const old = await sourceOfFingerprint(project, fingerprint).catch(project.warnOfGit);
     if (!old) return [];
     const before = await codeOf(old, parseAnchor(fingerprint.anchor).symbol);
     const after = await codeOf(project.sources.get(now.file), now.symbol);

@@ -28,6 +28,8 @@ interface Known {
 
 /** Past this many shadow files, one walk of the whole folder is quicker than matching each path. */
 const FEW = 20;
+/** Not "origins": what release 0.1.0 keeps there may be a failure of git that it took for an answer. */
+const CACHED = "baselines";
 
 /** Baselines for notes that have none in the ledger, as when ShadowFrog or a text editor wrote them. */
 export class Origins {
@@ -73,7 +75,7 @@ export class Origins {
   async #learn(path: string, notes: StoredNote[], head: string): Promise<Known> {
     const { cache } = this.shadow;
     const epoch = await this.#epochs.get("", `${head} ${shallowCommits(this.shadow.git!)}`, () => this.#epoch(head));
-    const slot = this.#known.get(path, epoch, () => ({ value: cache.get<Known>("origins", path, epoch) }));
+    const slot = this.#known.get(path, epoch, () => ({ value: cache.get<Known>(CACHED, path, epoch) }));
     let known = slot.value;
     const isAnswered = ({ id }: StoredNote) => known!.added[id] && (known!.added[id] !== "new" || known!.head === head);
     if (!known || !notes.every(isAnswered)) known = await this.#trace(path, notes, head);
@@ -89,7 +91,7 @@ export class Origins {
       }
     }
     await Promise.all([...missing.values()].map((ask) => ask()));
-    if (known !== slot.value || missing.size > 0) slot.value = cache.set("origins", path, epoch, known);
+    if (known !== slot.value || missing.size > 0) slot.value = cache.set(CACHED, path, epoch, known);
     return known;
   }
 
@@ -126,10 +128,10 @@ export class Origins {
   async #epoch(head: string): Promise<string> {
     const { cache, git, root } = this.shadow;
     const cut = `${shallowCommits(git!)}`;
-    const last = cache.get<{ head: string; epoch: string }>("origins", "", cut);
+    const last = cache.get<{ head: string; epoch: string }>(CACHED, "", cut);
     if (last?.head === head) return last.epoch;
     const epoch = last && await isAncestor(root, last.head, head) ? last.epoch : crypto.randomUUID();
-    return cache.set("origins", "", cut, { head, epoch }).epoch;
+    return cache.set(CACHED, "", cut, { head, epoch }).epoch;
   }
 
   /** For a note that is in no commit: the version of a file that its writer most likely saw. */

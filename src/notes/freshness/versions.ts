@@ -1,4 +1,4 @@
-import { unlessRefused } from "../../errors.ts";
+import { GitError, unlessRefused } from "../../errors.ts";
 import { type Anchor, parseAnchor, resolveSymbol } from "../../format/anchor.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
 import type { Outline } from "../../symbols/types.ts";
@@ -13,6 +13,7 @@ export class Versions {
   /** Null for a file that is gone; undefined for one that cannot be read. */
   #now = new Map<string, Outline | null | undefined>();
   #then = new Map<string, Outline | null>();
+  #failures = new Map<string, GitError>();
   #loads = new Map<string, Promise<unknown>>();
   #anchors = new Map<string, Anchor>();
 
@@ -29,15 +30,25 @@ export class Versions {
     }
     await Promise.all([...files].map((file) => this.#once(file, () => this.#loadNow(file).catch(unlessRefused(null)))));
     for (const fingerprint of notes.flatMap((note) => note.baseline?.fingerprints ?? [])) {
-      if (fingerprint.blob !== null && (fingerprint.algo !== ALGORITHM || this.#isShortName(fingerprint))) {
-        old.set(this.#key(fingerprint), fingerprint);
-      }
+      if (this.#needsOldText(fingerprint)) old.set(this.#key(fingerprint), fingerprint);
     }
     await Promise.all(
       [...old].map(([key, fingerprint]) =>
-        this.#once(key, () => this.#loadThen(key, fingerprint).catch(unlessRefused(null)))
+        this.#once(
+          key,
+          () =>
+            this.#loadThen(key, fingerprint).catch((error) =>
+              error instanceof GitError ? this.#failures.set(key, error) : unlessRefused(null)(error)
+            ),
+        )
       ),
     );
+  }
+
+  /** Why git could not give the old text, where that is needed. */
+  failureOf(fingerprint: Fingerprint): GitError | undefined {
+    if (this.#failures.size === 0 || !this.#needsOldText(fingerprint)) return undefined;
+    return this.#failures.get(this.#key(fingerprint));
   }
 
   isMissing({ file, symbol }: Anchor): boolean {
@@ -72,6 +83,10 @@ export class Versions {
   #outlineFor({ file, symbol }: Anchor): Outline | null | undefined {
     const now = this.#now.get(file);
     return now?.plain && symbol !== null ? undefined : now;
+  }
+
+  #needsOldText(fingerprint: Fingerprint): boolean {
+    return fingerprint.blob !== null && (fingerprint.algo !== ALGORITHM || this.#isShortName(fingerprint));
   }
 
   #isShortName(fingerprint: Fingerprint): boolean {

@@ -42,6 +42,8 @@ export async function recordStaleness(
   await versions.load(notes);
   for (const note of notes) {
     judge(note, versions);
+    // This undoes the whole update, since the note may also have been followed without what git knows of it.
+    if (note.gitFailure) throw note.gitFailure;
     if (note.kind === "cross") {
       const text = tx.read(note.path)!;
       const isMarked = (ref: string) => text.slice(text.indexOf("[REMOVED]") >>> 0).includes(`\`${ref}\``);
