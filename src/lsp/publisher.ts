@@ -9,9 +9,16 @@ import type { Document } from "./document.ts";
 import { Encoded } from "./stdio.ts";
 import type { Workspace } from "./workspace.ts";
 
+/** Up to this many diagnostics cost an editor nothing to take again. */
+const FEW = 100;
+const PAUSE_MS = 150;
+
 /** Pushes diagnostics. Keystrokes that arrive while one push is being worked out are answered by the next, together. */
 export class Publisher {
-  #due = new Set<Document>();
+  /** True where only typing has happened since the last push. */
+  #due = new Map<Document, boolean>();
+  #sent = new WeakMap<Document, Finding[]>();
+  #pauses = new WeakMap<Document, ReturnType<typeof setTimeout>>();
   #running = new Map<Document, Promise<void>>();
   /** Each push holds all of a file's diagnostics, and few of them differ from the last. */
   #items = new WeakMap<Finding, Uint8Array>();
@@ -20,9 +27,13 @@ export class Publisher {
 
   constructor(private workspace: Workspace) {}
 
-  /** Settles once the editor has been sent what the document shows now. */
-  publish(document: Document): Promise<void> {
-    this.#due.add(document);
+  /**
+   * Settles once the editor has been sent what the document shows. Editors move marks along with the text, so after a
+   * `keystroke` that only moves many diagnostics, the push waits for a pause.
+   */
+  publish(document: Document, { keystroke = false } = {}): Promise<void> {
+    clearTimeout(this.#pauses.get(document));
+    this.#due.set(document, keystroke && (this.#due.get(document) ?? true));
     if (!this.#running.has(document)) this.#running.set(document, this.#catchUp(document));
     return this.#running.get(document)!;
   }
@@ -41,17 +52,23 @@ export class Publisher {
   async #catchUp(document: Document): Promise<void> {
     do {
       await new Promise((resolve) => setImmediate(resolve));
+      const mayWait = this.#due.get(document)!;
       this.#due.delete(document);
-      await this.#send(document).catch((error) => this.workspace.editor.log(error));
+      await this.#send(document, mayWait).catch((error) => this.workspace.editor.log(error));
     } while (this.#due.has(document));
     this.#running.delete(document);
   }
 
-  async #send(document: Document): Promise<void> {
+  async #send(document: Document, mayWait: boolean): Promise<void> {
     const { workspace } = this;
     const { uri, version } = document.buffer;
     const findings = await findingsOf(document).catch(unlessRefused([]));
     if (workspace.documents.get(uri) !== document || document.buffer.version !== version) return;
+    if (mayWait && findings.length > FEW && sayTheSame(findings, this.#sent.get(document) ?? [])) {
+      this.#pauses.set(document, setTimeout(() => this.publish(document), PAUSE_MS));
+      return;
+    }
+    this.#sent.set(document, findings);
     const uris = new Map<string, string>();
     const uriOf = (file: string) => uris.get(file) ?? uris.set(file, workspace.uriOf(document.served, file)).get(file)!;
     const items = findings.map((finding) =>
@@ -66,7 +83,15 @@ export class Publisher {
   }
 }
 
-/** As it stands in a JSON array, after another. */
+/** Whether two lists of findings differ in nothing but their places. */
+function sayTheSame(now: Finding[], before: Finding[]): boolean {
+  return now.length === before.length && now.every(({ id, code, severity, message }, at) => {
+    const other = before[at];
+    return id === other.id && code === other.code && severity === other.severity && message === other.message;
+  });
+}
+
+/** A diagnostic as JSON, with the comma that goes before it in an array. */
 function itemOf(diagnostic: Diagnostic): Uint8Array {
   return Buffer.from(`,${JSON.stringify(diagnostic)}`);
 }

@@ -52,7 +52,7 @@ export class Session {
   edited(document: Document, position?: Position): void {
     document.edited();
     this.workspace.notice(document, position);
-    this.display.publisher.publish(document);
+    this.display.publisher.publish(document, { keystroke: true });
     this.display.showDependentsOf(document);
   }
 
