@@ -7,6 +7,9 @@ export const LIMITS = {
   noteCharacters: 10_000,
 } as const;
 
+/** A source file past this length takes half a second or more to parse, so it gets a thread of its own. */
+export const LARGE_SOURCE = 500_000;
+
 export function refuseOversized(name: string, bytes: number, limit: number): void {
   if (bytes <= limit) return;
   const megabytes = (count: number) => `${+(count / 1024 / 1024).toFixed(1)} MB`;

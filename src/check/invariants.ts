@@ -4,6 +4,7 @@
  */
 import { unlessRefused } from "../errors.ts";
 import { statOf } from "../files.ts";
+import { LARGE_SOURCE } from "../limits.ts";
 import { printAnchor, resolveSymbol } from "../format/anchor.ts";
 import { claimKey } from "../format/claim.ts";
 import type { Problem } from "../format/lines.ts";
@@ -59,9 +60,17 @@ export async function invariantFindings(around: Surroundings, path: string, note
     .sort((a, b) => a.line - b.line);
 }
 
-async function missingHeadings({ read, symbolsOf, isFull }: Surroundings, path: string): Promise<CodeSymbol[]> {
+/** A hint about headings is not worth parsing a large file that has no notes. */
+export function checksHeadings({ project, read, isFull }: Surroundings, path: string): boolean {
+  const sourceSize = () => statOf(`${project.shadow.root}/${sourceOf(path)}`)?.size ?? 0;
+  return isFull && (read(path).notes.length > 0 || sourceSize() <= LARGE_SOURCE);
+}
+
+async function missingHeadings(around: Surroundings, path: string): Promise<CodeSymbol[]> {
+  const { read, symbolsOf } = around;
   const source = sourceOf(path);
-  const symbols = isFull && source !== null && languageOf(source) && await symbolsOf(source) || [];
+  const symbols = checksHeadings(around, path) && source !== null && languageOf(source) && await symbolsOf(source) ||
+    [];
   const named = new Set(read(path).headings.map((heading) => resolveSymbol(symbols, heading)[0]?.name));
   return symbols.filter(({ name }) => !named.has(name) && !name.includes("`") && named.add(name));
 }

@@ -7,7 +7,7 @@ import { assess, type Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { parseNotes, type StoredNote } from "../notes/stored.ts";
 import { isSparse, sourceFiles } from "../upkeep/update/files.ts";
-import { invariantFindings, surroundingsOf } from "./invariants.ts";
+import { checksHeadings, invariantFindings, surroundingsOf } from "./invariants.ts";
 import { coverageFindings, DERIVED_PATHS, derivedProblems, layoutFindings } from "./layout.ts";
 import { findingsSince } from "./since.ts";
 
@@ -36,7 +36,8 @@ async function checkAll(
   const around = surroundingsOf(project, (path) => parsed.get(path) ?? files.read(path), isFull);
   const stored = (path: string) => parsed.get(path)!.notes.filter((note) => withNotes || hasLostRef(project, note));
   const paths = [...parsed.keys()];
-  await sources.warm(paths.flatMap((path) => (isFull || stored(path).length > 0) && sourceOf(path) || []), onProgress);
+  const needed = paths.filter((path) => stored(path).length > 0 || checksHeadings(around, path));
+  await sources.warm(needed.flatMap((path) => sourceOf(path) ?? []), onProgress);
 
   const notes = await assess(project, paths.flatMap(stored));
   const byPath = Map.groupBy(notes, ({ path }) => path);

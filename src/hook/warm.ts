@@ -9,7 +9,6 @@ Deno.mkdirSync(shadow.stateFolder, { recursive: true });
 using lock = Deno.openSync(`${shadow.stateFolder}/warming`, { write: true, create: true });
 if (lock.tryLockSync(true)) {
   const project = await openProject(shadow, { interactive: true });
-  digestOf(project, file);
-  await project.sources.saved(file)?.outline();
+  if (digestOf(project, file).all.length > 0) await project.sources.saved(file)?.outline();
   await project.close();
 }

@@ -3,7 +3,7 @@ import { realPathOf, statOf } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
 import { symbolAt } from "../code/locate.ts";
 import type { Project } from "../notes/project.ts";
-import type { SourceFile } from "../code/sources.ts";
+import { linesOf, type SourceFile } from "../code/sources.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Position, Reference } from "../symbols/types.ts";
 import { BufferSyntax } from "./buffer.ts";
@@ -37,6 +37,8 @@ export class Document {
   #previous: View | null = null;
   /** Its text has changed since the last view. */
   #isEdited = false;
+  #lastLook: Promise<void> | undefined;
+  /** Counts the calls of `outdated`. */
   #era = 0;
   #isClosed = false;
 
@@ -98,8 +100,11 @@ export class Document {
     return guards.filter((guard) => !this.dismissed.has(guardKey(guard)) && isHere(guard));
   }
 
-  referenceAt({ source }: View, position: Position): Promise<Reference | null> {
-    return this.#overlay?.syntax.referenceAt(source.text, position) ?? Promise.resolve(null);
+  /** The name at a position. That takes a syntax tree, so a line that names none of the file's symbols is not read. */
+  async referenceAt({ source, outline }: View, position: Position): Promise<Reference | null> {
+    const line = linesOf(source)[position.line] ?? "";
+    if (outline?.symbols.every(({ name }) => !line.includes(name.slice(name.lastIndexOf(".") + 1)))) return null;
+    return await this.#overlay?.syntax.referenceAt(source.text, position) ?? null;
   }
 
   async warm({ source }: View): Promise<void> {
@@ -148,6 +153,8 @@ export class Document {
   async #look(): Promise<View | null> {
     // The first diagnostics need no other file's notes, but the guard does.
     if (this.#isEdited) await this.served.soonLinked();
+    // One version is parsed at a time, so that those typed during a long parse are skipped.
+    await this.#lastLook;
     const overlay = await this.attach();
     const era = this.#era;
     const linked = this.served.isLinked;
@@ -159,7 +166,9 @@ export class Document {
       overlay.head = project.past.head();
       this.#openedText = source.text;
     }
-    const view = await viewOf(project, source, { opened: overlay.opened, linked, previous });
+    const looking = viewOf(project, source, { opened: overlay.opened, linked, previous });
+    this.#lastLook = looking.then(() => {}, () => {});
+    const view = await looking;
     // The text or the notes changed meanwhile, so this view may hold some of each.
     if (era !== this.#era || source !== overlay.source) return await this.view();
     this.#isEdited = false;

@@ -46,11 +46,12 @@ export function noteMessage(note: Note): string {
 export async function findingsIn(project: Project, file: string, notes: Note[]): Promise<Finding[]> {
   const { settings, plugins } = project;
   const findings: Finding[] = [];
-  const outlines = await outlinesFor(project, [file, ...notes.flatMap((note) => note.refs.map((ref) => ref.file))]);
+  const live = notes.filter(isLive).sort(byTrust);
+  const outlines = await outlinesFor(project, live.flatMap((note) => [file, ...note.refs.map((ref) => ref.file)]));
   const outline = outlines.get(file)!;
   let top: Range | undefined;
 
-  for (const note of notes.filter(isLive).sort(byTrust)) {
+  for (const note of live) {
     if (note.kind === "file" && note.anchor!.file !== file) continue;
     const related = relatedTo(note, outlines);
     const add = (range: Range, code: string, message: string) => {

@@ -1,18 +1,12 @@
 import { outline } from "./outline.ts";
 import { hasGrammar } from "./registry.ts";
+import { Thread } from "./thread.ts";
 import type { Outline, OutlineOptions, SourceFile } from "./types.ts";
 
 /** A Worker takes about as long to start and warm up as this much source takes to parse. */
 const CHARACTERS_PER_THREAD = 600_000;
 const CHARACTERS_PER_BATCH = 60_000;
 const MAX_THREADS = 8;
-
-export interface Request {
-  files: SourceFile[];
-  fingerprints: boolean;
-}
-
-export type Reply = { outlines: Outline[] } | { error: string };
 
 /** Outlines many files, in their order, on several threads when there is enough work for that to pay. */
 export async function outlineMany(files: SourceFile[], options: OutlineOptions = {}): Promise<Outline[]> {
@@ -40,13 +34,15 @@ export async function outlineMany(files: SourceFile[], options: OutlineOptions =
 
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const threads = Math.min(navigator.hardwareConcurrency, MAX_THREADS, Math.floor(total / CHARACTERS_PER_THREAD));
-  const helpers = Array.from({ length: Math.max(0, threads - 1) }, () => new Helper());
+  const helpers = Array.from({ length: Math.max(0, threads - 1) }, () => new Thread());
   try {
     await Promise.all([
       // Two batches are with each Worker at a time, so that it has work while this thread is busy with its own.
-      ...[...helpers, ...helpers].map((helper) => drain((files) => helper.run({ files, fingerprints }))),
+      ...[...helpers, ...helpers].map((helper) =>
+        drain((files) => helper.run({ job: "outlines", files, fingerprints }))
+      ),
       drain(async (files) => {
-        const outlines = await outlineInTurn({ files, fingerprints });
+        const outlines = await outlineInTurn(files, fingerprints);
         // Lets in the Workers' replies, and whatever else this process has to answer.
         if (queue.length > 0) await new Promise((resume) => setTimeout(resume));
         return outlines;
@@ -59,38 +55,8 @@ export async function outlineMany(files: SourceFile[], options: OutlineOptions =
   return results;
 }
 
-export async function outlineInTurn({ files, fingerprints }: Request): Promise<Outline[]> {
+export async function outlineInTurn(files: SourceFile[], fingerprints: boolean): Promise<Outline[]> {
   const outlines = [];
   for (const { path, text } of files) outlines.push(await outline(path, text, { fingerprints }));
   return outlines;
-}
-
-/** A Worker that answers requests in order. */
-class Helper {
-  #worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  #waiting: PromiseWithResolvers<Outline[]>[] = [];
-
-  constructor() {
-    this.#worker.onmessage = ({ data }: MessageEvent<string>) => {
-      const reply: Reply = JSON.parse(data);
-      const waiting = this.#waiting.shift();
-      if ("error" in reply) waiting?.reject(new Error(reply.error));
-      else waiting?.resolve(reply.outlines);
-    };
-    this.#worker.onerror = (event) => {
-      event.preventDefault();
-      for (const { reject } of this.#waiting.splice(0)) reject(new Error(event.message));
-    };
-  }
-
-  run(request: Request): Promise<Outline[]> {
-    const waiting = Promise.withResolvers<Outline[]>();
-    this.#waiting.push(waiting);
-    this.#worker.postMessage(request);
-    return waiting.promise;
-  }
-
-  stop(): void {
-    this.#worker.terminate();
-  }
 }

@@ -1,22 +1,35 @@
 import type { Node } from "web-tree-sitter";
 import { UserError } from "../errors.ts";
 import { lazy } from "../lazy.ts";
+import { LARGE_SOURCE } from "../limits.ts";
 import type { Definition } from "./engine.ts";
 import { plainOutline } from "./plain.ts";
 import { grammarOf } from "./registry.ts";
+import { runOnThread } from "./thread.ts";
 import type { Outline } from "./types.ts";
 
 const engine = () => lazy<typeof import("./engine.ts")>("./engine.ts", import.meta);
 
+/** Whether parsing a text here would keep the process from answering anything else. A Worker has `postMessage`. */
+function needsThread(text: string): boolean {
+  return text.length > LARGE_SOURCE && !("postMessage" in globalThis);
+}
+
 /** A file's symbols and fingerprints. A file with no grammar has no symbols, and a fingerprint of its text. */
 export async function outline(path: string, text: string, { fingerprints = true } = {}): Promise<Outline> {
   const grammar = grammarOf(path);
+  if (grammar && needsThread(text)) {
+    return (await runOnThread<Outline[]>({ job: "outlines", files: [{ path, text }], fingerprints }))[0];
+  }
   return grammar ? (await engine()).outline(grammar, text, fingerprints) : plainOutline(text, fingerprints);
 }
 
 /** Each symbol's tokens as its fingerprint sees them, but a container's with its members. Overloads are joined. */
 export async function tokensOf(path: string, text: string): Promise<Map<string, string[]>> {
   const grammar = grammarOf(path);
+  if (grammar && needsThread(text)) {
+    return new Map(await runOnThread<[string, string[]][]>({ job: "tokens", file: { path, text } }));
+  }
   return grammar ? (await engine()).tokensOf(grammar, text) : new Map();
 }
 
