@@ -9,6 +9,7 @@ import { joinHeadings } from "../upkeep/meditate/headings.ts";
 import { repairPointers } from "../upkeep/meditate/pointers.ts";
 import { type Repair, Tidy } from "../upkeep/meditate/tidy.ts";
 import { settleConflicts, versionsInMerge } from "../upkeep/merge/mod.ts";
+import { mergeSave } from "../upkeep/merge/saved.ts";
 import type { Project } from "../notes/project.ts";
 import { keepsDerived, readOr, refreshDerived } from "../upkeep/update/derived.ts";
 import { isSparse } from "../upkeep/update/files.ts";
@@ -33,7 +34,7 @@ export async function fix(project: Project): Promise<Repair[]> {
       tidy.did("index", path, "Brought up to date.");
     }
     return tidy.repairs;
-  });
+  }, { merge: mergeSave });
 }
 
 async function settleAll(tidy: Tidy): Promise<void> {

@@ -101,7 +101,7 @@ async function refProblems(around: Surroundings, notes: Note[]): Promise<{ broke
       const symbols = await around.symbolsOf(ref.file);
       if (!isSafePath(ref.file)) {
         broken.push({ line, message: `${name} is no path within the project; write it from the project's root.` });
-      } else if (!symbols && !statOf(`${shadow.root}/${ref.file}`)) {
+      } else if (!symbols && !statOf(`${shadow.root}/${ref.file}`) && !shadow.checkout.isLeftOut(ref.file)) {
         const neverWas = !shadow.git ||
           note.baseline?.fingerprints.some(({ anchor, blob }) => anchor === name && blob === null);
         if (neverWas) broken.push({ line, message: `${name} names no file; correct its path, or remove it.` });

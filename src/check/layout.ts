@@ -1,7 +1,7 @@
 /** What is wrong with the shadow as a whole: its own files, its slugs, and source files that have no shadow. */
 import { conflictsIn, linesOf, type Problem } from "../format/lines.ts";
 import { DREAM_INDEX_PATH } from "../format/dream_index.ts";
-import { INDEX_PATH, shadowPathOf, slugOfPath, STATE_PATH } from "../format/paths.ts";
+import { INDEX_PATH, SHADOW_FOLDER, shadowPathOf, slugOfPath, STATE_PATH } from "../format/paths.ts";
 import type { Finding } from "../plugin/api.ts";
 import { readState } from "../store/state.ts";
 import { formatFindings, lineRange, severityOf } from "../notes/findings.ts";
@@ -36,7 +36,9 @@ export function layoutFindings(project: Project): Finding[] {
 }
 
 export async function filesWithoutShadow(project: Project): Promise<string[]> {
-  return (await sourceFiles(project)).filter((file) => !project.shadow.info(shadowPathOf(file)));
+  const { shadow } = project;
+  const isAbsent = (path: string) => !shadow.info(path) && !shadow.checkout.isLeftOut(`${SHADOW_FOLDER}/${path}`);
+  return (await sourceFiles(project)).filter((file) => isAbsent(shadowPathOf(file)));
 }
 
 export async function coverageFindings(project: Project): Promise<Finding[]> {

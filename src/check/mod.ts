@@ -2,6 +2,7 @@
 import { statOf } from "../files.ts";
 import { holdsNotes, isSafePath, sourceOf } from "../format/paths.ts";
 import type { Finding } from "../plugin/api.ts";
+import { warnIfLeftOut } from "../notes/find.ts";
 import { findingsIn, formatFindings } from "../notes/findings.ts";
 import { assess, type Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
@@ -20,6 +21,7 @@ export interface CheckOptions {
 /** Sorted by file and line. */
 export async function check(project: Project, { since, onProgress }: CheckOptions = {}): Promise<Finding[]> {
   const ofChange = since === undefined ? null : await findingsSince(project, since);
+  warnIfLeftOut(project);
   if (!project.shadow.exists()) return ofChange ?? [];
   const all = await checkAll(project, { withNotes: !ofChange, onProgress });
   const findings = ofChange ? [...ofChange, ...all.filter(({ code }) => code === "format")] : all;
@@ -69,7 +71,7 @@ function hasLostRef(project: Project, { refs }: StoredNote): boolean {
 }
 
 function isThere({ shadow }: Project, file: string): boolean {
-  return isSafePath(file) && statOf(`${shadow.root}/${file}`) !== null;
+  return isSafePath(file) && (statOf(`${shadow.root}/${file}`) !== null || shadow.checkout.isLeftOut(file));
 }
 
 /** The findings within one file of the shadow, given its text as an editor holds it. */

@@ -1,31 +1,55 @@
+import { UserError } from "../errors.ts";
 import { type Change, LEDGER_VERSION, printEvent } from "../format/ledger.ts";
 import { ledgerPathOf, SHADOW_FOLDER } from "../format/paths.ts";
 import { NEW_SHADOW_FILES, SUPPORT_FILES } from "../format/scaffold.ts";
 import { LIMITS, refuseOversized } from "../limits.ts";
 import { decode } from "../text.ts";
-import { commit, finish, isUnfinished, unwritable } from "./commit.ts";
-import type { Shadow, ShadowReader } from "./shadow.ts";
+import { foldCase } from "./checkout.ts";
+import { commit, finish, isUnfinished, respell, unwritable } from "./commit.ts";
+import { type Shadow, type ShadowReader, textOf } from "./shadow.ts";
 
 type Content = string | Uint8Array | null;
 
-/** Changes to a shadow that land together. Reads see the changes made so far. */
-export class Transaction implements ShadowReader {
-  #pending = new Map<string, Content>();
+/** One file, as a transaction knows it. */
+interface Slot {
+  path: string;
+  /** What was on disk when the transaction first looked. */
+  read: Uint8Array | null;
+  text?: string | null;
+  pending?: Content;
+  /** Its new name, where it was removed and then written in another case, on a disk that takes the two for one. */
+  respelled?: string;
+}
 
-  constructor(readonly shadow: Shadow) {}
+/** Changes to a shadow that land together. Reads see the changes made so far, over each file as it was first read. */
+export class Transaction implements ShadowReader {
+  /** The files into which a save made meanwhile was merged. */
+  readonly merged = new Set<string>();
+  #slots = new Map<string, Slot>();
+  #ignoresCase: boolean;
+
+  constructor(readonly shadow: Shadow) {
+    this.#ignoresCase = shadow.ignoresCase();
+  }
 
   read(path: string): string | null {
-    const content = this.#pending.get(path);
-    if (content === undefined) return this.shadow.read(path);
-    return content instanceof Uint8Array ? decode(content) : content;
+    const slot = this.#slot(path);
+    if (slot.respelled && slot.respelled !== path) return null;
+    if (slot.pending === undefined) return slot.text ??= textOf(path, slot.read);
+    return slot.pending instanceof Uint8Array ? decode(slot.pending) : slot.pending;
   }
 
   write(path: string, content: string | Uint8Array): void {
-    this.#pending.set(path, content);
+    const slot = this.#slot(path);
+    if (slot.pending === null && slot.path !== path) slot.respelled = path;
+    slot.pending = content;
   }
 
   remove(path: string): void {
-    this.#pending.set(path, null);
+    const slot = this.#slot(path);
+    if ((slot.respelled ?? path) !== path) return;
+    slot.path = path;
+    slot.pending = null;
   }
 
   /** Adds an event to the ledger of the note `id` in the shadow file `path`. */
@@ -36,20 +60,57 @@ export class Transaction implements ShadowReader {
     this.write(ledger, `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`);
   }
 
-  /** The files that would differ on disk, with their new bytes; null for one that is removed. */
+  /** The files that would differ from what was read, with their new bytes; null for one that is removed. */
   changes(): Map<string, Uint8Array | null> {
     const changes = new Map<string, Uint8Array | null>();
-    for (const [path, content] of this.#pending) {
-      const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+    for (const { path, read, pending, respelled } of this.#slots.values()) {
+      if (pending === undefined) continue;
+      const bytes = bytesOf(pending);
       refuseOversized(`${SHADOW_FOLDER}/${path}`, bytes?.length ?? 0, LIMITS.shadowFileBytes);
-      const old = this.shadow.readBytes(path);
-      const same = bytes && old
-        ? old.length === bytes.length && old.every((byte, at) => byte === bytes[at])
-        : bytes === old;
-      if (!same) changes.set(path, bytes);
+      if (!areSame(read, bytes)) changes.set(respelled ?? path, bytes);
     }
     return changes;
   }
+
+  /** The files that it has looked at. */
+  paths(): string[] {
+    return [...this.#slots.values().map(({ path }) => path)];
+  }
+
+  respelled(): string[] {
+    return [...this.#slots.values()].flatMap(({ respelled }) => respelled ?? []);
+  }
+
+  /** What to write over the bytes that a changed file has `now`. Undefined where that would lose someone's edit. */
+  over(path: string, now: Uint8Array | null, merge?: MergeSave): Uint8Array | null | undefined {
+    const { read, pending } = this.#slot(path);
+    const ours = bytesOf(pending!);
+    if (areSame(read, now)) return ours;
+    const text = now &&
+      merge?.(path, { base: textOf(path, read), ours: textOf(path, ours), theirs: textOf(path, now)! });
+    if (typeof text !== "string") return undefined;
+    this.merged.add(path);
+    return bytesOf(text);
+  }
+
+  #slot(path: string): Slot {
+    const key = this.#ignoresCase ? foldCase(path) : path;
+    let slot = this.#slots.get(key);
+    if (!slot) {
+      slot = { path, read: this.shadow.readBytes(path) };
+      if (!slot.read) this.shadow.checkout.refuseLeftOut(`${SHADOW_FOLDER}/${path}`);
+      this.#slots.set(key, slot);
+    }
+    return slot;
+  }
+}
+
+function bytesOf(content: Content): Uint8Array | null {
+  return typeof content === "string" ? new TextEncoder().encode(content) : content;
+}
+
+function areSame(a: Uint8Array | null, b: Uint8Array | null): boolean {
+  return a && b ? a.length === b.length && a.every((byte, at) => byte === b[at]) : a === b;
 }
 
 /** Events fold by time, so a new one must be later than the ledger's last, whatever another machine's clock said. */
@@ -59,31 +120,68 @@ function nextTime(ledger: string): string {
   return new Date(Math.max(Date.now(), last + 1)).toISOString();
 }
 
-/** Runs `change` under the shadow's lock, and then writes all that it changed, or nothing if it throws. Never nest it. */
+/** Joins a transaction's version of a file with one that was saved meanwhile; null where they clash. */
+export type MergeSave = (
+  path: string,
+  versions: { base: string | null; ours: string | null; theirs: string },
+) => string | null;
+
+export interface TransactOptions {
+  dryRun?: boolean;
+  /** For a change that takes so long that saves could overtake every attempt. It is used from the second on. */
+  merge?: MergeSave;
+}
+
+const ATTEMPTS = 20;
+
+/**
+ * Runs `change` under the shadow's lock, and then writes all that it changed, or nothing if it throws. Editors and git
+ * take no lock, so where a file is no longer what was read, `change` runs again. Never nest it.
+ */
 export async function transact<T>(
   shadow: Shadow,
   change: (tx: Transaction) => T | Promise<T>,
-  { dryRun = false } = {},
+  { dryRun = false, merge }: TransactOptions = {},
 ): Promise<T> {
   if (dryRun) return await change(new Transaction(shadow));
   return await withLock(shadow, async () => {
     if (isUnfinished(shadow)) finish(shadow);
-    const tx = new Transaction(shadow);
-    const result = await change(tx);
-    const changes = tx.changes();
-    if (changes.size === 0) return result;
-    const isNew = !shadow.info(".gitattributes") && shadow.notePaths().length === 0;
-    for (const [path, text] of Object.entries(isNew ? NEW_SHADOW_FILES : SUPPORT_FILES)) {
-      if (!changes.has(path) && !shadow.info(path)) changes.set(path, new TextEncoder().encode(text));
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      using seen = shadow.watch();
+      const tx = new Transaction(shadow);
+      const result = await change(tx);
+      if (tx.changes().size === 0) return result;
+      addSupportFiles(tx);
+      const mayMerge = merge && attempt > 0;
+      if (!mayMerge && tx.paths().some(seen.hasChanged)) continue;
+      if (!commit(shadow, tx.changes(), (path, now) => tx.over(path, now, mayMerge ? merge : undefined))) continue;
+      respell(shadow, tx.respelled().flatMap((path) => [path, ledgerPathOf(path)]));
+      return result;
     }
-    commit(shadow, changes);
-    return result;
+    throw new UserError(
+      `Something keeps rewriting ${SHADOW_FOLDER}/, so nothing was changed; let it end, and try again.`,
+    );
   });
 }
 
-/** Finishes a change that a killed process left half made. */
-export async function recover(shadow: Shadow): Promise<void> {
-  if (isUnfinished(shadow)) await transact(shadow, () => {});
+function addSupportFiles(tx: Transaction): void {
+  const { shadow } = tx;
+  const isNew = !shadow.info(".gitattributes") && shadow.notePaths().length === 0;
+  for (const [path, text] of Object.entries(isNew ? NEW_SHADOW_FILES : SUPPORT_FILES)) {
+    if (shadow.info(path) || shadow.checkout.isLeftOut(`${SHADOW_FOLDER}/${path}`)) continue;
+    if (tx.read(path) === null) tx.write(path, text);
+  }
+}
+
+/** Ends a change that a killed process left half made, and trims the cache. One that cannot be ended stops no reader. */
+export async function recover(shadow: Shadow, warn?: (message: string) => void): Promise<void> {
+  shadow.cache.trimIfDue();
+  try {
+    if (isUnfinished(shadow)) await transact(shadow, () => {});
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    warn?.(error.message);
+  }
 }
 
 /** Waiting for a file lock takes a thread, so callers in one process queue here first. */

@@ -7,6 +7,7 @@ import { assess } from "../../notes/freshness/assess.ts";
 import type { Project } from "../../notes/project.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { recover, transact } from "../../store/transaction.ts";
+import { mergeSave } from "../../upkeep/merge/saved.ts";
 import { type DreamBranch, dreamBranches, summaryOf } from "../archive/list.ts";
 import { artifactPath } from "../archive/manifest.ts";
 import { namespaceOf } from "../archive/namespace.ts";
@@ -97,7 +98,7 @@ async function land(shadow: Shadow, arrivals: Arrival[], options: ReconcileOptio
       return await transact(shadow, async (tx): Promise<Landed[]> => {
         if (onlyOn !== undefined) result.waiting = await reasonToWait(shadow, onlyOn);
         return result.waiting || arrivals.length === 0 ? [] : await mergeArrivals(tx, arrivals);
-      }, { dryRun });
+      }, { dryRun, merge: mergeSave });
     } catch (error) {
       if (!(error instanceof Stuck)) throw error;
       result.skipped.push({ branch: error.arrival.row.branch, reason: error.message });

@@ -1,5 +1,6 @@
 import { UserError } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
+import { Ledgers } from "../../store/ledger.ts";
 import { transact } from "../../store/transaction.ts";
 import { assess, type Note } from "../../notes/freshness/assess.ts";
 import { handOver } from "../../notes/write/handover.ts";
@@ -20,20 +21,20 @@ export async function mergeNotes(
   if ((keep.kind === "preference") !== (drop.kind === "preference")) {
     throw new UserError("A preference cannot be merged with a note on code; forget one of them.");
   }
-  if (by !== "person" && isProtected(drop)) {
-    throw new UserError(`Note ${drop.id} is a person's, so only a person can merge it away; keep its text.`);
-  }
   const merged = await transact(project.shadow, (tx) => {
     const both = [keep, drop].map((note) => copiesOf(tx, note)[0]);
     if (!both.every((note) => note && note.status !== "refuted")) {
       throw new UserError("One of the two notes is refuted or gone; run `shadow-ls meditate` again.");
+    }
+    if (by !== "person" && isProtected({ ...both[1], history: new Ledgers(tx).historyOf(drop.path, drop.id) })) {
+      throw new UserError(`Note ${drop.id} is a person's, so only a person can merge it away; keep its text.`);
     }
     const union = unionOf([both[0], { ...both[1], refs: placesOf(both[1]) }]);
     const home = keep.anchor && printAnchor(keep.anchor);
     const refs = union.refs.filter((ref) => printAnchor(ref) !== home);
     removeNote(tx, drop);
     // An agent's say-so does not lend one text the standing of another.
-    const standing = by === "person" ? {} : { status: keep.status, source: keep.source };
+    const standing = by === "person" ? {} : { status: both[0].status, source: both[0].source };
     if (keep.kind !== "preference") rewriteNote(tx, keep, { ...union, ...standing, refs });
     handOver(tx, [drop], keep, keep);
     return copiesOf(tx, keep)[0];

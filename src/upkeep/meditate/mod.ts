@@ -3,6 +3,7 @@ import { transact } from "../../store/transaction.ts";
 import { assess, type Note } from "../../notes/freshness/assess.ts";
 import type { Project } from "../../notes/project.ts";
 import { isDisputed } from "../../notes/describe.ts";
+import { mergeSave } from "../merge/saved.ts";
 import { refreshDerived } from "../update/derived.ts";
 import { mergeDuplicates } from "./duplicates.ts";
 import { joinHeadings } from "./headings.ts";
@@ -42,7 +43,7 @@ export async function meditate(project: Project, { dryRun = false, also }: Medit
     await also?.(tidy);
     for (const path of await refreshDerived(tx, { type: "meditate" })) tidy.did("index", path, "Brought up to date.");
     return { changes: tidy.repairs, notes: [...tidy.files()].flatMap(([, { notes }]) => notes) };
-  }, { dryRun });
+  }, { dryRun, merge: mergeSave });
 
   const found = pairsAmong(notes).sort((a, b) => a.kind.localeCompare(b.kind));
   const paired = await assessMany(project, found.flatMap((pair) => pair.notes));

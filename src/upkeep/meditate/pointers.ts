@@ -1,7 +1,7 @@
 /** A cross-cutting note's refs and the back-pointers to it must agree. `check` reports what this finds and repairs. */
 import { statOf } from "../../files.ts";
 import { linesOf, splice } from "../../format/lines.ts";
-import { crossPath, isSafePath, shadowPathOf, slugOfPath, sourceOf } from "../../format/paths.ts";
+import { crossPath, isSafePath, SHADOW_FOLDER, shadowPathOf, slugOfPath, sourceOf } from "../../format/paths.ts";
 import { addBackPointer, backLink, newShadowFile, removeBackPointer } from "../../format/shadow_edit.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import type { NoteFile } from "../../notes/stored.ts";
@@ -26,7 +26,8 @@ export function pointerFaults(shadow: Shadow, path: string, read: (path: string)
     return [...files].flatMap((file) => {
       const target = shadowPathOf(file);
       const pointsBack = read(target)?.pointsTo.includes(path) ?? true;
-      if (pointsBack || !(shadow.info(target) || statOf(`${shadow.root}/${file}`)?.isFile)) return [];
+      if (pointsBack || shadow.checkout.isLeftOut(`${SHADOW_FOLDER}/${target}`)) return [];
+      if (!(shadow.info(target) || statOf(`${shadow.root}/${file}`)?.isFile)) return [];
       const repair = (text: string | null) => addBackPointer(text || newShadowFile(file), file, slug);
       return [{ line: 0, problem: `The shadow of ${file} does not point back to ${path}`, path: target, repair }];
     });
@@ -38,7 +39,7 @@ export function pointerFaults(shadow: Shadow, path: string, read: (path: string)
     const fault = (problem: string, repair = (text: string | null) => removeBackPointer(text!, slug)) => [
       { line, problem, path, repair },
     ];
-    if (!cross || cross.problems.length > 0) return [];
+    if (!cross || cross.problems.length > 0 || shadow.checkout.isLeftOut(`${SHADOW_FOLDER}/${target}`)) return [];
     if (cross.notes.length === 0) return fault(`The pointer to ${target} leads to no note`);
     if (!cross.notes[0].refs.some(({ file }) => file === source)) return fault(`${target} has no ref to ${source}`);
     if (link.replace(/^\.\//, "") === right) return [];

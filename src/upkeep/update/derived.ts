@@ -1,7 +1,7 @@
 /** `_index.md` and `state.json`, which are worked out from the rest of the shadow. */
 import { UserError } from "../../errors.ts";
 import { printIndex, type Tally, tallyOf, type Totals } from "../../format/index_file.ts";
-import { INDEX_PATH, slugOfPath, sourceOf, STATE_PATH } from "../../format/paths.ts";
+import { INDEX_PATH, SHADOW_FOLDER, slugOfPath, sourceOf, STATE_PATH } from "../../format/paths.ts";
 import { isOnDefaultBranch } from "../../git/tree.ts";
 import type { Shadow, ShadowReader } from "../../store/shadow.ts";
 import { readState } from "../../store/state.ts";
@@ -38,6 +38,8 @@ export async function refreshDerived(tx: Transaction, options: DerivedOptions): 
   const { shadow } = tx;
   const changed = new Set(tx.changes().keys());
   if (!shadow.exists() && changed.size === 0 && options.type !== "init") return [];
+  // Totals over a part of the shadow would be wrong.
+  if (shadow.checkout.lacksPartOf(SHADOW_FOLDER)) return [];
   if (!(options.write ?? await keepsDerived(shadow, tx))) return [];
 
   const { stamps = shadow.stamps() } = options;

@@ -1,26 +1,46 @@
 /** Which files get a shadow. */
 import { statOf } from "../../files.ts";
-import { IGNORE_PATH, INDEX_PATH, isSafePath, languageOf, SHADOW_FOLDER, STATE_PATH } from "../../format/paths.ts";
+import {
+  IGNORE_PATH,
+  INDEX_PATH,
+  isSafePath,
+  languageOf,
+  SHADOW_FOLDER,
+  shadowPathOf,
+  STATE_PATH,
+} from "../../format/paths.ts";
 import { DEFAULT_IGNORE } from "../../format/scaffold.ts";
 import { listFiles } from "../../git/tree.ts";
 import { hash } from "../../hash.ts";
 import { lazy } from "../../lazy.ts";
+import { spellingsIn } from "../../store/checkout.ts";
 import type { Shadow, ShadowReader } from "../../store/shadow.ts";
 import type { Project } from "../../notes/project.ts";
 
 /** The files that a full shadow covers, sorted: those in a known language that neither git nor `.shadowignore` ignores. */
-export async function sourceFiles({ shadow }: Pick<Project, "shadow">): Promise<string[]> {
-  return await amongSources(shadow, await allFiles(shadow));
+export async function sourceFiles({ shadow, warn }: Pick<Project, "shadow"> & Partial<Project>): Promise<string[]> {
+  return await amongSources(shadow, await listAll(shadow), warn);
 }
 
 /** Every file of the project that git does not ignore, in any language. */
 export async function allFiles(shadow: Shadow): Promise<string[]> {
+  return (await listAll(shadow)).filter(isSafePath);
+}
+
+async function listAll(shadow: Shadow): Promise<string[]> {
   const listed = shadow.git ? await listFiles(shadow.root, `${SHADOW_FOLDER}/`) : await walk(shadow.root);
-  return listed.filter((file) => !`/${file}`.includes(`/${SHADOW_FOLDER}/`) && isSafePath(file));
+  const files = listed.filter((file) => !`/${file}`.includes(`/${SHADOW_FOLDER}/`));
+  // Git keeps a file's old name after a rename that changed only its case.
+  return shadow.ignoresCase() ? [...new Set(files.map(spellingsIn(shadow.root)))] : files;
+}
+
+export function noShadowFor(file: string): string {
+  return `${JSON.stringify(file)} is passed over, since its name is too long or cannot be given to a shadow; ` +
+    `rename it, or name it in ${SHADOW_FOLDER}/${IGNORE_PATH}.`;
 }
 
 /** Those of some files that get a shadow. */
-export async function amongSources(shadow: Shadow, files: string[]): Promise<string[]> {
+export async function amongSources(shadow: Shadow, files: string[], warn?: Project["warn"]): Promise<string[]> {
   const rules = shadow.read(IGNORE_PATH) ?? DEFAULT_IGNORE;
   const known = files.filter((file) => languageOf(file) !== null);
   // The answer is kept because the matcher takes longer to load than a small update takes to run.
@@ -29,10 +49,19 @@ export async function amongSources(shadow: Shadow, files: string[]): Promise<str
     shadow.cache.get<string[]>("ignored", "", stamp) ??
       shadow.cache.set("ignored", "", stamp, known.filter(await matcher(rules))),
   );
-  const isInPackage = ownShadowTest(shadow.root);
+  const isInPackage = ownShadowTest(shadow);
   // A symlink's target has the notes, and a sparse checkout lists files that it does not have.
   const isPlainFile = (file: string) => statOf(`${shadow.root}/${file}`, { follow: false })?.isFile;
-  return known.filter((file) => !ignored.has(file) && !isInPackage(file) && isPlainFile(file));
+  const sources = known.filter((file) => !ignored.has(file) && !isInPackage(file) && isPlainFile(file));
+  // The shadow of `a.py` would have the name of the folder that holds the shadows of `a.py.md/`.
+  const folders = new Set(
+    sources.flatMap((file) => [...file.matchAll(/\.md(?=\/)/g)].map(({ index }) => file.slice(0, index))),
+  );
+  return sources.filter((file) => {
+    const hasName = shadow.canName(shadowPathOf(file)) && !folders.has(file);
+    if (!hasName) warn?.(noShadowFor(file));
+    return hasName;
+  });
 }
 
 /** Whether the shadow has a file only where there is a note, as one that `init` never filled does. */
@@ -49,12 +78,13 @@ async function matcher(rules: string): Promise<(path: string) => boolean> {
 }
 
 /** Tells whether a path is in a package that has a `.shadow/` of its own. */
-export function ownShadowTest(root: string): (path: string) => boolean {
+export function ownShadowTest({ root, checkout }: Shadow): (path: string) => boolean {
   const answers = new Map([["", false]]);
   return function isInPackage(path: string): boolean {
     const folder = path.slice(0, Math.max(0, path.lastIndexOf("/")));
     if (!answers.has(folder)) {
-      answers.set(folder, isInPackage(folder) || statOf(`${root}/${folder}/${SHADOW_FOLDER}`) !== null);
+      const own = `${folder}/${SHADOW_FOLDER}`;
+      answers.set(folder, isInPackage(folder) || statOf(`${root}/${own}`) !== null || checkout.isSkipped(own));
     }
     return answers.get(folder)!;
   };

@@ -2,9 +2,10 @@
 import { unlessRefused } from "../../errors.ts";
 import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
-import { isSafePath, SHADOW_FOLDER } from "../../format/paths.ts";
+import { SHADOW_FOLDER, shadowPathOf } from "../../format/paths.ts";
 import { commitsTouching, type Diff, diffCommits, ON_DISK } from "../../git/tree.ts";
 import { sourceOfFingerprint } from "../../code/fingerprints.ts";
+import type { SourceFile } from "../../code/sources.ts";
 import type { Project } from "../../notes/project.ts";
 import { ownShadowTest } from "./files.ts";
 import { PrintFinder } from "./no_history.ts";
@@ -117,10 +118,11 @@ export class Follower {
   }
 
   #edits(diff: Diff): Map<string, FileVersions> {
-    const isInPackage = ownShadowTest(this.project.shadow.root);
+    const { shadow } = this.project;
+    const isInPackage = ownShadowTest(shadow);
     const edits = new Map<string, FileVersions>();
     for (const [file, { before, after }] of diff) {
-      if (file.startsWith(`${SHADOW_FOLDER}/`) || !isSafePath(file) || isInPackage(file)) continue;
+      if (file.startsWith(`${SHADOW_FOLDER}/`) || !shadow.canName(shadowPathOf(file)) || isInPackage(file)) continue;
       const reader = (blob: string | null) => blob === null ? null : () => this.#read(file, blob);
       edits.set(file, { before: reader(before), after: reader(after) });
     }
@@ -129,7 +131,15 @@ export class Follower {
 
   #read(file: string, blob: string) {
     const { sources } = this.project;
-    return Promise.try(() => blob === ON_DISK ? sources.get(file) : sources.at(file, blob)).catch(unlessRefused(null));
+    return (blob === ON_DISK ? this.latest(file) : sources.at(file, blob)).catch(unlessRefused(null));
+  }
+
+  /** A file as it is now, or as HEAD has it where it is not checked out: code may have moved there. */
+  async latest(file: string): Promise<SourceFile | null> {
+    const { shadow, sources, past } = this.project;
+    const { head } = this.timeline;
+    const blob = head && shadow.checkout.isLeftOut(file) && await past.idAt(head, file);
+    return blob ? await sources.at(file, blob) : sources.get(file);
   }
 
   async #exists({ file, symbol }: Anchor): Promise<boolean> {

@@ -2,9 +2,10 @@
 import { UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
 import { type Anchor, parseAnchor, printAnchor, printRef } from "../../format/anchor.ts";
-import { isSafePath, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
+import { SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
 import { linesOf } from "../../format/lines.ts";
 import { bodyOf, isScaffolding, markRefs, removeSections } from "../../format/shadow_upkeep.ts";
+import { spellingsIn } from "../../store/checkout.ts";
 import { Ledgers } from "../../store/ledger.ts";
 import { transact, type Transaction } from "../../store/transaction.ts";
 import { assess, type Note } from "../../notes/freshness/assess.ts";
@@ -15,6 +16,7 @@ import type { Project } from "../../notes/project.ts";
 import { Versions } from "../../notes/freshness/versions.ts";
 import { addFileNote, type Address, copiesOf, homeOf, removeNote, rewriteNote } from "../../notes/write/edits.ts";
 import { idIn } from "../../notes/stored.ts";
+import { mergeSave } from "../merge/saved.ts";
 import type { UpkeepChange } from "./changes.ts";
 import { refreshDerived } from "./derived.ts";
 import { ownShadowTest } from "./files.ts";
@@ -98,21 +100,34 @@ function tidy(tx: Transaction, { file, symbol }: Anchor): void {
     (section, parsed) =>
       symbol !== null && section.symbol === symbol && section.marker !== null && bodyOf(parsed, section).length === 0,
   );
-  if (isScaffolding(text) && !statOf(`${tx.shadow.root}/${file}`)) tx.remove(path);
-  else tx.write(path, text);
+  if (isScaffolding(text) && !statOf(`${tx.shadow.root}/${file}`) && !tx.shadow.checkout.isLeftOut(file)) {
+    tx.remove(path);
+  } else tx.write(path, text);
 }
 
-/** Moves the shadows of files or folders that have just been renamed. Paths are relative to the shadow's root. */
-export async function renameFiles(project: Project, renames: { from: string; to: string }[]): Promise<UpkeepChange[]> {
+/**
+ * Moves the shadows of files or folders that have just been renamed. Paths are relative to the shadow's root. On a disk
+ * that ignores case, it finds by itself the renames that changed nothing else.
+ */
+export async function renameFiles(
+  project: Project,
+  renames: { from: string; to: string }[],
+  { dryRun = false } = {},
+): Promise<UpkeepChange[]> {
   const { shadow } = project;
-  const isInPackage = ownShadowTest(shadow.root);
-  const isOurs = (file: string) => isSafePath(file) && !file.split("/").includes(SHADOW_FOLDER) && !isInPackage(file);
+  const isInPackage = ownShadowTest(shadow);
+  const isOurs = (file: string) =>
+    shadow.canName(shadowPathOf(file)) && !file.split("/").includes(SHADOW_FOLDER) && !isInPackage(file);
   if (!shadow.exists()) return [];
   return await transact(shadow, async (tx) => {
     const paths = shadow.notePaths();
     const files = new Map<string, string>();
     project.links.refresh();
     const known = new Set([...paths.flatMap((path) => sourceOf(path) ?? []), ...project.links.named()]);
+    const spell = spellingsIn(shadow.root);
+    for (const file of shadow.ignoresCase() ? known : []) {
+      if (spell(file) !== file && statOf(`${shadow.root}/${file}`)) files.set(file, spell(file));
+    }
     for (const { from, to } of renames.filter(({ from, to }) => from !== to)) {
       for (const file of known) {
         const target = to + file.slice(from.length);
@@ -126,5 +141,5 @@ export async function renameFiles(project: Project, renames: { from: string; to:
     for (const file of files.keys()) tidy(tx, parseAnchor(file));
     await refreshDerived(tx, { type: "auto" });
     return changes;
-  });
+  }, { dryRun, merge: mergeSave });
 }

@@ -1,7 +1,8 @@
 /** What has changed since the last update, in the code and in the shadow. */
 import { unlessRefused } from "../../errors.ts";
 import { statOf } from "../../files.ts";
-import { IGNORE_PATH, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
+import { parseAnchor } from "../../format/anchor.ts";
+import { holdsNotes, IGNORE_PATH, LEDGER_FOLDER, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
 import { type Diff, diffCommits, diffWorkingTree, ON_DISK } from "../../git/tree.ts";
 import { isObjectId } from "../../git/run.ts";
 import { hasGrammar } from "../../symbols/registry.ts";
@@ -9,6 +10,7 @@ import { lastCommit } from "../../store/state.ts";
 import type { Project } from "../../notes/project.ts";
 import { placesOf } from "../../notes/stored.ts";
 import { type Cursor, readCursor, writeCursor } from "./cursor.ts";
+import { readOr } from "./derived.ts";
 import { allFiles } from "./files.ts";
 import type { Timeline } from "./follow.ts";
 import { current } from "./whereabouts.ts";
@@ -27,7 +29,7 @@ export interface UpdateScope extends Timeline {
 const isCode = (file: string): boolean => !file.startsWith(`${SHADOW_FOLDER}/`);
 
 interface Progress extends Timeline {
-  cursor: Cursor | null;
+  cursor: Cursor & { postponed?: string[] } | null;
   /** `last_commit`, if this clone has it, and how HEAD differs from it. */
   recorded: string | null;
   sinceRecorded: Diff | null;
@@ -87,10 +89,12 @@ export async function survey(project: Project, withRecorded: boolean | Promise<b
   const touched = cursor ? touchedSince(project, cursor, stamps) : withoutSource(project, [...stamps.keys()]);
   return {
     ...timeline,
-    files: sinceRecorded || cursor ? new Set([...changed, ...touched]) : null,
+    files: sinceRecorded || cursor
+      ? new Set([...changed, ...touched, ...cursor?.postponed ?? staleFiles(project)])
+      : null,
     stamps,
     hasNewRules: cursor
-      ? cursor.stamps[IGNORE_PATH] !== shadow.stamp(IGNORE_PATH)
+      ? !cursor.postponed || cursor.stamps[IGNORE_PATH] !== shadow.stamp(IGNORE_PATH)
       : sinceUpdate.has(`${SHADOW_FOLDER}/${IGNORE_PATH}`),
     isBehind: !sinceRecorded || behind.length > 0,
   };
@@ -112,6 +116,19 @@ function touchedSince({ files }: Project, { stamps }: Cursor, now: Map<string, s
   ]);
 }
 
+/** The files that stale notes rest on. An earlier release may have taken one for gone that was only not checked out. */
+function staleFiles({ shadow, files }: Project): string[] {
+  const ledgers = shadow.list(LEDGER_FOLDER).filter((ledger) => readOr(shadow, ledger, null)?.includes('"stale"'));
+  return ledgers.map((ledger) => ledger.slice(LEDGER_FOLDER.length + 1).replace(/jsonl$/, "md")).filter(holdsNotes)
+    .flatMap((path) =>
+      files.read(path).notes.flatMap((note) => {
+        const { staleSince, baseline } = files.histories(path)(note.id);
+        const watched = baseline?.fingerprints.map(({ anchor, now }) => parseAnchor(now ?? anchor)) ?? [];
+        return staleSince ? [...placesOf(note), ...watched].map(({ file }) => file) : [];
+      })
+    );
+}
+
 function withoutSource({ shadow }: Project, paths: string[]): string[] {
   return paths.flatMap((path) => sourceOf(path) ?? []).filter((file) => !statOf(`${shadow.root}/${file}`));
 }
@@ -128,7 +145,7 @@ export async function markCursor(project: Project, { head, sinceHead }: Pick<Tim
     // Other files are not read: they may be large, and are looked at again each time.
     if (hasGrammar(file) || shadow.info(shadowPathOf(file))) seen.push([file, await blobOf(project, file)]);
   }
-  return (written: Map<string, string>): void => {
+  return (written: Map<string, string>, postponed: string[] = []): void => {
     for (const [file, blob] of seen) {
       // The text is kept only where there are notes to follow from it.
       if (blob && !shadow.cache.has("snapshots", blob) && project.files.read(shadowPathOf(file)).notes.length > 0) {
@@ -136,6 +153,6 @@ export async function markCursor(project: Project, { head, sinceHead }: Pick<Tim
       }
     }
     const stamps = Object.fromEntries([[IGNORE_PATH, shadow.stamp(IGNORE_PATH)], ...written]);
-    writeCursor(shadow, { commit: head, uncommitted: seen, stamps });
+    writeCursor(shadow, { commit: head, uncommitted: seen, stamps, postponed } as Cursor);
   };
 }

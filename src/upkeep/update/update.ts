@@ -1,9 +1,10 @@
 /** Brings the shadow up to the code. */
 import { UserError } from "../../errors.ts";
-import { holdsNotes, isSafePath, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
+import { holdsNotes, isSafePath, ledgerPathOf, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
 import { shallowCommits } from "../../git/folders.ts";
 import { lastModified } from "../../git/tree.ts";
 import type { Shadow } from "../../store/shadow.ts";
+import { spellingsIn } from "../../store/checkout.ts";
 import { transact, type Transaction } from "../../store/transaction.ts";
 import { assess, type Note } from "../../notes/freshness/assess.ts";
 import { storedAbout } from "../../notes/find.ts";
@@ -11,10 +12,12 @@ import type { Project } from "../../notes/project.ts";
 import { Sources } from "../../code/sources.ts";
 import { placesOf, type StoredNote } from "../../notes/stored.ts";
 import { editable } from "../../notes/write/edits.ts";
+import { mergeSave } from "../merge/saved.ts";
 import type { OnProgress, UpkeepChange } from "./changes.ts";
 import { keepsDerived, refreshDerived } from "./derived.ts";
-import { amongSources, isSparse, sourceFiles } from "./files.ts";
+import { amongSources, isSparse, noShadowFor, sourceFiles } from "./files.ts";
 import { Follower } from "./follow.ts";
+import { renameFiles } from "./move.ts";
 import { relocate } from "./relocate.ts";
 import { reshape } from "./shape.ts";
 import { isUntouched, recordStaleness } from "./staleness.ts";
@@ -43,24 +46,31 @@ export async function update(given: Project, options: UpdateOptions = {}): Promi
   const project = asSaved(given);
   const { shadow } = project;
   const { dryRun = false } = options;
+  shadow.checkout.refuseLeftOut(SHADOW_FOLDER);
   if (!shadow.exists()) {
     throw new UserError(`${shadow.root} has no ${SHADOW_FOLDER}/ to update; record a note, or run \`shadow-ls init\`.`);
   }
+  // Where the disk ignores case, a file's old name still leads to it, so nothing below would see that it has a new one.
+  const recased = shadow.ignoresCase() ? await renameFiles(project, [], { dryRun }) : [];
   let saveCursor = () => {};
   const result = await transact(shadow, async (tx) => {
     const isKeeper = keepsDerived(shadow);
     const found = await survey(project, isKeeper);
     const write = await isKeeper;
     const save = await markCursor(project, found);
-    const { changes, examined, isComplete } = await bringUp(tx, project, found, write, options);
+    const { changes, examined, isComplete, postponed } = await bringUp(tx, project, found, write, options);
     // A commit that changes only the shadow is no reason to change the shadow again.
-    const commit = isComplete && (found.isBehind || changes.length > 0) && found.head || undefined;
+    const commit = isComplete && postponed.length === 0 && (found.isBehind || changes.length > 0) && found.head ||
+      undefined;
     const derived = await refreshDerived(tx, { type: "manual", commit, write, stamps: found.stamps });
     const written = [...tx.changes().keys()].filter(holdsNotes);
-    if (isComplete && !dryRun) saveCursor = () => save(restamped(shadow, found.stamps, written));
+    saveCursor = () => {
+      const ownWork = written.filter((path) => !tx.merged.has(path));
+      if (isComplete && !dryRun) save(restamped(shadow, found.stamps, ownWork), postponed);
+    };
     const refreshed = derived.map((path): UpkeepChange => ({ type: "refreshed", file: `${SHADOW_FOLDER}/${path}` }));
-    return { changes: [...changes, ...refreshed], examined };
-  }, { dryRun });
+    return { changes: [...recased, ...changes, ...refreshed], examined };
+  }, { dryRun, merge: mergeSave });
   saveCursor();
   return result;
 }
@@ -85,11 +95,13 @@ async function bringUp(
   const sparse = isSparse(tx);
   const isWhole = options.all || found.files === null;
   const dates = datesOf(project, found, isWhole || found.hasNewRules);
-  const { files, wanted } = await chooseFiles(project, found, sparse, isWhole);
+  project.links.refresh(found.stamps);
+  const chosen = await chooseFiles(project, found, sparse, isWhole);
+  const { wanted } = chosen;
+  const { files, postponed } = atHand(project, chosen.files);
   const isEditable = editableTest(tx, project);
   const blocked = new Set<string>();
   for (const file of files) if (!isEditable(shadowPathOf(file))) blocked.add(file);
-  project.links.refresh(found.stamps);
   const notes = (await concerned(project, files, onProgress)).filter((note) => {
     const places = placesOf(note).map(({ file }) => file);
     const isFree = [note.path, ...note.kind === "cross" ? places.map(shadowPathOf) : []].every(isEditable);
@@ -115,7 +127,26 @@ async function bringUp(
     onProgress?.("Updating shadows", index, shaped.length);
     changes.push(...await reshape(tx, project, file, shaping));
   }
-  return { changes, examined: files.size, isComplete: blocked.size === 0 };
+  return { changes, examined: files.size, isComplete: blocked.size === 0, postponed };
+}
+
+/** Parts the files that can be worked on, as the disk spells them, from those that wait until git checks them out. */
+function atHand({ shadow, links, warn }: Project, chosen: Set<string>): { files: Set<string>; postponed: string[] } {
+  const { checkout } = shadow;
+  const spelled = shadow.ignoresCase() ? [...chosen].map(spellingsIn(shadow.root)) : chosen;
+  const files = new Set<string>();
+  const postponed: string[] = [];
+  for (const file of spelled) {
+    const path = shadowPathOf(file);
+    if (!shadow.canName(path)) warn(noShadowFor(file));
+    else if (
+      checkout.isLeftOut(`${SHADOW_FOLDER}/${path}`) || checkout.isLeftOut(`${SHADOW_FOLDER}/${ledgerPathOf(path)}`)
+    ) {
+      postponed.push(file);
+    } else if (!checkout.isLeftOut(file)) files.add(file);
+    else if (shadow.info(path) || links.into(file).length > 0) postponed.push(file);
+  }
+  return { files, postponed };
 }
 
 /** The files to look at, and those of them that should have a shadow even with no note in it. */
@@ -135,7 +166,9 @@ async function chooseFiles(project: Project, found: UpdateScope, sparse: boolean
   const unshadowed = [...files.difference(shadowed)];
   return {
     files,
-    wanted: shadowed.union(new Set(unshadowed.length > 0 ? await amongSources(project.shadow, unshadowed) : [])),
+    wanted: shadowed.union(
+      new Set(unshadowed.length > 0 ? await amongSources(project.shadow, unshadowed, project.warn) : []),
+    ),
   };
 }
 
@@ -150,12 +183,15 @@ async function concerned(project: Project, files: Set<string>, onProgress?: OnPr
   return await assess(project, notes);
 }
 
-/** A shadow file that cannot be read, or holds a merge conflict, is left for the next update, with a warning. */
+/** A shadow file that cannot be read, is not checked out, or holds a merge conflict, is left for the next update, with a warning. */
 export function editableTest(tx: Transaction, { warn }: Project): (path: string) => boolean {
   const answers = new Map<string, boolean>();
   return (path) => {
     try {
-      if (!answers.has(path)) editable(tx, path), answers.set(path, true);
+      if (answers.has(path)) return answers.get(path)!;
+      editable(tx, path);
+      tx.shadow.checkout.refuseLeftOut(`${SHADOW_FOLDER}/${ledgerPathOf(path)}`);
+      answers.set(path, true);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       warn(error.message);

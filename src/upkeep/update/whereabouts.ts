@@ -63,7 +63,7 @@ export async function findWhereabouts(
     if (best?.sure) {
       if (place.symbol === null) found.files.set(place.file, best.anchor.file);
       else found.symbols.set(printAnchor(place), best.anchor);
-      found.outlines.set(best.anchor.file, (await (await current(project, best.anchor.file))!.outline()).symbols);
+      found.outlines.set(best.anchor.file, (await (await follower.latest(best.anchor.file))!.outline()).symbols);
       continue;
     }
     const to = destination(found, place);

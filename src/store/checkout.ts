@@ -1,0 +1,99 @@
+/** Where the disk misleads: files that git has left out, and names that match in any case. */
+import { unlessRefused, UserError } from "../errors.ts";
+import { parentOf, statOf } from "../files.ts";
+import { checkoutStamp, findGit, type GitFolders } from "../git/folders.ts";
+import { isSubmodule, maySkipFiles, skippedFiles } from "../git/left_out.ts";
+import { Memo } from "../memo.ts";
+import type { Cache } from "./cache.ts";
+
+/** By git directory: the skipped files and the folders above them, as absolute paths. */
+const skipped = new Memo<Set<string>>(20);
+const submodules = new Memo<boolean>(200);
+
+/** The working tree below one root. Paths are relative to it. */
+export class Checkout {
+  constructor(private root: string, private git: GitFolders | null, private cache: Cache) {}
+
+  /** Whether git tracks a file or folder that is not on disk, and has not been deleted. Nothing is known of its content. */
+  isLeftOut(path: string): boolean {
+    if (!this.git) return false;
+    const target = `${this.root}/${path}`;
+    let nearest = target;
+    while (!statOf(nearest, { follow: false })) nearest = parentOf(nearest)!;
+    if (nearest === target) return false;
+    // The path may lie in a submodule, which has an index of its own.
+    const git = nearest === this.root ? this.git : findGit(nearest) ?? this.git;
+    return this.#skipped(git).has(target) || isEmptySubmodule(git, nearest);
+  }
+
+  /** Whether a sparse checkout skips a file, or any file of a folder. Where git fails, it is taken not to. */
+  isSkipped(path: string): boolean {
+    try {
+      return this.git !== null && this.#skipped(this.git).has(`${this.root}/${path}`);
+    } catch (error) {
+      return unlessRefused(false)(error);
+    }
+  }
+
+  refuseLeftOut(path: string): void {
+    if (this.isLeftOut(path)) throw new UserError(notCheckedOut(path));
+  }
+
+  /** Whether a folder lacks any of the files that git tracks in it. */
+  lacksPartOf(folder: string): boolean {
+    if (!this.git) return false;
+    const target = `${this.root}/${folder}`;
+    const paths = this.#skipped(this.git);
+    return isEmptySubmodule(this.git, target) ||
+      (paths.has(target) && paths.values().some((path) => `${path}/`.startsWith(`${target}/`) && !statOf(path)));
+  }
+
+  #skipped(git: GitFolders): Set<string> {
+    const stamp = checkoutStamp(git);
+    return skipped.get(git.gitDir, stamp, () => {
+      const paths = new Set<string>();
+      if (!maySkipFiles(git)) return paths;
+      const files = this.cache.get<string[]>("skipped", git.gitDir, stamp) ??
+        this.cache.set("skipped", git.gitDir, stamp, skippedFiles(git));
+      for (const file of files) {
+        for (let path = `${git.top}/${file}`; path !== git.top && !paths.has(path); path = parentOf(path)!) {
+          paths.add(path);
+        }
+      }
+      return paths;
+    });
+  }
+}
+
+export function notCheckedOut(what: string): string {
+  return `${what} is tracked by git but not checked out; bring it in with \`git sparse-checkout add\`, ` +
+    "`git update-index --no-skip-worktree` or `git submodule update --init`.";
+}
+
+/** Git leaves an empty folder for a submodule that is not initialised. */
+function isEmptySubmodule(git: GitFolders, folder: string): boolean {
+  if (!statOf(`${git.top}/.gitmodules`) || !statOf(folder)?.isDirectory) return false;
+  return Boolean(Deno.readDirSync(folder).next().done) &&
+    submodules.get(folder, checkoutStamp(git), () => isSubmodule(git, folder.slice(git.top.length + 1)));
+}
+
+/** What all spellings of a path share on a disk that ignores case. */
+export function foldCase(path: string): string {
+  return path.normalize().toLowerCase();
+}
+
+/** Gives paths below `root` in the case that the disk has them in. Each folder is read once. */
+export function spellingsIn(root: string): (path: string) => string {
+  const folders = new Map<string, Map<string, string>>();
+  const namesIn = (folder: string) => {
+    const entries = statOf(folder)?.isDirectory ? [...Deno.readDirSync(folder)] : [];
+    return new Map(entries.map(({ name }) => [foldCase(name), name]));
+  };
+  return (path) =>
+    path.split("/").reduce((above, name) => {
+      if (!folders.has(above)) folders.set(above, namesIn(`${root}${above}`));
+      const found = folders.get(above)!.get(foldCase(name)) ?? name;
+      // A disk may store accents in another form than git does, which is no rename.
+      return `${above}/${found.normalize() === name.normalize() ? name : found}`;
+    }, "").slice(1);
+}
