@@ -7,7 +7,7 @@ import { type Answer, KEPT_MS, orphanedCampaigns } from "../../src/dream/campaig
 import { UserError } from "../../src/errors.ts";
 import type { Shadow } from "../../src/store/shadow.ts";
 import { workflowBundle } from "./bundle.ts";
-import { Desk } from "./desk.ts";
+import { Coordinator } from "./coordinator_activities.ts";
 import { planForWorkers } from "./plan.ts";
 import { deskQueue, REMOTE_FAILURE, type Tally } from "./protocol.ts";
 import { defaultPayloadConverter, WorkflowNotFoundError } from "./sdk.ts";
@@ -26,7 +26,7 @@ export async function coordinate(setting: Setting, ready: (answer: Answer) => vo
   using journal = resumed ?? await begin(setting);
   const { id, temporal } = journal.state;
   stop.addEventListener("abort", () => journal.cancel());
-  const { activities } = new Desk({ ...project, warn: (message) => journal.warn(message) }, remote, journal);
+  const { activities } = new Coordinator({ ...project, warn: (message) => journal.warn(message) }, remote, journal);
   const workers = await Promise.all([
     server.worker({ taskQueue: deskQueue(id), activities }),
     // So that a campaign can be cancelled, or run out of time, with no worker there.

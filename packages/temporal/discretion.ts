@@ -8,7 +8,7 @@ import type { Terms } from "./protocol.ts";
 
 /**
  * A message without what it quotes: a command or a program's output, either of which may hold a credential. We put
- * those in brackets or quotation marks, or after a colon. A message that ends a campaign has its cure after them.
+ * those in brackets or quotation marks, or after a colon. A message that ends a campaign closes with advice, which is kept.
  */
 export function ownWords(message: string, hasCure = false): string {
   const at = message.search(/ ?[("]|: /);
@@ -41,9 +41,9 @@ export async function discreetEnding(project: Project, ending: DreamEnding, work
 export async function discreetBackground(project: Project, known: Background, terms: Terms): Promise<Background> {
   let { notes, reports, preferences } = known;
   if (!terms.publishSecurity) {
-    const dreams = new Map((reports.length > 0 ? await listDreams(project) : []).map((dream) => [dream.id, dream]));
+    const dreams = reports.length > 0 ? await listDreams(project) : [];
     notes = notes.filter(({ labels }) => !labels.includes("security"));
-    reports = reports.filter(({ id }) => !lineageOf(dreams.get(id)!, dreams).some((dream) => dream.hasSecurityNote));
+    reports = reports.filter(({ id }) => !lineageOf(id, dreams).some((dream) => dream.hasSecurityNote));
   }
   ({ notes, reports, preferences } = await redactValue(project, { notes, reports, preferences }));
   let room = terms.backgroundBytes;

@@ -5,11 +5,11 @@ import { listDreams } from "../../src/dream/archive/list.ts";
 import { branchOf, isNamespace } from "../../src/dream/archive/namespace.ts";
 import { isDueToLand } from "../../src/dream/campaign/schedule.ts";
 import { addSpend, type DreamEnding, NO_SPEND, runningDream } from "../../src/dream/campaign/state.ts";
-import { runDream, type Watch, type Workshop } from "../../src/dream/campaign/steps.ts";
+import { type DreamResources, runDream, type Watch } from "../../src/dream/campaign/steps.ts";
 import { takeBranch } from "../../src/dream/campaign/taken.ts";
 import { backgroundOf } from "../../src/dream/plan/mod.ts";
 import { pushDream } from "../../src/dream/reconcile/mod.ts";
-import { dropBranch } from "../../src/dream/run/bed.ts";
+import { dropBranch } from "../../src/dream/run/checkout.ts";
 import type { Dreamer } from "../../src/dream/types.ts";
 import { messageOf } from "../../src/errors.ts";
 import { isDreamId } from "../../src/format/dream_index.ts";
@@ -22,9 +22,9 @@ import type { Remote } from "./remote.ts";
 import { ApplicationFailure, type Client, Context } from "./sdk.ts";
 import { PROCESS_NAME, promptly } from "./server.ts";
 
-/** What a worker brings to a dream. */
-export interface Post {
-  workshop: Workshop;
+/** The worker's own state, which each of its dreams uses. */
+export interface WorkerState {
+  resources: DreamResources;
   dreamer: Dreamer;
   remote: Remote;
   client: Client;
@@ -59,10 +59,10 @@ export class Attempt {
   /** Earlier attempts have spent from the same budget. */
   #tally: Tally;
 
-  constructor(private post: Post, private assignment: Assignment) {
+  constructor(private worker: WorkerState, private assignment: Assignment) {
     const { namespace, task: { id } } = assignment;
     const { info } = this.#context;
-    this.#workflow = post.client.workflow.getHandle(info.workflowExecution!.workflowId);
+    this.#workflow = worker.client.workflow.getHandle(info.workflowExecution!.workflowId);
     this.#branch = branchOf(namespace, id);
     this.#tally = info.heartbeatDetails ?? { dream: id, spend: NO_SPEND };
   }
@@ -70,7 +70,7 @@ export class Attempt {
   /** Null where the campaign starts no more dreams. It throws where another attempt should be made. */
   async run(): Promise<DreamEnding | null> {
     using _ = keepBeating(() => this.#tally);
-    const { project } = this.post.workshop;
+    const { project } = this.worker.resources;
     const { info, cancellationSignal } = this.#context;
     using taken = await takeBranch(project.shadow, this.#branch, cancellationSignal);
     let ending = info.attempt > 1 ? await this.#adopt() : null;
@@ -84,17 +84,17 @@ export class Attempt {
   }
 
   async #dream(): Promise<DreamEnding | null> {
-    const { workshop, dreamer, log } = this.post;
+    const { resources, dreamer, log } = this.worker;
     const { task, namespace, branch } = this.assignment;
-    const claim: Claim = { dream: task.id, worker: PROCESS_NAME, agent: workshop.settings.agent };
+    const claim: Claim = { dream: task.id, worker: PROCESS_NAME, agent: resources.settings.agent };
     const timeMs = await this.#workflow.executeUpdate<number | null, [Claim]>("claim", { args: [claim] });
     if (timeMs === null) return null;
     const running = runningDream(task, this.assignment);
     log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
     await this.#fetchCode();
-    const known = this.assignment.known ?? await backgroundOf(workshop.project, task);
+    const known = this.assignment.known ?? await backgroundOf(resources.project, task);
     const ending = await runDream(
-      workshop,
+      resources,
       dreamer,
       { namespace, branch, task: { ...task, known }, timeMs },
       this.#watch(),
@@ -114,7 +114,7 @@ export class Attempt {
 
   /** A commit that is only in this clone will not do: the dream's branch would publish it. */
   async #fetchCode(): Promise<void> {
-    const { remote } = this.post;
+    const { remote } = this.worker;
     const { task: { base, parent }, source, namespace } = this.assignment;
     const isPublished = async () => (await remote.branchesWith(base)).length > 0;
     const isHere = await isPublished();
@@ -129,7 +129,7 @@ export class Attempt {
   }
 
   #watch(): Watch {
-    const { workshop: { project }, log } = this.post;
+    const { resources: { project }, log } = this.worker;
     const { task: { id }, tokenStep } = this.assignment;
     const workflow = this.#workflow;
     const stopped = this.#context.cancellationSignal;
@@ -169,12 +169,12 @@ export class Attempt {
 
   /** A branch that cannot be pushed stays, and the next attempt in this clone pushes it without dreaming again. */
   async #deliver(ending: DreamEnding): Promise<DreamEnding> {
-    const { workshop: { project }, log } = this.post;
+    const { resources: { project }, log } = this.worker;
     const branch = this.#branch;
-    const publishSecurity = this.post.publishSecurity || this.assignment.publishSecurity;
+    const publishSecurity = this.worker.publishSecurity || this.assignment.publishSecurity;
     const push = await this.#overRemote(
       "push to",
-      () => pushDream(project, branch, { publishSecurity, remote: this.post.remote.name }),
+      () => pushDream(project, branch, { publishSecurity, remote: this.worker.remote.name }),
     )
       .catch(async (error) => await this.#adopt() ?? Promise.reject(error));
     if ("dream" in push) return push;
@@ -183,9 +183,9 @@ export class Attempt {
     return { ...ending, dream: { ...ending.dream, heldIn: project.shadow.root } };
   }
 
-  /** The result of an attempt that pushed, and did not live to say so. */
+  /** The result of an earlier attempt that pushed its branch and died before it reported. */
   async #adopt(): Promise<DreamEnding | null> {
-    const { remote, workshop: { project } } = this.post;
+    const { remote, resources: { project } } = this.worker;
     const branch = this.#branch;
     if (!(await this.#overRemote("reach", () => remote.tips(branch))).has(branch)) return null;
     await this.#overRemote("fetch from", () => remote.fetch([branch]));
@@ -195,7 +195,7 @@ export class Attempt {
 
   async #readBack(): Promise<DreamEnding> {
     const { task } = this.assignment;
-    const found = (await listDreams(this.post.workshop.project)).find(({ id }) => id === task.id);
+    const found = (await listDreams(this.worker.resources.project)).find(({ id }) => id === task.id);
     if (!found) throw ApplicationFailure.nonRetryable(`${this.#branch} exists already, and holds no dream.`);
     const { verdict, spend } = found;
     return {
@@ -206,7 +206,7 @@ export class Attempt {
   /** Git's own words stay here, since they can quote an address with a token in it. */
   #overRemote<T>(verb: string, work: () => Promise<T>): Promise<T> {
     return work().catch((error) => {
-      this.post.log(this.assignment.task.id, messageOf(error));
+      this.worker.log(this.assignment.task.id, messageOf(error));
       const message = `Worker ${PROCESS_NAME} cannot ${verb} its git remote; its output says why.`;
       throw ApplicationFailure.retryable(message, REMOTE_FAILURE);
     });

@@ -1,4 +1,4 @@
-/** A campaign's plan, held to what workers can fetch. */
+/** A campaign's plan, limited to code that workers can fetch. */
 import { dreamBranches } from "../../src/dream/archive/list.ts";
 import { branchOf, parseBranch } from "../../src/dream/archive/namespace.ts";
 import type { Journal } from "../../src/dream/campaign/journal.ts";

@@ -26,7 +26,7 @@ export interface Campaign {
   timeMs: number;
 }
 
-/** No command is in it. */
+/** What a worker is told of one dream. It names no command, since each worker has its own settings. */
 export interface Assignment extends Pick<Plan, "namespace" | "branch">, Pick<Campaign, "source"> {
   task: PlannedTask;
   /** Null where the coordinator was away; the worker then looks in its own clone. */

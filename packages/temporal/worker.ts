@@ -1,6 +1,6 @@
 /** `dream worker`: takes dreams in one clone, with the agent options that it was started with. */
 import { limitsFor, settingsFor } from "../../src/dream/campaign/request.ts";
-import { openDreamer, Workshop } from "../../src/dream/campaign/steps.ts";
+import { DreamResources, openDreamer } from "../../src/dream/campaign/steps.ts";
 import type { Errand } from "../../src/dream/campaign/temporal.ts";
 import { tidy } from "../../src/dream/campaign/tidy.ts";
 import { tell } from "../../src/cli/terminal.ts";
@@ -8,7 +8,7 @@ import { messageOf } from "../../src/errors.ts";
 import type { Project } from "../../src/notes/project.ts";
 import { workflowBundle } from "./bundle.ts";
 import { ownWords } from "./discretion.ts";
-import { Attempt, checkAssignment, type Post } from "./dream.ts";
+import { Attempt, checkAssignment, type WorkerState } from "./dream.ts";
 import type { Assignment, WorkerActivities } from "./protocol.ts";
 import type { Remote } from "./remote.ts";
 import { ApplicationFailure, CancelledFailure, Context } from "./sdk.ts";
@@ -21,7 +21,7 @@ export interface Setting {
   remote: Remote;
 }
 
-type Tools = Pick<Post, "workshop" | "dreamer">;
+type Tools = Pick<WorkerState, "resources" | "dreamer">;
 
 function log(dream: string, line: string): void {
   tell(`${new Date().toISOString().slice(11, 19)} ${dream} ${line.replace(/\s+/g, " ")}`);
@@ -39,7 +39,7 @@ export async function work(
   const publishSecurity = request.publishSecurity ?? false;
   const open = async (namespace?: string): Promise<Tools> => (
     {
-      workshop: await Workshop.open({ ...project, namespace }, settings),
+      resources: await DreamResources.open({ ...project, namespace }, settings),
       dreamer: await openDreamer(project, settings),
     }
   );
@@ -48,25 +48,25 @@ export async function work(
   await tidy(project);
 
   /** By campaign, since a dreamer remembers what it has learned of the tests. */
-  const benches = new Map<string, { tools: Promise<Tools>; busy: number }>();
+  const byCampaign = new Map<string, { tools: Promise<Tools>; busy: number }>();
   const clear = async (but?: string) => {
-    for (const [campaign, { tools, busy }] of benches) {
-      if (campaign !== but && busy === 0 && benches.delete(campaign)) await (await tools).dreamer.close?.();
+    for (const [campaign, { tools, busy }] of byCampaign) {
+      if (campaign !== but && busy === 0 && byCampaign.delete(campaign)) await (await tools).dreamer.close?.();
     }
   };
   const dream = async (assignment: Assignment) => {
     checkAssignment(assignment);
     const campaign = Context.current().info.workflowExecution!.workflowId;
-    const bench = benches.get(campaign) ?? { tools: open(assignment.namespace), busy: 0 };
-    benches.set(campaign, bench);
-    bench.busy++;
-    const tools = await bench.tools;
+    const opened = byCampaign.get(campaign) ?? { tools: open(assignment.namespace), busy: 0 };
+    byCampaign.set(campaign, opened);
+    opened.busy++;
+    const tools = await opened.tools;
     try {
       await clear(campaign);
       return await new Attempt({ ...tools, remote, client: server.client, publishSecurity, log }, assignment).run();
     } finally {
       // An idle worker keeps no checkout.
-      if (--bench.busy === 0) await tools.workshop[Symbol.asyncDispose]();
+      if (--opened.busy === 0) await tools.resources[Symbol.asyncDispose]();
     }
   };
   const activities: WorkerActivities = {

@@ -31,7 +31,7 @@ export interface Pruning {
   kept: { branch: string; reason: string }[];
 }
 
-/** What every branch is held against. */
+/** What is needed to decide whether a branch can be deleted. */
 interface Archive {
   project: Project;
   rows: Map<string, DreamRow>;

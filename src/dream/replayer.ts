@@ -4,13 +4,6 @@ import { openWorktree, type Worktree } from "./machine/worktree.ts";
 import { replayMutations } from "./mutate/replay.ts";
 import type { Receipt } from "./types.ts";
 
-const OUTCOMES = {
-  "survives": "holds",
-  "caught": "refuted",
-  "inapplicable": "uncertain",
-  "broken-environment": "broken-environment",
-} as const;
-
 /** Replays receipts of either kind, a probe's or `mutate`'s, one at a time on one commit. */
 export class Replayer {
   #judge: Judge;
@@ -27,8 +20,7 @@ export class Replayer {
     }
     try {
       const worktree = await (this.#worktree ??= openWorktree({ ...options, commit, name: "verify" }));
-      const replay = await replayMutations(receipt, { ...options, worktree, commit, anchor: about.anchor });
-      return { ...replay, outcome: OUTCOMES[replay.outcome] };
+      return await replayMutations(receipt, { ...options, worktree, commit, anchor: about.anchor });
     } catch (error) {
       if (error instanceof DreamerUnavailable) return { outcome: "broken-environment", reason: error.message, receipt };
       throw error;

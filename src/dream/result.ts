@@ -1,6 +1,13 @@
 import { z } from "zod";
 import { LABELS, STATUSES, VERDICTS } from "../format/vocabulary.ts";
 import { LIMITS } from "../limits.ts";
+import type { Checked } from "./types.ts";
+
+export function checkShape<T>(schema: z.ZodType<T>, raw: unknown, whole = "The answer"): Checked<T> {
+  const { success, data, error } = schema.safeParse(raw);
+  if (success) return { result: data };
+  return { problems: error.issues.map(({ path, message }) => `${path.join(".") || whole}: ${message}.`) };
+}
 
 /** Agents write `null` for an empty list, and a lone string for a list of one. */
 function listOf<T extends z.ZodType>(item: T) {

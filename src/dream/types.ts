@@ -113,6 +113,9 @@ export interface DreamerOptions {
   warn(message: string): void;
 }
 
+/** A valid answer, or its problems. Each problem is a sentence for the agent to act on. */
+export type Checked<T> = { result: T } | { problems: string[] };
+
 /** One dream, as its dreamer sees it. */
 export interface DreamJob {
   task: DreamTask;
@@ -133,8 +136,8 @@ export interface DreamJob {
   nextTarget(): Promise<{ target: Anchor; known: Background } | null>;
   /** Runs a probe as it would be judged. */
   tryProbe(anchor: string, probe: Probe): Promise<{ holds: boolean; receipt: Receipt }>;
-  /** Checks a raw result against the schema and the user's code. Each problem is a sentence for the agent to act on. */
-  validate(raw: unknown): Promise<{ result: DreamResult } | { problems: string[] }>;
+  /** Checks a raw result against the schema and the user's code. */
+  validate(raw: unknown): Promise<Checked<DreamResult>>;
 }
 
 /** What the rest of the program may know of a dreamer, in place of its name. */

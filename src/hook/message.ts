@@ -23,7 +23,7 @@ export interface Message {
   command: string;
 }
 
-/** A note's text is not cut shorter than this to make room for the words round it. */
+/** A note's text is not cut shorter than this to make room for its place and standing. */
 const LEAST_TEXT = 40;
 /** With less room than this, only the best note is worth showing in part. */
 const ROOM_FOR_PART = 300;

@@ -30,7 +30,7 @@ export class Session {
     this.#path = `${this.#folder}/${hash(id || new Date().toDateString())}`;
   }
 
-  /** Without the lock, so only good for passing over work. */
+  /** Reads without the lock, so use it only to skip work. */
   peek(): Told {
     try {
       const { version, told } = JSON.parse(readIfThere(this.#path) ?? "{}");

@@ -109,7 +109,7 @@ class Session {
     if (response.stopReason !== "end_turn") throw new AgentFailure(`It stopped with "${response.stopReason}".`);
   }
 
-  /** The words of an agent that never did anything say why not. One that worked may speak of the project's own 429s. */
+  /** If the agent called no tool, its last message is the error. Otherwise that message may be about the project's own errors. */
   close(): void {
     if (this.#calls.size === 0 && this.#lastChunk.trim()) throw new AgentFailure(this.#lastChunk);
   }
@@ -127,7 +127,7 @@ class Session {
     return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };
   }
 
-  /** The protocol gives a refusal no reason, and some agents end their turn at one. That is not giving up. */
+  /** The protocol gives a refusal no reason, and some agents end their turn at one. Those are told the reason and asked to go on. */
   takeRefusal(): string | null {
     const refusal = this.#refusal;
     this.#refusal = null;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import type { z } from "zod";
 import { removeAll } from "../machine/folders.ts";
 import type { Running } from "../machine/process.ts";
 import { openSandbox, type Sandbox, type SandboxStartOptions } from "../machine/sandbox.ts";
-import type { DreamerOptions, Spend } from "../types.ts";
+import { checkShape } from "../result.ts";
+import type { Checked, DreamerOptions, Spend } from "../types.ts";
 import { chunkDecoder } from "../../text.ts";
 import { talkAcp } from "./acp.ts";
 import { CLAUDE_ARGUMENTS, claudeMcpConfig, talkToClaude } from "./claude.ts";
@@ -13,13 +13,13 @@ import { permitFor } from "./permissions.ts";
 import { commandFor, PROGRAMS, stateFolders } from "./programs.ts";
 import { howToAnswer } from "./prompt.ts";
 import { serveTools } from "./tools.ts";
-import type { Checked, Question } from "./types.ts";
+import type { Question } from "./types.ts";
 
 export type AgentOptions = Pick<DreamerOptions, "agentCommand" | "sandbox" | "warn">;
 
 /** An agent reports its exact spend when its turn ends, so after an answer it gets this long to end it. */
 const FAREWELL_MS = 30_000;
-/** For a program that has closed its output to exit, so that we can tell how. */
+/** How long a program that has closed its output gets to exit, so that we learn its exit code. */
 const EXIT_MS = 2_000;
 const LOG_LINE = 300;
 
@@ -56,7 +56,7 @@ export async function askAgent<T>(name: string, options: AgentOptions, question:
       scratch,
       launch: { role: "agent", cwd: worktree, writable: [worktree, scratch, ...stateFolders(name)], env, signal },
       finishTool: question.finishTool ?? "submit_answer",
-      validate: question.validate ?? ((raw) => check(schema, raw)),
+      validate: question.validate ?? ((raw) => Promise.resolve(checkShape(schema, raw))),
       log: (line) => question.log?.(line.trim().replace(/\s+/g, " ").slice(0, LOG_LINE)),
     };
     return await (PROGRAMS[name].protocol === "file" ? askByFile(asking) : askByTools(asking));
@@ -137,12 +137,6 @@ async function askByTools<T>(asking: Asking<T>): Promise<T> {
   if (failure === "") throw explain(name, await stderr, await running.exited);
   const last = problems.length > 0 ? ` Its last try was not accepted: ${problems.join(" ")}` : "";
   throw new Error(`${PROGRAMS[name].title} ended without a result, though it was reminded.${last}`);
-}
-
-async function check<T>(schema: z.ZodType<T>, raw: unknown): Promise<Checked<T>> {
-  const { success, data, error } = await schema.safeParseAsync(raw);
-  if (success) return { result: data };
-  return { problems: error.issues.map(({ path, message }) => `${path.join(".") || "The answer"}: ${message}.`) };
 }
 
 /** Turns running totals into the steps that a campaign adds up. */

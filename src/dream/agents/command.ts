@@ -5,7 +5,7 @@ import { entryAt } from "../machine/paths.ts";
 import type { Finished } from "../machine/process.ts";
 import { explain } from "./failure.ts";
 import { describeProblems } from "./tools.ts";
-import type { Checked } from "./types.ts";
+import type { Checked } from "../types.ts";
 
 export interface CommandRun<T> {
   prompt: string;

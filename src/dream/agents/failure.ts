@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from "node:util";
 import { DreamerUnavailable } from "../errors.ts";
 import { PROGRAMS } from "./programs.ts";
 
-/** The agent gave up, in these words. With none, it has gone, and its exit code and stderr tell why. */
+/** The agent gave up, and the message says why. An empty message means that it exited; its code and stderr then say why. */
 export class AgentFailure extends Error {}
 
 const NO_LOGIN =

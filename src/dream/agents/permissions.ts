@@ -1,14 +1,14 @@
 import { dirname, join, resolve } from "node:path";
 import { entryAt, isWithin, realPath } from "../machine/paths.ts";
 
-/** What an agent asks leave to do. */
+/** What an agent asks permission to do. */
 export interface Intent {
   command?: string;
   paths: string[];
   writes: boolean;
 }
 
-/** Why not, or null to allow it. */
+/** Gives the reason for a refusal, or null to allow the request. */
 export type Permit = (intent: Intent) => string | null;
 
 /** Programs and libraries, which any command may name. */

@@ -26,7 +26,7 @@ export const TRY_PROBE = {
   inputSchema: z.object({ anchor: z.string().min(1).describe("path::Symbol, as in the claim."), probe: probeSchema }),
 };
 
-/** What an agent needs to hear of a trial. */
+/** The parts of a probe's result that the agent is shown. */
 export function trialFor({ holds, receipt }: { holds: boolean; receipt: Receipt }): Record<string, unknown> {
   const { problem, exitCode, tripwire, output } = receipt;
   return { holds, problem, exitCode, tripwire, output };

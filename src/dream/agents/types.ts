@@ -1,10 +1,8 @@
 import type { z } from "zod";
 import type { Running } from "../machine/process.ts";
-import type { DreamJob, Spend } from "../types.ts";
+import type { Checked, DreamJob, Spend } from "../types.ts";
 import type { Permit } from "./permissions.ts";
 import type { ToolServer } from "./tools.ts";
-
-export type Checked<T> = { result: T } | { problems: string[] };
 
 /** Something to ask of an agent, which works on it in a worktree. */
 export interface Question<T> extends Partial<Pick<DreamJob, "scratch" | "log" | "spend" | "tryProbe">> {
@@ -22,7 +20,7 @@ export interface Question<T> extends Partial<Pick<DreamJob, "scratch" | "log" | 
   signal: AbortSignal;
 }
 
-/** What a protocol's runner is given. It talks until the agent is done, and throws `AgentFailure` if it says why not. */
+/** What a protocol's runner is given. It talks until the agent is done, and throws `AgentFailure` if the agent gives up. */
 export interface Conversation {
   process: Pick<Running, "stdin" | "stdout">;
   worktree: string;

@@ -24,7 +24,7 @@ export async function commitExperiment(
   const { top, path } = worktree;
   const shadow = join(path, SHADOW_FOLDER);
   await rewind(worktree, start);
-  // A link on the way to the shadow would turn its removal on another folder.
+  // If a parent folder had become a link, the removal would delete files elsewhere.
   if (realPath(path) === path) await removeAll(shadow);
   await checkOutFolder(worktree, relative(top, shadow));
 
@@ -56,7 +56,7 @@ async function scrub(project: Project, top: string, file: string, before: Uint8A
   await Deno.writeFile(path, clean, { mode: mode! & 0o777 });
 }
 
-/** What the user's own commit holds is not the dream's to change. */
+/** Redacts only the lines that the dream wrote, and leaves those of the user's commit as they are. */
 function sparingOldLines(text: string, redacted: string, before: string): string {
   const old = new Set(before.split("\n"));
   const lines = text.split("\n");

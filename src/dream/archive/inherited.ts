@@ -11,8 +11,7 @@ export async function inheritedFrom(
   project: Project,
   parent: string,
 ): Promise<{ patches: Uint8Array[]; digest: string }> {
-  const dreams = new Map((await listDreams(project)).map((dream) => [dream.id, dream]));
-  const chain = dreams.has(parent) ? lineageOf(dreams.get(parent)!, dreams) : [];
+  const chain = lineageOf(parent, await listDreams(project));
   const patches = (await Promise.all(chain.map((dream) => readPatch(project, dream)))).filter((patch) =>
     patch !== null
   );

@@ -86,7 +86,7 @@ export function archivedIds(shadow: Shadow): string[] {
   return entries.filter(({ name, isDirectory }) => isDirectory && isDreamId(name)).map(({ name }) => name).sort();
 }
 
-/** Reads only the manifests that have changed since the last call. A row stands in for one that cannot be read. */
+/** Reads only the manifests that have changed since the last call. Where one cannot be read, its index row is used. */
 export function archivedDreams(shadow: Shadow, rows: Map<string, DreamRow>): Map<string, DreamSummary> {
   type Known = [stamp: string, summary: DreamSummary | null];
   const old = new Map(shadow.cache.get<[string, Known][]>("dreams", "", CACHE_VERSION));
@@ -167,9 +167,10 @@ function parentId(parent: string): string | null {
     (/^\d{8}-\d{6}Z-/.test(parent) && isDreamId(parent) ? parent : null);
 }
 
-/** A dream and the known ones that it descends from, oldest first. A cycle ends the chain. */
-export function lineageOf<T extends DreamSummary>(dream: T, all: Map<string, T>): T[] {
-  const chain = new Set([dream]);
-  for (const { parent } of chain) if (parent && all.has(parent)) chain.add(all.get(parent)!);
+/** A dream and its ancestors, oldest first, as far as they are in `all`. A cycle ends the chain. */
+export function lineageOf<T extends DreamSummary>(id: string | null, all: T[]): T[] {
+  const named = (wanted: string | null) => all.filter((dream) => dream.id === wanted);
+  const chain = new Set(named(id));
+  for (const { parent } of chain) named(parent).forEach((dream) => chain.add(dream));
   return [...chain].reverse();
 }

@@ -48,7 +48,7 @@ const receiptSchema: z.ZodType<Receipt> = z.looseObject({
   tests: z.array(z.string()).optional(),
 });
 
-/** Statuses, sources and labels are checked note by note, so that one bad word costs no other note. */
+/** Statuses, sources and labels are checked note by note, so that one wrong value loses no other note. */
 const claimed = { text: text(), status: text("verified"), source: text("exploration"), labels };
 
 const manifestSchema = z.object({
@@ -66,7 +66,7 @@ const manifestSchema = z.object({
     op: text("add"),
     anchor: text(),
     also_involves: listOf(z.string()),
-    // A receipt of a later version, or one that another tool means otherwise, is no receipt to us.
+    // A receipt of a later version, or one in another tool's shape, is ignored.
     receipt: receiptSchema.optional().catch(undefined),
   }))),
   cross_cutting: listOf(

@@ -30,7 +30,7 @@ export function draftsOf(manifest: Manifest, commit?: string): Draft[] {
   return [...own, ...cross];
 }
 
-/** A word that no shadow may hold costs its note only that word. What a dream says in a person's name is an agent's. */
+/** An unknown status, source or label is dropped, and the note kept. A note in a person's name is marked as an agent's. */
 function tagsOf(note: { status: string; source: string; labels: string[] }): Omit<Draft, "anchor" | "text"> {
   const source = known(SOURCES, note.source) ?? "exploration";
   return {
@@ -46,7 +46,7 @@ function known<T extends string>(words: readonly T[], given: string): T | undefi
   return isOneOf(words, word) ? word : undefined;
 }
 
-/** Whether `prepare` turned one note down. A plugin that is out of order has decided nothing, and holds up the dream. */
+/** Whether `prepare` turned one note down. A plugin that failed has decided nothing, so its error stops the whole dream. */
 export function isRefusal(error: unknown): error is UserError {
   return error instanceof UserError && !/^Plugin .*, so nothing was stored: /.test(error.message);
 }

@@ -6,7 +6,7 @@ import { hash } from "../../hash.ts";
 import type { Project } from "../../notes/project.ts";
 import type { Manifest } from "./manifest.ts";
 
-/** Names all that a dream says or would run. The manifest's layout and line ends do not count. */
+/** A hash of all that a dream says or would run. The manifest's layout and line ends do not count. */
 export function digestOf(manifest: Manifest, patch: Uint8Array | null): string {
   const { dream_id, discoveries, cross_cutting, shadow_ls } = manifest;
   return createHash("sha256").update(JSON.stringify([dream_id, discoveries, cross_cutting, shadow_ls?.inherited]))

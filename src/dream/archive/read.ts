@@ -8,7 +8,7 @@ import type { Receipt } from "../types.ts";
 import { decode } from "../../text.ts";
 import { type Artifact, artifactPath, type Manifest, parseManifest } from "./manifest.ts";
 
-/** A `ListedDream` will do. */
+/** A dream's id, with its branch's commit where it may not be archived yet. */
 export interface DreamAddress {
   id: string;
   tip?: string | null;

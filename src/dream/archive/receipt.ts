@@ -18,12 +18,13 @@ function block(text: string, language = ""): string {
   return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
 }
 
-function span(text: string): string {
-  const fence = fenceFor(text, 1);
-  const gap = fence.length > 1 ? " " : "";
-  return `${fence}${gap}${oneLine(text)}${gap}${fence}`;
+/** One line as Markdown code, whatever backticks it holds. */
+export function codeSpan(line: string): string {
+  const fence = fenceFor(line, 1);
+  return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
 }
 
+const span = (text: string): string => codeSpan(oneLine(text));
 const marked = (sign: string, text: string): string => text.replace(/^/gm, sign);
 
 /** One receipt as Markdown that also reads well as plain text. `claim` is the note's text. */

@@ -6,11 +6,11 @@ import { promptFor } from "../agents/prompt.ts";
 import { reopenWorktree, type Worktree } from "../machine/worktree.ts";
 import { backgroundOf, planDreams } from "../plan/mod.ts";
 import { probeSchema } from "../result.ts";
-import { makeBed } from "../run/bed.ts";
+import { checkOutDream } from "../run/checkout.ts";
 import { conclude } from "../run/conclude.ts";
-import { type Hearing, runProbe } from "../run/evidence.ts";
+import { type ProbeSetup, runProbe } from "../run/evidence.ts";
 import { userAnchor, validateResult } from "../run/validate.ts";
-import { Workshop } from "../run/workshop.ts";
+import { DreamResources } from "../run/resources.ts";
 import type { DreamTask, Receipt } from "../types.ts";
 import { createJournal, Journal } from "./journal.ts";
 import type { CampaignRequest } from "./request.ts";
@@ -58,11 +58,14 @@ export async function startDream(project: Project, options: StartOptions = {}): 
     throw new UserError(`Nothing is left to try (${skipped.target}: ${skipped.reason}); name another scope.`);
   }
   await tidy(project);
-  await using workshop = await openWorkshop(project, options);
+  await using resources = await openResources(project, options);
   const task = { ...planned, known: await backgroundOf(project, planned) };
   const dream = runningDream(planned, plan);
-  const { worktree: { path: worktree, env }, ...bed } = await makeBed(workshop, planned, plan, { signal, keep: true });
-  writeStarted(shadow, { version: 1, root: shadow.root, at: Date.now(), task: planned, ...bed, worktree, dream });
+  const { worktree: { path: worktree, env }, ...checkout } = await checkOutDream(resources, planned, plan, {
+    signal,
+    keep: true,
+  });
+  writeStarted(shadow, { version: 1, root: shadow.root, at: Date.now(), task: planned, ...checkout, worktree, dream });
   return { ...dream, worktree, env, task, prompt: await promptFor(task, answerBy) };
 }
 
@@ -73,11 +76,11 @@ export function tryProbe(
   claim: { anchor: string; probe: unknown },
   options: DrivenOptions = {},
 ): Promise<{ holds: boolean; receipt: Receipt }> {
-  return withDream(project, id, options, async (home, _, hearing) => {
+  return withDream(project, id, options, async (home, _, probeSetup) => {
     const { data: probe, error } = probeSchema.safeParse(claim.probe);
     const [issue] = error?.issues ?? [];
     if (!probe) throw new UserError(`${["probe", ...issue.path].join(".")} is wrong (${issue.message}); correct it.`);
-    return await runProbe(hearing, await userAnchor(home, hearing.base, claim.anchor), probe);
+    return await runProbe(probeSetup, await userAnchor(home, probeSetup.base, claim.anchor), probe);
   });
 }
 
@@ -88,12 +91,12 @@ export function finishDream(
   raw: unknown,
   options: DrivenOptions = {},
 ): Promise<{ dream: DreamSummary } | { problems: string[] }> {
-  return withDream(project, id, options, async (home, started, hearing) => {
-    const { worktree, base } = hearing;
+  return withDream(project, id, options, async (home, started, probeSetup) => {
+    const { worktree, base } = probeSetup;
     const { task, start, parentBranch, at } = started;
     const checked = await validateResult(raw, { project: home, base, worktree: worktree.path });
     if ("problems" in checked) return checked;
-    const conclusion = { ...hearing, task, start, parentBranch, cancelled: options.signal };
+    const conclusion = { ...probeSetup, task, start, parentBranch, cancelled: options.signal };
     const dream = {
       ...started.dream,
       ...await conclude(home, conclusion, checked.result),
@@ -110,8 +113,8 @@ export function finishDream(
   });
 }
 
-function openWorkshop(project: Project, { requireSandbox }: DrivenOptions): Promise<Workshop> {
-  return Workshop.open(project, { ...project.settings.dream, ...requireSandbox && { sandbox: "required" } });
+function openResources(project: Project, { requireSandbox }: DrivenOptions): Promise<DreamResources> {
+  return DreamResources.open(project, { ...project.settings.dream, ...requireSandbox && { sandbox: "required" } });
 }
 
 /** `home` is the project that the dream was started in, also where the caller is inside the dream's worktree. */
@@ -119,7 +122,7 @@ async function withDream<T>(
   project: Project,
   id: string,
   options: DrivenOptions,
-  work: (home: Project, started: Started, hearing: Hearing & { worktree: Worktree }) => Promise<T>,
+  work: (home: Project, started: Started, probeSetup: ProbeSetup & { worktree: Worktree }) => Promise<T>,
 ): Promise<T> {
   using started = await holdStarted(project.shadow, id);
   if (!started) {
@@ -135,8 +138,8 @@ async function withDream<T>(
   }
   const home = root === project.shadow.root ? project : await openProject(new Shadow(root), { overrides, warn });
   try {
-    await using workshop = await openWorkshop(home, options);
-    using borrowed = workshop.borrowJudge();
+    await using resources = await openResources(home, options);
+    using borrowed = resources.borrowJudge();
     return await work(home, started, { judge: borrowed.judge, worktree, base, agent: AGENT, signal: options.signal });
   } finally {
     if (home !== project) await home.close();

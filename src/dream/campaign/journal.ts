@@ -8,7 +8,7 @@ import { Memo } from "../../memo.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { applyEvent, type CampaignEvent, type CampaignState, emptyState, JOURNAL_VERSION } from "./state.ts";
 
-/** A campaign has no lock only while its process is starting. */
+/** A campaign with no lock counts as alive for this long, since its process may be starting. */
 const STARTING_MS = 30_000;
 const KEPT_CAMPAIGNS = 50;
 const CANCEL_POLL_MS = 200;

@@ -9,6 +9,7 @@ import { type CampaignRequest, settingsFor } from "./request.ts";
 import { CANCELLED, closingEvents, isDueToLand, isOverTokens, nextStep, spareTask, type Stop } from "./schedule.ts";
 import { type CampaignEvent, type DreamEnding, type DreamSummary, runningDream } from "./state.ts";
 import {
+  DreamResources,
   landDream,
   notifyPlugins,
   openDreamer,
@@ -18,7 +19,6 @@ import {
   runDream,
   warnOfAwaitedTrust,
   type Watch,
-  Workshop,
 } from "./steps.ts";
 import { tidy } from "./tidy.ts";
 
@@ -26,7 +26,7 @@ import { tidy } from "./tidy.ts";
 export async function runCampaign(project: Project, request: CampaignRequest, journal: Journal): Promise<void> {
   const warn = (message: string) => journal.warn(message);
   try {
-    // The last word comes after the clean-up, so that whoever waits for it finds nothing left.
+    // The closing event is written after the clean-up, so that whoever waits for it finds no worktree left.
     for (const event of await prepareAndRun({ ...project, warn }, request, journal)) journal.write(event);
   } catch (error) {
     journal.write({ type: "closed", status: "failed", reason: messageOf(error) });
@@ -38,13 +38,13 @@ async function prepareAndRun(project: Project, request: CampaignRequest, journal
   const settings = settingsFor(project, request);
   warnOfAwaitedTrust(project);
   await tidy(project);
-  await using workshop = await Workshop.open(project, settings);
+  await using resources = await DreamResources.open(project, settings);
   const dreamer = await openDreamer(project, settings);
   try {
     const accepts = dreamer.accepts?.bind(dreamer);
     const planned = await planCampaign(project, request, { startedAt: journal.state.startedAt, accepts });
     journal.write(planned.event);
-    const stop = await new Runner(workshop, dreamer, journal, planned, request).run();
+    const stop = await new Runner(resources, dreamer, journal, planned, request).run();
     return closingEvents(planned.plan, planned.limits, journal.state, stop);
   } finally {
     await dreamer.close?.();
@@ -57,7 +57,7 @@ class Runner {
   #landings: Promise<void> = Promise.resolve();
 
   constructor(
-    private workshop: Workshop,
+    private resources: DreamResources,
     private dreamer: Dreamer,
     private journal: Journal,
     private planned: Planned,
@@ -87,13 +87,13 @@ class Runner {
   }
 
   async #dream(task: PlannedTask, deadline: number): Promise<void> {
-    const { workshop, dreamer, journal, planned: { plan } } = this;
-    const { project } = workshop;
+    const { resources, dreamer, journal, planned: { plan } } = this;
+    const { project } = resources;
     const running = runningDream(task, plan);
     journal.write({ type: "began", dream: running });
     journal.log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
     const ending = await orderFor(project, plan, task, deadline).then(
-      (order) => runDream(workshop, dreamer, order, this.#watch(task.id)),
+      (order) => runDream(resources, dreamer, order, this.#watch(task.id)),
       (error): DreamEnding => ({ dream: { ...running, outcome: "failed", branch: null, problem: messageOf(error) } }),
     );
     const { dream } = ending;
@@ -106,12 +106,12 @@ class Runner {
   }
 
   async #land(dream: DreamSummary): Promise<void> {
-    const landing = await landDream(this.workshop.project, this.planned.plan, dream, this.request);
+    const landing = await landDream(this.resources.project, this.planned.plan, dream, this.request);
     this.journal.write({ type: "landed", dream: dream.id, landing });
   }
 
   #watch(id: string): Watch {
-    const { workshop: { project }, journal, planned: { plan, limits } } = this;
+    const { resources: { project }, journal, planned: { plan, limits } } = this;
     const began = Date.now();
     let firstMs: number | undefined;
     return {

@@ -98,7 +98,7 @@ export function reasonToStop(pending: number, limits: Limits, state: CampaignSta
   return null;
 }
 
-/** A child of a dream that came to nothing takes a second look at the target, from the user's code. */
+/** A task whose parent gave no useful branch starts from the user's code instead. */
 function withLiveParent(task: PlannedTask, plan: Plan, state: CampaignState): PlannedTask {
   if (!plan.tasks.some(({ id }) => id === task.parent)) return task;
   const parent = state.dreams.find(({ id }) => id === task.parent);

@@ -63,7 +63,7 @@ export interface Landing {
   pushed?: boolean;
 }
 
-/** `stopped` is at a budget; `failed` is at a cause that the user must mend; `dead` is killed with no last word. */
+/** `stopped` is at a budget; `failed` is at a cause that the user must mend; `dead` is killed before it closed its journal. */
 export type CampaignStatus = "running" | "finished" | "stopped" | "failed" | "cancelled" | "dead";
 
 export type CampaignEvent =
@@ -167,7 +167,7 @@ export function emptyState(id: string, at: number): CampaignState {
   };
 }
 
-/** Adds an event to a state, in place. But for `spent`, an event that is told twice counts once. */
+/** Adds an event to a state, in place. A repeated event counts once, except for `spent`. */
 export function applyEvent(state: CampaignState, event: CampaignEvent, at: number): void {
   const named = (id: string) => state.dreams.find((dream) => dream.id === id);
   state.updatedAt = at;

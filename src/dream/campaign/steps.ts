@@ -4,10 +4,10 @@
  */
 import { UserError } from "../../errors.ts";
 import { parseAnchor } from "../../format/anchor.ts";
-import { pushRemote } from "../../git/refs.ts";
 import type { Project } from "../../notes/project.ts";
 import { traitsOf } from "../dreamers/traits.ts";
 import { backgroundOf, type Plan, planDreams, type PlannedTask, type PlanOptions } from "../plan/mod.ts";
+import { remoteFor } from "../reconcile/publish.ts";
 import type { DreamOrder } from "../run/dream.ts";
 import type { Dreamer } from "../types.ts";
 import { runningCampaigns } from "./journal.ts";
@@ -18,7 +18,7 @@ import type { CampaignEvent, DreamSummary } from "./state.ts";
 
 export { type DreamOrder, runDream, type Watch } from "../run/dream.ts";
 export { openDreamer } from "../dreamers/open.ts";
-export { Workshop } from "../run/workshop.ts";
+export { DreamResources } from "../run/resources.ts";
 export { landDream } from "./land.ts";
 
 export interface Planned {
@@ -37,9 +37,7 @@ export async function planCampaign(
   const limits = limitsFor(project, request, startedAt);
   const { scope, category, from } = request;
   const count = traitsOf(agent).takesWholeFiles ? "files" : limits.count!;
-  if (request.push && !await pushRemote(project.shadow.root, "HEAD")) {
-    throw new UserError("This repository has no remote to push to; add one, or leave out --push.");
-  }
+  if (request.push) await remoteFor(project.shadow, "HEAD");
   const underWay = dreamsUnderWay(project);
   const plan = await planDreams(project, { agent, count, scope, category, from, accepts, underWay });
   if (plan.tasks.length === 0 && plan.skipped.length === 0) throw nothingToDream(agent, scope);

@@ -108,7 +108,7 @@ function learnedIn({ dreams }: CampaignState): Learned[] {
     .map((same) => same.findLast(({ status }) => status !== "uncertain") ?? same[0]);
 }
 
-/** The proven and the grave come first, since a long list is cut. */
+/** Proven notes come first, the most serious of them at the top, since a long list is cut. */
 export function describeNotes(notes: Learned[]): string[] {
   const gravity = ({ labels }: Learned) => [...LABELS, null].findIndex((label) => !label || labels.includes(label));
   const isOpen = ({ status }: Learned) => Number(status === "uncertain");

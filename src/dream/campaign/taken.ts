@@ -10,7 +10,7 @@ import { artifactPath } from "../archive/manifest.ts";
 import { parseBranch } from "../archive/namespace.ts";
 import { namesIn } from "../machine/paths.ts";
 import { sweepWorktrees } from "../machine/worktree.ts";
-import { dropBranch } from "../run/bed.ts";
+import { dropBranch } from "../run/checkout.ts";
 import { takenFolder } from "./journal.ts";
 
 const POLL_MS = 200;
@@ -42,7 +42,7 @@ function tryHold(shadow: Shadow, branch: string): Disposable | null {
   Deno.mkdirSync(takenFolder(shadow), { recursive: true });
   const path = `${takenFolder(shadow)}/${encodeURIComponent(branch)}`;
   const file = Deno.openSync(path, { create: true, write: true });
-  // With no link left, its holder has let go of it since it was opened.
+  // A file with no link left was deleted by its holder after we opened it.
   if (!file.tryLockSync(true) || file.statSync().nlink === 0) return file.close(), null;
   return {
     [Symbol.dispose]() {

@@ -3,7 +3,7 @@ import type { Project } from "../../notes/project.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { dreamBranches, listDreams } from "../archive/list.ts";
 import { reopenWorktree, sweepWorktrees } from "../machine/worktree.ts";
-import { dropBranch } from "../run/bed.ts";
+import { dropBranch } from "../run/checkout.ts";
 import { listCampaigns } from "./journal.ts";
 import { holdStarted, removeStarted, startedDreams } from "./started.ts";
 import type { DreamSummary } from "./state.ts";

@@ -51,7 +51,7 @@ export interface Replay {
 }
 
 const PROBE_LIMIT_MS = 5 * 60_000;
-/** Today's and a recorded one. */
+/** One checkout for today's code, and one for a receipt's commit. */
 const MOST_CHECKOUTS = 2;
 
 /** The user's files as they are now, as a commit that no ref names. Their index and branch stay as they are. */
@@ -139,7 +139,7 @@ export class Judge {
   ): Promise<Trial> {
     signal?.throwIfAborted();
     const { root, sandbox, setupCommand, base, timeoutMs = PROBE_LIMIT_MS } = this.#options;
-    // Links suit any commit, but what a setup command installs suits only its own.
+    // Linked dependencies work for any commit, but a setup command's work only for the commit that it ran on.
     const key = setupCommand ? commit : "";
     const worktree = this.#checkouts.get(key) ??
       await openWorktree({ root, commit, name: "judge", setupCommand, sandbox, signal, base });

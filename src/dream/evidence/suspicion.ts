@@ -49,7 +49,7 @@ export function onlyReads(command: string, file: string): boolean {
   return hasGrammar(file) && command.includes(basename(file)) && programs.every((name) => TEXT_TOOLS.test(name));
 }
 
-/** Two runs let a quarter of coin tosses through, so a probe that may toss one is run more often. */
+/** A probe that passes by chance half the time would often pass two runs, so one that may be random is run more often. */
 export function mayBeRandom(text: string): boolean {
   return /random|\brand\b|\bshuf\b|\$\$|getpid|\bpid\b|time_ns|time\.time|\.now\(|hrtime|nano|\bdate \+/i.test(text);
 }

@@ -14,7 +14,7 @@ export interface Rule {
 }
 
 /** What a worktree needs of the sandbox, whoever runs a command in it. */
-export interface Grounds {
+export interface WorktreeAccess {
   top: string;
   /** The user's checkout and git directory, to which its links lead. */
   readable: string[];
@@ -54,12 +54,12 @@ const PACKAGE_CACHES = words(`
   .local/share/pnpm .local/share/uv Library/Caches Library/pnpm
 `);
 
-const worktrees = new Map<string, Grounds>();
+const worktrees = new Map<string, WorktreeAccess>();
 
 /** Makes a worktree known, so that no caller of the sandbox can forget its secrets. */
-export function declareGrounds(grounds: Grounds): void {
+export function declareWorktree(worktree: WorktreeAccess): void {
   for (const top of worktrees.keys()) if (!entryAt(top)) worktrees.delete(top);
-  worktrees.set(grounds.top, grounds);
+  worktrees.set(worktree.top, worktree);
 }
 
 /** The rules for one command, shallowest first. Every path exists and is free of links. */
@@ -75,8 +75,8 @@ export function rulesFor(request: Request): Rule[] {
   const homes = [...new Set([env.HOME, ...role === "probe" ? [Deno.env.get("HOME")] : []])]
     .filter((home): home is string => Boolean(home) && home !== "/");
   const atHome = (names: string[]) => homes.flatMap((home) => names.map((name) => join(home, name)));
-  const groundsOf = (path: string) => [...worktrees.values()].find(({ top }) => isWithin(top, path));
-  const grounds = [cwd, ...request.writable].flatMap((path) => groundsOf(path) ?? []);
+  const worktreeAround = (path: string) => [...worktrees.values()].find(({ top }) => isWithin(top, path));
+  const involved = [cwd, ...request.writable].flatMap((path) => worktreeAround(path) ?? []);
   const temporary = ["/tmp", "/var/tmp"];
 
   if (role === "probe") {
@@ -89,19 +89,19 @@ export function rulesFor(request: Request): Rule[] {
     set("read", atHome(AGENTS.flatMap(({ settings = [] }) => settings)));
   }
   set("read", temporaryFoldersIn(request.args, (path) => role !== "probe" || Boolean(entryAt(path)?.isFile)));
-  set("read", [groundsOf(cwd)?.top ?? cwd, ...request.readable, ...grounds.flatMap(({ readable }) => readable)]);
+  set("read", [worktreeAround(cwd)?.top ?? cwd, ...request.readable, ...involved.flatMap(({ readable }) => readable)]);
   // /run holds the sockets of the desktop's keyring, of Docker and of the service manager.
   set("private", [...temporary, ...homes, ...role === "probe" ? ["/run"] : []]);
   // A command could have swapped a folder of its worktree for a link, so only the top is ever opened.
-  const writable = request.writable.flatMap((path) => groundsOf(path)?.top ?? realPath(path) ?? []);
+  const writable = request.writable.flatMap((path) => worktreeAround(path)?.top ?? realPath(path) ?? []);
   for (const [path, access] of rules) {
     if (access === "read" && writable.some((folder) => isWithin(folder, path))) rules.delete(path);
   }
   set("write", writable);
-  set("read", grounds.map(({ top }) => join(top, ".git")).filter((path) => entryAt(path)?.isFile));
+  set("read", involved.map(({ top }) => join(top, ".git")).filter((path) => entryAt(path)?.isFile));
   if (role === "probe") {
     const cargo = env.CARGO_HOME ? ["credentials", "credentials.toml"].map((name) => join(env.CARGO_HOME, name)) : [];
-    const secrets = grounds.flatMap(({ secrets }) => secrets);
+    const secrets = involved.flatMap(({ secrets }) => secrets);
     set("hidden", [...atHome(CREDENTIALS), ...cargo, ...secrets, Deno.env.get("SSH_AUTH_SOCK"), "/etc/shadow"]);
   }
   return withoutIdle([...rules].map(([path, access]) => ({ path, access })));

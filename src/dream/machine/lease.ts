@@ -32,7 +32,7 @@ export interface Lease {
   lock: Deno.FsFile;
 }
 
-/** A folder with no lock in it is only this young while its owner is about to make one. */
+/** A folder with no lock is left alone for this long, since its owner may be about to make one. */
 const UNLOCKED_GRACE_MS = 60_000;
 
 function shelfName({ common }: Repository): string {

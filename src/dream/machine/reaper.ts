@@ -63,7 +63,7 @@ function fromPs(marker: string): Process[] {
   });
 }
 
-/** Its input closes when we die, however we die. */
+/** A script that kills the command's processes when its input closes, which happens however we die. */
 const WATCHER = `read -r _
 kill -s KILL -- "-$1"
 for round in 1 2 3; do
@@ -72,7 +72,7 @@ for round in 1 2 3; do
   [ -n "$pids" ] && kill -s KILL $pids
 done`;
 
-/** Ends a command's processes if we die first. The result calls the watch off. */
+/** Ends a command's processes if we die first. Call the result to stop watching. */
 export function watchOver(leader: number, marker: string): () => Promise<void> {
   const watcher = new Deno.Command("/bin/sh", {
     args: ["-c", WATCHER, "shadow-ls-watcher", String(leader), marker],

@@ -100,6 +100,6 @@ function makeIfPossible(folder: string): void {
   try {
     mkdirSync(folder, { recursive: true });
   } catch {
-    // The agent says so itself, if it needs the folder.
+    // If the agent needs the folder, it reports the failure itself.
   }
 }

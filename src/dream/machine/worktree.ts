@@ -19,7 +19,7 @@ import {
   untrackedPaths,
 } from "../../git/worktree.ts";
 import { DreamerUnavailable } from "../errors.ts";
-import { AGENT_LOGINS, declareGrounds } from "./access.ts";
+import { AGENT_LOGINS, declareWorktree } from "./access.ts";
 import { dependencyFolders, linkFolders, variablesFor } from "./dependencies.ts";
 import { removeAll, unlockFolders } from "./folders.ts";
 import { leasedFolders, readRecord, takeLease, vacate, type WorktreeRecord, writeRecord } from "./lease.ts";
@@ -133,7 +133,7 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
   const tree = { top, gitDir, branch };
   const path = resolve(top, prefix);
   const linked = links.flatMap((each) => realPath(join(checkout, each)) ?? []);
-  declareGrounds({ top, readable: [checkout, common, ...linked], secrets });
+  declareWorktree({ top, readable: [checkout, common, ...linked], secrets });
   // Cargo's output is as slow to make again as dependencies are.
   const built = [path, top].some((each) => entryAt(join(each, "Cargo.toml"))) ? ["target/"] : [];
   const spared = () => [...dependencies.map(patternFor), ...built];
@@ -160,7 +160,7 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
     },
     snapshot: () => snapshot(top, [...spared(), ...DROPPINGS], pinnedTo(tree)),
     async relink() {
-      // A link on the way to one would turn its removal on another folder.
+      // If a parent folder had become a link, the removal would delete files elsewhere.
       const ours = links.filter((each) => realPath(dirname(join(top, each))) === dirname(join(top, each)));
       for (const each of ours) await removeAll(join(top, each));
       linkFolders({ checkout, top }, links);

@@ -1,4 +1,4 @@
-/** Chooses what to try on a target, so that the notes are few and the best that it has. */
+/** Chooses what to try on a target, so that it gets only a few notes, and the most useful ones. */
 import { type Anchor, printAnchor } from "../../format/anchor.ts";
 import { claimKey } from "../../format/claim.ts";
 import type { Background } from "../types.ts";
@@ -47,7 +47,7 @@ export class Quota {
 export interface Candidates {
   /** Changes to code that runs, to be screened. */
   changes: Finding[];
-  /** What the survey saw never run, to be confirmed by aborts. */
+  /** Code that the traced run never reached. An abort there confirms it. */
   neverRun: Finding[];
   branches: Finding[];
 }
@@ -73,7 +73,7 @@ function weightOf({ name, mutants, lines }: Routine): number {
 
 function changesTo(routine: Routine, source: ParsedSource, reach: Reach): Finding[] {
   const ran = (block: number) => reach.ran(source.file, block);
-  // A condition whose branch is never taken has that one fact to tell.
+  // Where a branch is never taken, that is the only note worth making on its condition.
   const untaken = routine.mutants.filter(({ kind, block }) => kind === "abort-branch" && !ran(block));
   const live = routine.mutants.filter((mutant) =>
     ran(mutant.block) && !untaken.some((branch) => overlaps(branch, mutant))

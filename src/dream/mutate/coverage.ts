@@ -3,7 +3,7 @@ import { isAbsolute, join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Finished } from "../machine/process.ts";
 import { isMutable, languageOf } from "./dialects.ts";
-import type { Changes, Lab } from "./lab.ts";
+import type { Changes, WorkingCopy } from "./working_copy.ts";
 import { flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
 import { quote } from "./runners.ts";
 import type { Suite } from "./suite.ts";
@@ -24,31 +24,31 @@ export interface TestCoverage {
 /** A suite that takes less than this share of the time is run once more, to see that it is steady. */
 const CHEAP = 1 / 15;
 
-export async function takeSurvey(lab: Lab, suite: Suite, deadline: number): Promise<TestCoverage> {
-  const log = join(lab.logs, "trace");
+export async function measureCoverage(copy: WorkingCopy, suite: Suite, deadline: number): Promise<TestCoverage> {
+  const log = join(copy.logs, "trace");
   const files: { file: string; offsets: number[] }[] = [];
   const changes: Changes = new Map();
-  for (const file of lab.files) {
+  for (const file of copy.files) {
     if (!isMutable(file) || languageOf(file) !== suite.language) continue;
-    const text = lab.read(file);
+    const text = copy.read(file);
     const result = text && await traced(file, text, files.length, log);
     if (!result) continue;
     files.push({ file, offsets: result.offsets });
     changes.set(file, result.text);
   }
   Deno.writeTextFileSync(log, "");
-  // The output goes to the log too, since it holds the lines of code that can write no file.
-  const run = await lab.run(`exec >>${quote(log)} 2>&1; ${suite.command}`, changes, deadline - Date.now());
+  // The output goes to the log too, since code that cannot write files prints its trace instead.
+  const run = await copy.run(`exec >>${quote(log)} 2>&1; ${suite.command}`, changes, deadline - Date.now());
   if (run.timedOut) throw tooSlow(suite.command, run.durationMs);
   const { hits, output } = readLog(stripVTControlCharacters(Deno.readTextFileSync(log)));
-  const durationMs = await checkSteady(lab, suite, { ...run, output }, deadline);
+  const durationMs = await checkSteady(copy, suite, { ...run, output }, deadline);
   if (!hits.some(({ block }) => block > 0)) {
     throw neverLoaded(suite.command);
   }
 
   const tests = new Map<string, number>();
   const reach: TestCoverage["reach"] = {};
-  const nameOf = testNamer(lab, suite);
+  const nameOf = testNamer(copy, suite);
   for (const { file, block, test } of hits) {
     const offset = files[file]?.offsets[block];
     const name = nameOf(test);
@@ -61,25 +61,25 @@ export async function takeSurvey(lab: Lab, suite: Suite, deadline: number): Prom
 }
 
 /** Gives the time that the suite takes. A test may fail only because it is traced, so a failure is looked at twice. */
-async function checkSteady(lab: Lab, suite: Suite, traced: Finished, deadline: number): Promise<number> {
-  const again = () => lab.run(suite.command, new Map(), deadline - Date.now());
+async function checkSteady(copy: WorkingCopy, suite: Suite, traced: Finished, deadline: number): Promise<number> {
+  const again = () => copy.run(suite.command, new Map(), deadline - Date.now());
   if (traced.exitCode === 0 && traced.durationMs > (deadline - Date.now()) * CHEAP) return traced.durationMs;
   const plain = await again();
   if (plain.timedOut) {
-    throw traced.exitCode === 0 ? tooSlow(suite.command, plain.durationMs) : redWhenTraced(lab, suite.command, traced);
+    throw traced.exitCode === 0 ? tooSlow(suite.command, plain.durationMs) : redWhenTraced(copy, suite.command, traced);
   }
-  if (plain.exitCode !== 0) throw (traced.exitCode === 0 ? flaky : red)(lab, suite.command, plain);
+  if (plain.exitCode !== 0) throw (traced.exitCode === 0 ? flaky : red)(copy, suite.command, plain);
   if (traced.exitCode !== 0) {
     const third = await again();
     if (third.exitCode !== 0) {
-      throw third.timedOut ? tooSlow(suite.command, plain.durationMs) : flaky(lab, suite.command, third);
+      throw third.timedOut ? tooSlow(suite.command, plain.durationMs) : flaky(copy, suite.command, third);
     }
   }
   return plain.durationMs;
 }
 
 /** Turns what a tracer calls a test into a tracked path, with Python's `::Class::test` after it. */
-function testNamer({ site, files }: Lab, { folder, language }: Suite): (test: string) => string {
+function testNamer({ site, files }: WorkingCopy, { folder, language }: Suite): (test: string) => string {
   const tracked = new Set(files);
   return (test) => {
     const [place, ...inner] = (pathOfUri(test) ?? test).split("::");

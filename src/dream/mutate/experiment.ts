@@ -5,7 +5,7 @@ import { DreamerUnavailable, TargetSkipped } from "../errors.ts";
 import type { Background, DreamerOptions, DreamJob } from "../types.ts";
 import { candidatesFor, inTurns, MOST, Quota } from "./choose.ts";
 import { isMutable } from "./dialects.ts";
-import type { Lab } from "./lab.ts";
+import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Finding } from "./notes.ts";
 import { Reach } from "./reach.ts";
@@ -15,10 +15,10 @@ import { findSuite, type Suite } from "./suite.ts";
 import type { TestCoverage } from "./coverage.ts";
 import { type Confirmed, type Fate, Trials } from "./trials.ts";
 
-/** What came of one suite. */
+/** The results for one suite. */
 export interface Outcome {
   trials: Trials;
-  /** Those on which something was tried. */
+  /** The targets on which something was tried. */
   targets: Set<string>;
   fates: Fate[];
   pending: Finding[];
@@ -34,7 +34,7 @@ interface Subject {
   survivors: number;
 }
 
-export type Surveyor = (lab: Lab, suite: Suite, deadline: number) => Promise<TestCoverage>;
+export type CoverageSource = (copy: WorkingCopy, suite: Suite, deadline: number) => Promise<TestCoverage>;
 
 const NO_SUITE = "No test command was found for it.";
 const NO_TIME = "There was too little time for its tests.";
@@ -55,9 +55,9 @@ export class Experiment {
 
   constructor(
     private readonly job: DreamJob,
-    private readonly lab: Lab,
+    private readonly copy: WorkingCopy,
     private readonly options: DreamerOptions,
-    private readonly surveyor: Surveyor,
+    private readonly coverageOf: CoverageSource,
   ) {
     this.#deadline = job.deadline - MARGIN_MS;
   }
@@ -92,7 +92,9 @@ export class Experiment {
     for (const { message } of failures) this.options.warn(message);
     if (this.#usable.some(({ targets }) => targets.size > 0)) return this.#usable;
     const slow = this.#spareMs <= 0 && this.skipped[0].reason === NO_TIME && this.#usable[0].trials;
-    throw slow ? tooSlow(slow.suite.command, slow.reach.survey.durationMs) : new TargetSkipped(this.skipped[0].reason);
+    throw slow
+      ? tooSlow(slow.suite.command, slow.reach.coverage.durationMs)
+      : new TargetSkipped(this.skipped[0].reason);
   }
 
   get #usable(): Outcome[] {
@@ -109,14 +111,14 @@ export class Experiment {
     return this.#usable.reduce((sum, { trials, pending }) => sum + trials.batchMs(pending), 0);
   }
 
-  /** Takes in what the survey alone shows of a target, and gives what is left to try; or why there is nothing. */
+  /** Queues the findings that coverage alone gives for a target. Returns the changes to try, or why there are none. */
   async #prepare({ file, symbol }: Anchor): Promise<Subject | string> {
-    const text = isMutable(file) ? this.lab.read(file) : null;
+    const text = isMutable(file) ? this.copy.read(file) : null;
     if (text === null) return "It is no UTF-8 source file in Python, JavaScript, TypeScript, Go or Rust.";
     const source = await readSource(file, text);
     const target = { file, symbol: symbol && (resolveSymbol(source.symbols, symbol)[0]?.name ?? symbol) };
     if (!source.routines.some(({ name }) => isUnder(target.symbol, name))) return "It has no function to change.";
-    const suite = findSuite(this.lab.site.path, this.lab.files, file, this.options.testCommand);
+    const suite = findSuite(this.copy.site.path, this.copy.files, file, this.options.testCommand);
     if (!suite) return NO_SUITE;
     const outcome = await this.#outcomeFor(suite);
     if (outcome instanceof DreamerUnavailable) return "Its tests cannot be used.";
@@ -133,7 +135,7 @@ export class Experiment {
     );
     if (pending.length > before) outcome.targets.add(printAnchor(target));
     else if (!changes.some((change) => this.#quota.allows(change))) {
-      const isUnseen = !trials.reach.survey.reach[file] && neverRun.length === 0;
+      const isUnseen = !trials.reach.coverage.reach[file] && neverRun.length === 0;
       return isUnseen ? `The tests (${suite.command}) never run it.` : "There is nothing new to try in it.";
     }
     return { target: printAnchor(target), outcome, changes, tries: 0, survivors: 0 };
@@ -182,7 +184,7 @@ export class Experiment {
         confirmed.push(...held);
       } catch (error) {
         if (!(error instanceof DreamerUnavailable)) throw error;
-        // What such tests let through earlier shows nothing either.
+        // The tests are unreliable, so their earlier findings are dropped too.
         this.#outcomes.set(keyOf(trials.suite), error);
       }
     }
@@ -201,12 +203,12 @@ export class Experiment {
     return this.#outcomes.get(key)!;
   }
 
-  async #open(suite: Suite, surveyDeadline: number): Promise<Outcome> {
+  async #open(suite: Suite, coverageDeadline: number): Promise<Outcome> {
     this.job.log(`Running ${suite.command}, to see which tests run which code.`);
-    const reach = new Reach(this.lab, suite, await this.surveyor(this.lab, suite, surveyDeadline));
-    const trials = new Trials(this.lab, suite, reach, this.#deadline);
-    const seconds = reach.survey.durationMs / 1000;
-    await trials.calibrate(await canariesFor(this.lab, reach));
+    const reach = new Reach(this.copy, suite, await this.coverageOf(this.copy, suite, coverageDeadline));
+    const trials = new Trials(this.copy, suite, reach, this.#deadline);
+    const seconds = reach.coverage.durationMs / 1000;
+    await trials.calibrate(await canariesFor(this.copy, reach));
     this.job.log(`The tests pass, in ${seconds.toFixed(1)} s.`);
     if (trials.partial) {
       this.options.warn(
@@ -223,10 +225,10 @@ function keyOf({ language, command }: Suite): string {
 }
 
 /** The aborts of two functions that the tests run, those with few tests first, since they are the quickest to try. */
-async function canariesFor(lab: Lab, reach: Reach): Promise<Mutant[]> {
+async function canariesFor(copy: WorkingCopy, reach: Reach): Promise<Mutant[]> {
   const canaries: Mutant[] = [];
-  for (const file of Object.keys(reach.survey.reach)) {
-    const { routines } = await readSource(file, lab.read(file)!);
+  for (const file of Object.keys(reach.coverage.reach)) {
+    const { routines } = await readSource(file, copy.read(file)!);
     canaries.push(...routines.map(({ abort }) => abort).filter(({ block }) => reach.ran(file, block)));
     if (canaries.length >= 20) break;
   }

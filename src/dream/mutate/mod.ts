@@ -9,16 +9,16 @@ import { isWithin, realPath } from "../machine/paths.ts";
 import { openSandbox } from "../machine/sandbox.ts";
 import type { Dreamer, DreamerOptions } from "../types.ts";
 import { isMutable } from "./dialects.ts";
-import { Experiment, type Surveyor } from "./experiment.ts";
-import { Lab } from "./lab.ts";
+import { type CoverageSource, Experiment } from "./experiment.ts";
+import { WorkingCopy } from "./working_copy.ts";
 import { TooSlow } from "./refusals.ts";
 import { resultOf } from "./report.ts";
-import { takeSurvey, type TestCoverage } from "./coverage.ts";
+import { measureCoverage, type TestCoverage } from "./coverage.ts";
 
-/** A quicker survey is taken anew in each campaign, which also shows that the tests are still green. */
+/** A quicker suite is traced again in each campaign, which also shows that the tests are still green. */
 const WORTH_KEEPING_MS = 20_000;
-/** Changes with what a survey holds, or with which blocks are traced. */
-const SURVEY_VERSION = 1;
+/** Raise it when `TestCoverage` or the choice of traced blocks changes. */
+const COVERAGE_VERSION = 1;
 
 export const accepts = isMutable;
 
@@ -27,17 +27,21 @@ export async function open(options: DreamerOptions): Promise<Dreamer> {
     openSandbox(options.sandbox, options.warn),
     findRepository(options.root),
   ]);
-  const surveyorAt = surveyors(new Cache(options.cache, () => true));
+  const coverageAt = cachedCoverage(new Cache(options.cache, () => true));
   let hasDreamt = false;
   return {
     async dream(job) {
       const { worktree: path, scratch, env, task, signal } = job;
       const tree = { ...linkedWorktrees(repository).find(({ top }) => isWithin(top, path))!, branch: null };
-      const lab = await Lab.open({ path, top: tree.top, checkout: repository.checkout, scratch, env }, sandbox, signal);
+      const copy = await WorkingCopy.open(
+        { path, top: tree.top, checkout: repository.checkout, scratch, env },
+        sandbox,
+        signal,
+      );
       const installed = new Set(await untrackedPaths(tree));
-      const experiment = new Experiment(job, lab, options, surveyorAt(task.base));
+      const experiment = new Experiment(job, copy, options, coverageAt(task.base));
       const outcomes = await experiment.run().catch((error) => {
-        // The end of a campaign that has gone well is no failure.
+        // After a dream has finished, running out of time is the normal end of a campaign.
         throw hasDreamt && error instanceof TooSlow
           ? new TargetSkipped("There was no time left to run the tests.")
           : error;
@@ -50,25 +54,25 @@ export async function open(options: DreamerOptions): Promise<Dreamer> {
         if (!installed.has(dropping) && realPath(join(place, "..")) === join(place, "..")) await removeAll(place);
       }
       await checkOutAll(tree);
-      lab.write(lab.changesFor(outcomes.flatMap(({ confirmed }) => confirmed.flatMap(({ mutants }) => mutants))));
-      return resultOf(outcomes, experiment.skipped, lab, task.base);
+      copy.write(copy.changesFor(outcomes.flatMap(({ confirmed }) => confirmed.flatMap(({ mutants }) => mutants))));
+      return resultOf(outcomes, experiment.skipped, copy, task.base);
     },
   };
 }
 
-/** Surveys a suite once for each commit. */
-function surveyors(cache: Cache): (commit: string) => Surveyor {
+/** Measures a suite's coverage once for each commit. */
+function cachedCoverage(cache: Cache): (commit: string) => CoverageSource {
   const taken = new Map<string, Promise<TestCoverage>>();
-  return (commit) => (lab, suite, deadline) => {
+  return (commit) => (copy, suite, deadline) => {
     const key = `${suite.language} ${suite.command}`;
-    const stamp = `${SURVEY_VERSION} ${commit}`;
+    const stamp = `${COVERAGE_VERSION} ${commit}`;
     const take = async () => {
       const kept = cache.get<TestCoverage>("surveys", key, stamp);
       if (kept) return kept;
-      const survey = await takeSurvey(lab, suite, deadline);
-      return survey.complete && survey.durationMs > WORTH_KEEPING_MS
-        ? cache.set("surveys", key, stamp, survey)
-        : survey;
+      const coverage = await measureCoverage(copy, suite, deadline);
+      return coverage.complete && coverage.durationMs > WORTH_KEEPING_MS
+        ? cache.set("surveys", key, stamp, coverage)
+        : coverage;
     };
     if (!taken.has(stamp + key)) taken.set(stamp + key, take());
     return taken.get(stamp + key)!;

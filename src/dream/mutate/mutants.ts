@@ -39,7 +39,7 @@ const CALL = /^(?:call|call_expression|await|await_expression|try_expression|del
 const UPDATE =
   /^(?:augmented_assignment(?:_expression)?|compound_assignment_expr|update_expression|(?:inc|dec)_statement)$/;
 const ASSIGNMENT = /^assignment(?:_expression|_statement)?$/;
-/** Statements that only tell people something. */
+/** Statements that only log, print or assert. */
 const TELLING =
   /^(?:(?:self|this|\w)\.)?_?(?:console|log|logger|logging|slog|warn|warnings|debug|trace|tracing|print|e?println|fmt\.Fingerprint\w*|\w*assert\w*)\b/i;
 /** Conditions that one machine's tests cannot take both ways, or that nobody tests both ways. */
@@ -190,7 +190,7 @@ function isDroppable(effect: Node): boolean {
   if (UPDATE.test(effect.type)) return true;
   const [left, right] = ["left", "right"].map((field) => effect.childForFieldName(field)?.text);
   if (!ASSIGNMENT.test(effect.type) || !left || !right || left === "_") return false;
-  // That nothing reads back a stored argument is too small a thing to note.
+  // A statement that only stores an argument is not worth a note.
   if (left.replace(/^(?:this|self)\.[_#]?/, "") === right) return false;
   // In Python, a first assignment is also the declaration.
   const reassigns = effect.type !== "assignment" || readsVariable(effect.childForFieldName("right")!, left);

@@ -1,10 +1,11 @@
-/** Says what was seen, and no more. The same finding always gets the same words, so it is never filed twice. */
+/** The words of mutate's notes. The same finding always gets the same words, so it is never filed twice. */
 import type { Anchor } from "../../format/anchor.ts";
 import { shorten } from "../../format/claim.ts";
+import { codeSpan } from "../archive/receipt.ts";
 import { type Mutant, SHIFTED } from "./mutants.ts";
 import type { ParsedSource, Routine } from "./source.ts";
 
-/** One note to be, with the changes that show it. */
+/** A possible note, with the changes that would show it to be true. */
 export interface Finding {
   anchor: Anchor;
   text: string;
@@ -22,7 +23,7 @@ export function isMutationNote(text: string): boolean {
   return /\b[Tt]he tests still pass (?:when|without)\b/.test(text);
 }
 
-/** That no test runs a function, or any function of a type or a file. */
+/** The finding that no test runs a function, or any function of a type or a file. */
 export function neverRun(source: ParsedSource, symbol: string | null, routines: Routine[]): Finding {
   const text = symbol === null
     ? "No test runs any function in this file: the tests still pass when each aborts on entry."
@@ -32,7 +33,7 @@ export function neverRun(source: ParsedSource, symbol: string | null, routines: 
   return { anchor: { file: source.file, symbol }, text, mutants: routines.map(({ abort }) => abort), source, routines };
 }
 
-/** That the tests let one change to a function through. */
+/** The finding that the tests let one change to a function through. */
 export function unchecked(source: ParsedSource, routine: Routine, mutant: Mutant): Finding {
   const text = sentence(mutant, which(mutant, routine));
   return { anchor: { file: source.file, symbol: routine.name }, text, mutants: [mutant], source, routines: [routine] };
@@ -64,9 +65,6 @@ function which(mutant: Mutant, { mutants }: Routine): string {
   return twins.length === 1 ? "" : place < ORDINALS.length ? `the ${ORDINALS[place]} ` : `occurrence ${place + 1} of `;
 }
 
-/** As a Markdown code span on one line, whatever backticks it holds. */
 function code(text: string): string {
-  const line = shorten(text.replace(/\s*\n\s*/g, " ").trim(), QUOTED_CHARACTERS);
-  const fence = "`".repeat(Math.max(0, ...line.match(/`+/g)?.map(({ length }) => length) ?? []) + 1);
-  return fence.length > 1 ? `${fence} ${line} ${fence}` : fence + line + fence;
+  return codeSpan(shorten(text.replace(/\s*\n\s*/g, " ").trim(), QUOTED_CHARACTERS));
 }

@@ -1,7 +1,7 @@
-/** Answers from a survey: what ran, and which tests are nearest to it. */
+/** Looks up in a suite's coverage which code ran, and which tests are nearest to it. */
 import { basename, dirname, relative } from "node:path";
 import { isTestFile, languageOf } from "./dialects.ts";
-import type { Lab } from "./lab.ts";
+import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Suite } from "./suite.ts";
 import type { TestCoverage } from "./coverage.ts";
@@ -19,28 +19,28 @@ export class Reach {
   readonly total: number;
   readonly #testFiles: string[];
 
-  constructor(private readonly lab: Lab, private readonly suite: Suite, readonly survey: TestCoverage) {
-    this.total = new Set(survey.tests.map(fileOf)).size;
-    this.#testFiles = lab.files.filter((file) => isTestFile(file) && languageOf(file) === suite.language);
+  constructor(private readonly copy: WorkingCopy, private readonly suite: Suite, readonly coverage: TestCoverage) {
+    this.total = new Set(coverage.tests.map(fileOf)).size;
+    this.#testFiles = copy.files.filter((file) => isTestFile(file) && languageOf(file) === suite.language);
   }
 
   ran(file: string, block: number): boolean {
-    return this.survey.reach[file]?.[block] !== undefined;
+    return this.coverage.reach[file]?.[block] !== undefined;
   }
 
   /** Whether the trace can be believed when it says that code in this file never runs. */
   sees(file: string): boolean {
-    if (!this.survey.complete) return false;
-    if (this.survey.reach[file]) return true;
+    if (!this.coverage.complete) return false;
+    if (this.coverage.reach[file]) return true;
     // Tests that name a file and never load it run under another command, or load another copy. And a folder of
     // which nothing runs is more likely scripts than untested code.
     return this.#mentioning(stemOf(file)).length === 0 &&
-      Object.keys(this.survey.reach).some((other) => dirname(other) === dirname(file));
+      Object.keys(this.coverage.reach).some((other) => dirname(other) === dirname(file));
   }
 
-  /** Whether the survey could tell every test that runs a mutant. */
+  /** Whether the coverage names every test that runs a mutant. */
   knowsTestsOf({ file, block, outer }: Mutant): boolean {
-    return this.survey.complete && !this.#testsAt(file, outer ?? block).includes("");
+    return this.coverage.complete && !this.#testsAt(file, outer ?? block).includes("");
   }
 
   /** The tests of a mutant in the order to try them: the nearest, then the rest. As a runner takes them. */
@@ -61,7 +61,7 @@ export class Reach {
     return new Set(mutants.flatMap((mutant) => this.#testsOf(mutant)).map(fileOf)).size;
   }
 
-  /** The test files that run a function, given its abort. For one that none runs, those that would most likely come to. */
+  /** The test files that run a function, given its abort. For one that none runs, those most likely to gain a test of it. */
   filesFor({ file, block, symbol }: Mutant): string[] {
     const running = this.#testsAt(file, block).filter(Boolean).map(fileOf)
       .flatMap((test) =>
@@ -72,7 +72,7 @@ export class Reach {
   }
 
   #testsAt(file: string, block: number): string[] {
-    return (this.survey.reach[file]?.[block] ?? []).map((number) => this.survey.tests[number]);
+    return (this.coverage.reach[file]?.[block] ?? []).map((number) => this.coverage.tests[number]);
   }
 
   /** For a branch, the tests that come to its condition. */
@@ -82,7 +82,7 @@ export class Reach {
   }
 
   #guess(file: string, symbol: string): string[] {
-    const own = this.lab.read(file)?.includes("#[cfg(test)]") ? [file] : [];
+    const own = this.copy.read(file)?.includes("#[cfg(test)]") ? [file] : [];
     const named = this.#testFiles.filter((test) => nearness(file, test) >= NAMED_AFTER);
     const others = named.length > 0 ? named : this.#mentioning(symbol.split(".").at(-1)!);
     return [...own, ...byNearness(file, others).slice(0, NEAREST_FILES)];
@@ -90,7 +90,7 @@ export class Reach {
 
   #mentioning(word: string): string[] {
     const pattern = new RegExp(`\\b${RegExp.escape(word)}\\b`);
-    return this.#testFiles.filter((test) => pattern.test(test) || pattern.test(this.lab.read(test) ?? ""));
+    return this.#testFiles.filter((test) => pattern.test(test) || pattern.test(this.copy.read(test) ?? ""));
   }
 
   #forRunner(tests: string[]): string[] {

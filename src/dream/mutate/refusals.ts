@@ -1,27 +1,27 @@
-/** Why a suite can be no ground for any claim. */
+/** The errors for a test suite that mutate cannot use: one that fails, is flaky, is too slow or checks nothing. */
 import { DreamerUnavailable } from "../errors.ts";
 import type { Finished } from "../machine/process.ts";
-import type { Lab } from "./lab.ts";
+import type { WorkingCopy } from "./working_copy.ts";
 
 export class TooSlow extends DreamerUnavailable {}
 
-export function red(lab: Lab, command: string, run: Finished): DreamerUnavailable {
+export function red(copy: WorkingCopy, command: string, run: Finished): DreamerUnavailable {
   return new DreamerUnavailable(
-    `The tests (${command}) fail before any change, in a clean checkout with no network${gist(lab, run)}; ` +
+    `The tests (${command}) fail before any change, in a clean checkout with no network${gist(copy, run)}; ` +
       `mend that and commit, or give --test-command a command that passes.`,
   );
 }
 
-export function redWhenTraced(lab: Lab, command: string, run: Finished): DreamerUnavailable {
+export function redWhenTraced(copy: WorkingCopy, command: string, run: Finished): DreamerUnavailable {
   return new DreamerUnavailable(
-    `The tests (${command}) fail on code that logs what runs${gist(lab, run)}, and there was no time to try them on ` +
+    `The tests (${command}) fail on code that logs what runs${gist(copy, run)}, and there was no time to try them on ` +
       `yours as it is; allow more with --time, or give --test-command a command that only runs tests.`,
   );
 }
 
-export function flaky(lab: Lab, command: string, run: Finished): DreamerUnavailable {
+export function flaky(copy: WorkingCopy, command: string, run: Finished): DreamerUnavailable {
   return new DreamerUnavailable(
-    `The tests (${command}) are flaky: they both pass and fail with no change${gist(lab, run)}; ` +
+    `The tests (${command}) are flaky: they both pass and fail with no change${gist(copy, run)}; ` +
       `mend them, or give --test-command a command that leaves the flaky ones out.`,
   );
 }
@@ -48,7 +48,7 @@ export function neverFail(command: string, symbol: string): DreamerUnavailable {
   );
 }
 
-/** The best sign first: a missing program, a failed test, an error. */
+/** Patterns for the line that explains a failure, the best first: a missing program, a failed test, an error. */
 const TELLING = [
   /^(?:\S*sh|cgo): .*not found/,
   /^(?:FAIL|ERROR\b|not ok|--- FAIL|✖|error\b)|\bFAILED\b/,
@@ -56,8 +56,8 @@ const TELLING = [
 ];
 
 /** The line of the output that best says what failed. */
-function gist(lab: Lab, { output }: Finished): string {
+function gist(copy: WorkingCopy, { output }: Finished): string {
   const lines = output.split("\n").map((line) => line.trim()).filter(Boolean);
   const [line = lines.at(-1)] = TELLING.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
-  return line ? ` (${lab.tidy(line).slice(0, 200)})` : "";
+  return line ? ` (${copy.tidy(line).slice(0, 200)})` : "";
 }

@@ -1,10 +1,11 @@
 /** Runs a receipt of `mutate` again, on other code or other tests. */
 import { parseAnchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
+import type { Replay } from "../evidence/judge.ts";
 import type { Finished } from "../machine/process.ts";
 import type { Sandbox } from "../machine/sandbox.ts";
 import type { Mutation, Receipt } from "../types.ts";
 import { languageOf } from "./dialects.ts";
-import { failedToBuild, Lab, type Site } from "./lab.ts";
+import { failedToBuild, type Site, WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import { lastLines, mutationOf } from "./report.ts";
 import { isUnder, occurrenceOf, type ParsedSource, readSource } from "./source.ts";
@@ -25,23 +26,16 @@ export interface MutationReplayOptions {
   signal?: AbortSignal;
 }
 
-export interface MutationReplay {
-  /** `inapplicable`: the code to change is gone, or no longer builds so. `broken-environment`: the tests show nothing. */
-  outcome: "survives" | "caught" | "inapplicable" | "broken-environment";
-  reason: string;
-  receipt: Receipt;
-}
-
 const SUITE_LIMIT_MS = 30 * 60_000;
 
-/** Whether the tests still let a receipt's mutations through. */
-export async function replayMutations(old: Receipt, options: MutationReplayOptions): Promise<MutationReplay> {
+/** Whether the tests still let a receipt's mutations through. It is `uncertain` where the code is gone or does not build. */
+export async function replayMutations(old: Receipt, options: MutationReplayOptions): Promise<Replay> {
   const { worktree, commit, sandbox, anchor = old.anchor, testCommand, timeoutMs = SUITE_LIMIT_MS, signal } = options;
-  const lab = await Lab.open(worktree, sandbox, signal);
+  const copy = await WorkingCopy.open(worktree, sandbox, signal);
   const { file, symbol: spelled } = parseAnchor(anchor);
   const { problem: _, partial, ...kept } = old;
-  // A test that was added since is in no partial command.
-  const whole = partial && languageOf(file) ? findSuite(worktree.path, lab.files, file, testCommand)?.command : null;
+  // A partial command would miss the tests that were added since.
+  const whole = partial && languageOf(file) ? findSuite(worktree.path, copy.files, file, testCommand)?.command : null;
   let receipt: Receipt = {
     ...kept,
     anchor,
@@ -49,26 +43,26 @@ export async function replayMutations(old: Receipt, options: MutationReplayOptio
     command: whole ?? old.command,
     ...partial && !whole && { partial },
   };
-  const result = (outcome: MutationReplay["outcome"], reason: string, run?: Finished): MutationReplay => {
+  const result = (outcome: Replay["outcome"], reason: string, run?: Finished): Replay => {
     const { exitCode = null, output = "", durationMs = 0 } = run ?? {};
-    const seen = { exitCode, output: lastLines(lab, output), durationMs, sandbox: sandbox.name };
-    const problem = outcome === "survives" ? {} : { problem: reason };
+    const seen = { exitCode, output: lastLines(copy, output), durationMs, sandbox: sandbox.name };
+    const problem = outcome === "holds" ? {} : { problem: reason };
     return { outcome, reason, receipt: { ...receipt, ...seen, ...problem, at: new Date().toISOString() } };
   };
 
-  const text = languageOf(file) && lab.read(file);
-  if (!text) return result("inapplicable", `${file} is no longer a source file that can be changed.`);
+  const text = languageOf(file) && copy.read(file);
+  if (!text) return result("uncertain", `${file} is no longer a source file that can be changed.`);
   const source = await readSource(file, text);
   const symbol = spelled && (resolveSymbol(source.symbols, spelled)[0]?.name ?? spelled);
   const mutants = findAgain(old.mutations ?? [], source, symbol);
   if (!mutants) {
-    return result("inapplicable", `The code that was changed is no longer in ${printAnchor({ file, symbol })}.`);
+    return result("uncertain", `The code that was changed is no longer in ${printAnchor({ file, symbol })}.`);
   }
   receipt = { ...receipt, mutations: mutants.map((mutant) => mutationOf(mutant, source, symbol)) };
 
-  const run = (mutants: Mutant[]) => lab.run(receipt.command, lab.changesFor(mutants), timeoutMs);
+  const run = (mutants: Mutant[]) => copy.run(receipt.command, copy.changesFor(mutants), timeoutMs);
   const changed = await run(mutants);
-  if (changed.exitCode === 0) return result("survives", "The tests still pass with the change.", changed);
+  if (changed.exitCode === 0) return result("holds", "The tests still pass with the change.", changed);
   const clean = await run([]);
   if (clean.exitCode !== 0) {
     return result(
@@ -77,12 +71,12 @@ export async function replayMutations(old: Receipt, options: MutationReplayOptio
       clean,
     );
   }
-  if (changed.timedOut) return result("inapplicable", "The tests no longer finish with the change.", changed);
-  if (failedToBuild(changed)) return result("inapplicable", "The code no longer builds with the change.", changed);
+  if (changed.timedOut) return result("uncertain", "The tests no longer finish with the change.", changed);
+  if (failedToBuild(changed)) return result("uncertain", "The code no longer builds with the change.", changed);
   const again = await run(mutants);
   return again.exitCode === 0
     ? result("broken-environment", "The tests are flaky: they both pass and fail with the change.", changed)
-    : result("caught", "The tests now fail with the change, and pass without it.", again);
+    : result("refuted", "The tests now fail with the change, and pass without it.", again);
 }
 
 /**

@@ -2,7 +2,7 @@
 import { printAnchor } from "../../format/anchor.ts";
 import type { Claim, DreamResult, Mutation } from "../types.ts";
 import type { Outcome } from "./experiment.ts";
-import type { Lab } from "./lab.ts";
+import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import { occurrenceOf, type ParsedSource } from "./source.ts";
 import type { Confirmed, Fate } from "./trials.ts";
@@ -14,15 +14,13 @@ const OUTPUT_LINES = 12;
 export function resultOf(
   outcomes: Outcome[],
   skipped: { target: string; reason: string }[],
-  lab: Lab,
+  copy: WorkingCopy,
   commit: string,
 ): DreamResult {
   const targets = outcomes.flatMap(({ targets }) => [...targets]);
-  const discoveries = outcomes.flatMap((outcome) =>
-    outcome.confirmed.map((each) => claimOf(each, outcome, lab, commit))
-  );
+  const claims = outcomes.flatMap((outcome) => outcome.confirmed.map((each) => claimOf(each, outcome, copy, commit)));
   const more = targets.length > 1 ? ` and ${targets.length - 1} more` : "";
-  const findings = discoveries.map(({ anchor, text }) => `- \`${anchor}\`: ${text}`).join("\n");
+  const findings = claims.map(({ anchor, text }) => `- \`${anchor}\`: ${text}`).join("\n");
   const report = [
     "## Hypothesis",
     "Some of this code can be changed, or made to abort, and no test will fail.",
@@ -38,9 +36,9 @@ export function resultOf(
   ];
   return {
     title: `What the tests miss in ${targets[0]}${more}`,
-    verdict: discoveries.length > 0 ? "useful" : "dead_end",
+    verdict: claims.length > 0 ? "useful" : "dead_end",
     report: `${report.join("\n\n")}\n`,
-    discoveries,
+    discoveries: claims,
     skipped,
   };
 }
@@ -53,7 +51,7 @@ function describe({ trials: { suite, partial }, targets, fates, confirmed }: Out
     `${confirmed.length}.\n\nTargets: ${[...targets].map((target) => `\`${target}\``).join(", ") || "none"}.`;
 }
 
-function claimOf(finding: Confirmed, { trials: { reach } }: Outcome, lab: Lab, commit: string): Claim {
+function claimOf(finding: Confirmed, { trials: { reach } }: Outcome, copy: WorkingCopy, commit: string): Claim {
   const { text, mutants, source, routines, command, run, partial } = finding;
   const anchor = printAnchor(finding.anchor);
   return {
@@ -70,10 +68,10 @@ function claimOf(finding: Confirmed, { trials: { reach } }: Outcome, lab: Lab, c
       on: "base",
       commit,
       exitCode: run.exitCode,
-      output: lastLines(lab, run.output),
+      output: lastLines(copy, run.output),
       durationMs: run.durationMs,
       tripwire: "not-needed",
-      sandbox: lab.sandbox.name,
+      sandbox: copy.sandbox.name,
       agent: "mutate",
       at: new Date().toISOString(),
       mutations: mutants.map((mutant) => mutationOf(mutant, source, finding.anchor.symbol)),
@@ -88,6 +86,6 @@ export function mutationOf(mutant: Mutant, source: ParsedSource, symbol: string 
   return { kind, from, to, occurrence: occurrenceOf(mutant, source, symbol) };
 }
 
-export function lastLines(lab: Lab, output: string): string {
-  return lab.tidy(output.trimEnd().split("\n").slice(-OUTPUT_LINES).join("\n"));
+export function lastLines(copy: WorkingCopy, output: string): string {
+  return copy.tidy(output.trimEnd().split("\n").slice(-OUTPUT_LINES).join("\n"));
 }

@@ -138,7 +138,7 @@ function scriptsIn(path: string): Scripts {
     const scripts = Object.entries(JSON.parse(readIfThere(join(path, "package.json")) ?? "{}").scripts ?? {});
     return Object.fromEntries(scripts.filter(([, script]) => typeof script === "string")) as Scripts;
   } catch {
-    // Not this folder's tests, then; npm itself says what is wrong with the file.
+    // A broken package.json counts as having no scripts. npm reports what is wrong with it.
     return {};
   }
 }

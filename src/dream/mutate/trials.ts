@@ -1,7 +1,7 @@
 /** Runs one suite against mutants: each alone against its own tests, then the survivors together against all. */
 import { basename } from "node:path";
 import type { Finished } from "../machine/process.ts";
-import { failedToBuild, type Lab } from "./lab.ts";
+import { failedToBuild, type WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Finding } from "./notes.ts";
 import type { Reach } from "./reach.ts";
@@ -30,11 +30,11 @@ export class Trials {
   #typeCheckMs: number;
   /** What may be kept back for a batch that fails. */
   readonly #sparableMs: number;
-  /** There is no time to run the whole suite again, so only what the survey showed to matter is run. */
+  /** There is no time to run the whole suite again, so only the tests that reach a change are run. */
   partial = false;
 
   constructor(
-    private readonly lab: Lab,
+    private readonly copy: WorkingCopy,
     readonly suite: Suite,
     readonly reach: Reach,
     private readonly deadline: number,
@@ -45,7 +45,7 @@ export class Trials {
   }
 
   get #suiteMs(): number {
-    return this.reach.survey.durationMs;
+    return this.reach.coverage.durationMs;
   }
 
   get #left(): number {
@@ -129,7 +129,7 @@ export class Trials {
       return findings.filter((finding) => !blamed.flat().includes(finding));
     }
     const clean = await this.#run(typeCheck, []);
-    if (clean.exitCode !== 0 && !clean.timedOut) throw red(this.lab, typeCheck, clean);
+    if (clean.exitCode !== 0 && !clean.timedOut) throw red(this.copy, typeCheck, clean);
     if (findings.length === 1) return [];
     const [first, second] = halves(findings);
     return [...await this.#typeChecked(first), ...await this.#typeChecked(second)];
@@ -148,7 +148,7 @@ export class Trials {
     if (!isSteady) {
       const clean = await this.#run(command, []);
       if (clean.timedOut) return [];
-      if (clean.exitCode !== 0) throw flaky(this.lab, command, clean);
+      if (clean.exitCode !== 0) throw flaky(this.copy, command, clean);
     }
     if (findings.length === 1) return [];
     const [first, second] = halves(findings);
@@ -160,13 +160,13 @@ export class Trials {
     const here = findings.filter(({ anchor: { file } }) =>
       basename(file) === basename(path) && (`/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`))
     );
-    const lineOf = ({ file, at }: Mutant) => this.lab.read(file)!.slice(0, at).split("\n").length;
+    const lineOf = ({ file, at }: Mutant) => this.copy.read(file)!.slice(0, at).split("\n").length;
     const near = here.filter(({ mutants }) => mutants.some((mutant) => lineOf(mutant) === line));
     return near.length > 0 ? near : here;
   }
 
   #run(command: string, mutants: Mutant[], most = Infinity): Promise<Finished> {
-    return this.lab.run(command, this.lab.changesFor(mutants), Math.min(most, this.#left));
+    return this.copy.run(command, this.copy.changesFor(mutants), Math.min(most, this.#left));
   }
 }
 

@@ -37,10 +37,8 @@ export async function backgroundOf(project: Project, task: PlannedTask): Promise
 
 /** Its ancestors, the parent first; then the newest on the same symbol, and on the same file. */
 function relatedDreams({ parent, target }: PlannedTask, dreams: ListedDream[]): ListedDream[] {
-  const byId = new Map(dreams.map((dream) => [dream.id, dream]));
-  const start = byId.get(parent ?? "");
   const inFile = dreams.filter(({ targets }) => targets.some((each) => parseAnchor(each).file === target.file))
     .reverse();
   const onSymbol = inFile.filter(({ targets }) => targets.includes(printAnchor(target)));
-  return [...new Set([...start ? lineageOf(start, byId).reverse() : [], ...onSymbol, ...inFile])];
+  return [...new Set([...lineageOf(parent, dreams).reverse(), ...onSymbol, ...inFile])];
 }

@@ -4,7 +4,7 @@ import type { DreamCategory } from "../../format/vocabulary.ts";
 import type { Attempt, Choice, FileFacts, FunctionFacts, Skipped } from "./types.ts";
 import { explain, isSaturated, rankCategories, rankFiles, rankFunctions, SATURATED_NOTES } from "./weigh.ts";
 
-export interface Grounds {
+export interface PlanInput {
   files: FileFacts[];
   /** Newest first. */
   attempts: Attempt[];
@@ -21,7 +21,7 @@ export interface Chosen {
 }
 
 const TASKS_A_FILE = 2;
-/** One task in so many builds on an earlier dream. */
+/** One task in this many builds on an earlier dream. */
 const CHILD_EVERY = 4;
 const LONGEST_CHAIN = 4;
 /** A larger campaign has covered enough ground to build on its own dreams too. */
@@ -30,8 +30,8 @@ const BROAD_COUNT = 12;
 const SUBSTANTIAL_LINES = 2;
 
 /** Up to `count` tasks. Every file gets one before any gets a second, but for those that build on a dream. */
-export async function chooseTasks(grounds: Grounds, count: number): Promise<Chosen> {
-  const picker = new Picker(grounds);
+export async function chooseTasks(input: PlanInput, count: number): Promise<Chosen> {
+  const picker = new Picker(input);
   const share = Math.floor((count + 1) / CHILD_EVERY);
   const children = picker.childrenOfPastDreams(share);
   const ownChildren = count > BROAD_COUNT ? share - children.length : 0;
@@ -48,9 +48,9 @@ export async function chooseTasks(grounds: Grounds, count: number): Promise<Chos
  * Every file once, the best first, for `mutate`, which finds its own way through a file. Files that it has tried come
  * last, and are not left out: other tests, or more time, may give another answer.
  */
-export async function chooseFiles(grounds: Grounds): Promise<Chosen> {
-  const { aim, category = "investigation" } = grounds;
-  const picker = new Picker(grounds);
+export async function chooseFiles(input: PlanInput): Promise<Chosen> {
+  const { aim, category = "investigation" } = input;
+  const picker = new Picker(input);
   const choices: Choice[] = [];
   const tries = ({ file }: FileFacts) => picker.attemptsIn(file).length;
   for (const facts of picker.ranked.toSorted((a, b) => tries(a) - tries(b))) {
@@ -79,9 +79,9 @@ class Picker {
   readonly ranked: FileFacts[];
   #attempts: Map<string, Attempt[]>;
 
-  constructor(private grounds: Grounds) {
-    this.#attempts = Map.groupBy(grounds.attempts, ({ target }) => target.file);
-    this.ranked = rankFiles(grounds.files, this.#attempts);
+  constructor(private input: PlanInput) {
+    this.#attempts = Map.groupBy(input.attempts, ({ target }) => target.file);
+    this.ranked = rankFiles(input.files, this.#attempts);
   }
 
   /** One more task in each of the best files that have the fewest, and a function of `leastLines`. */
@@ -90,7 +90,7 @@ class Picker {
     for (const facts of this.ranked.toSorted((a, b) => this.#in(a.file).length - this.#in(b.file).length)) {
       if (made.length >= count) break;
       if (!this.#hasRoom(facts.file) || await this.isPassedOver(facts)) continue;
-      const isThin = (await this.grounds.functionsOf(facts.file))?.every(({ lines }) => lines < leastLines);
+      const isThin = (await this.input.functionsOf(facts.file))?.every(({ lines }) => lines < leastLines);
       const choice = !(leastLines > 0 && isThin) && await this.#bestIn(facts);
       if (choice) made.push(this.#take(choice));
     }
@@ -98,7 +98,7 @@ class Picker {
   }
 
   childrenOfPastDreams(count: number): Choice[] {
-    const { attempts, files, aim, category } = this.grounds;
+    const { attempts, files, aim, category } = this.input;
     const made: Choice[] = [];
     const inScope = new Set(files.map(({ file }) => file));
     for (const { id, target, fertile, depth, category: theirs } of attempts) {
@@ -123,8 +123,8 @@ class Picker {
   async isPassedOver(facts: FileFacts): Promise<boolean> {
     const { file, notes } = facts;
     // Outlining is left out where the answer cannot depend on it.
-    if (this.grounds.aim || notes.length < SATURATED_NOTES || !isSaturated(facts, 0)) return false;
-    if (!isSaturated(facts, (await this.grounds.functionsOf(file))?.length ?? 0)) return false;
+    if (this.input.aim || notes.length < SATURATED_NOTES || !isSaturated(facts, 0)) return false;
+    if (!isSaturated(facts, (await this.input.functionsOf(file))?.length ?? 0)) return false;
     this.skipped.set(file, { target: file, reason: "Saturated: it has many notes, and none is in doubt." });
     return true;
   }
@@ -144,7 +144,7 @@ class Picker {
   }
 
   explain(facts: FileFacts, symbol: string | null): string {
-    return `${this.grounds.aim ? "You asked for it. " : ""}${explain(facts, symbol)}`;
+    return `${this.input.aim ? "You asked for it. " : ""}${explain(facts, symbol)}`;
   }
 
   async #bestIn(facts: FileFacts): Promise<Choice | null> {
@@ -160,7 +160,7 @@ class Picker {
   }
 
   async #symbolsIn(facts: FileFacts): Promise<(string | null)[]> {
-    const { aim, functionsOf } = this.grounds;
+    const { aim, functionsOf } = this.input;
     if (aim?.symbol) return [aim.symbol];
     const functions = await functionsOf(facts.file);
     if (functions === null || (aim && functions.length === 0)) return [null];
@@ -168,7 +168,7 @@ class Picker {
   }
 
   #categoryFor(target: Anchor): DreamCategory | undefined {
-    const { category, attempts } = this.grounds;
+    const { category, attempts } = this.input;
     const of = (list: { category: DreamCategory }[]) => list.map((each) => each.category);
     const here = of(this.#in(target.file).filter((choice) => choice.target.symbol === target.symbol));
     const ranked = category ? [category] : rankCategories(printAnchor(target), of(this.taken), of(attempts));

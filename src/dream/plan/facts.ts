@@ -31,13 +31,13 @@ export interface CodeFacts {
   aim: Anchor | null;
 }
 
-export interface SurveyOptions {
+export interface FactsOptions {
   base: string;
   scope?: string;
   accepts?(file: string): boolean;
 }
 
-export async function survey(project: Project, { base, scope = "", accepts }: SurveyOptions): Promise<CodeFacts> {
+export async function gatherFacts(project: Project, { base, scope = "", accepts }: FactsOptions): Promise<CodeFacts> {
   const { shadow } = project;
   const [sizes, commits] = await Promise.all([
     filesAt(shadow.root, base),

@@ -12,7 +12,7 @@ import { traitsOf } from "../dreamers/traits.ts";
 import { chooseChildren, chooseFiles, chooseTasks, type Chosen } from "./choose.ts";
 import { headToDreamOn } from "./head.ts";
 import { attemptsOf, categoryOf, parentNamed } from "./past.ts";
-import { functionsAt, locateAt, survey } from "./facts.ts";
+import { functionsAt, gatherFacts, locateAt } from "./facts.ts";
 import type { Attempt, Choice, Plan, PlannedTask, Skipped } from "./types.ts";
 
 export { backgroundOf } from "./background.ts";
@@ -63,7 +63,7 @@ async function chooseAfresh(
 ): Promise<Chosen> {
   const { count, scope, category, accepts, underWay = [] } = options;
   const [{ files, aim }, past] = await Promise.all([
-    survey(project, { base, scope, accepts }),
+    gatherFacts(project, { base, scope, accepts }),
     // A dream on a whole file says nothing of what one on a function would find, nor the other way round.
     attemptsOf(project, dreams.filter(({ agent }) => traitsOf(agent).takesWholeFiles === (count === "files")), base),
   ]);
@@ -72,8 +72,8 @@ async function chooseAfresh(
   }
   const current = underWay.map((task): Attempt => ({ ...task, verdict: "useful", fertile: false, depth: 0 }));
   const functionsOf = (file: string) => functionsAt(project, base, file);
-  const grounds = { files, aim, category, attempts: [...current, ...past], functionsOf };
-  return await (count === "files" ? chooseFiles(grounds) : chooseTasks(grounds, count));
+  const input = { files, aim, category, attempts: [...current, ...past], functionsOf };
+  return await (count === "files" ? chooseFiles(input) : chooseTasks(input, count));
 }
 
 async function chooseFrom(project: Project, options: PlanOptions, dreams: ListedDream[]): Promise<Chosen> {

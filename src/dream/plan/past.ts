@@ -12,15 +12,14 @@ import type { Attempt } from "./types.ts";
 export const categoryOf = ({ category }: ListedDream) =>
   isOneOf(DREAM_CATEGORIES, category) ? category : "investigation";
 
-/** The dreams' attempts on files that have not changed since, newest first. ShadowFrog's name no commit, and all count. */
+/** The dreams' attempts on files that have not changed since, newest first. ShadowFrog's dreams name no commit, so all of them count. */
 export async function attemptsOf(project: Project, dreams: ListedDream[], head: string): Promise<Attempt[]> {
   const { past, shadow } = project;
-  const byId = new Map(dreams.map((dream) => [dream.id, dream]));
   const parents = new Set(dreams.map(({ parent }) => parent));
   const local = new Set((await dreamBranches(shadow)).filter(({ remote }) => !remote).map(({ id }) => id));
   const attempts = dreams.toReversed().flatMap((dream) => {
     const { id, verdict, base, tip, reconciled } = dream;
-    const depth = lineageOf(dream, byId).length - 1;
+    const depth = lineageOf(id, dreams).length - 1;
     // A branch that someone else pushed is not run unasked before the user has taken it in.
     const fertile = verdict === "useful" && !parents.has(id) && Boolean(tip && base) && (reconciled || local.has(id));
     return dream.targets.map(parseAnchor).map(async (target, index) => {

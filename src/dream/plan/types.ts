@@ -2,7 +2,7 @@ import type { Anchor } from "../../format/anchor.ts";
 import type { DreamCategory, Verdict } from "../../format/vocabulary.ts";
 import type { DreamTask } from "../types.ts";
 
-/** A task before what is known of its target is added. That is read when its turn comes, and so is up to date. */
+/** A task without its background, which is read when the dream starts so that it is up to date. */
 export type PlannedTask = Omit<DreamTask, "known">;
 
 /** A task before it has a name. Its parent is a past dream's id, or an earlier choice of the same plan. */
@@ -54,6 +54,6 @@ export interface Attempt {
   verdict: Verdict;
   /** It has a branch to start from, and an experiment that is worth continuing. */
   fertile: boolean;
-  /** How many dreams it stands on. */
+  /** How many ancestors it has. */
   depth: number;
 }

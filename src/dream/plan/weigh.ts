@@ -1,4 +1,4 @@
-/** How much a file, a function and a category promise. Pure. */
+/** Ranks files, functions and categories as targets for dreams. Pure. */
 import { DREAM_CATEGORIES, type DreamCategory } from "../../format/vocabulary.ts";
 import { plural } from "../../text.ts";
 import type { Attempt, FileFacts, FunctionFacts } from "./types.ts";

@@ -91,7 +91,7 @@ async function baseOf(project: Project, manifest: Manifest, report: string, tip:
   return await mergeBase(project.shadow.root, "HEAD", tip) ?? undefined;
 }
 
-/** Asks for the files that the notes need next, which costs no process of its own. A clone may lack the commit. */
+/** Whether this clone has the commit. It asks for the notes' files, which are needed next anyway, to save a git process. */
 async function hasCode({ past }: Project, commit: string, manifest: Manifest): Promise<boolean> {
   const files = draftsOf(manifest).map(({ anchor }) => parseAnchor(anchor!).file);
   return (await Promise.all(files.map((file) => past.idAt(commit, file)))).some(Boolean);

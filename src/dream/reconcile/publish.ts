@@ -85,7 +85,7 @@ export async function pushDream(
   return { pushed: remote, heldBack };
 }
 
-async function remoteFor({ root }: Shadow, branch: string): Promise<string> {
+export async function remoteFor({ root }: Shadow, branch: string): Promise<string> {
   const remote = await pushRemote(root, branch);
   if (remote) return remote;
   throw new UserError("This repository has no remote to push to; add one, or leave out --push.");

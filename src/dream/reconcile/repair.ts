@@ -42,7 +42,7 @@ function correction(old: DreamRow, row: DreamRow): string | null {
   return wrong.length > 0 ? `Corrected the ${wrong.join(", ")}` : null;
 }
 
-/** The branch and its tip are what reconcile saw, and no artifact knows better. */
+/** The old row's branch and tip are kept, since only reconcile saw them. */
 function rightRow({ shadow }: Project, id: string, old?: DreamRow): DreamRow | null {
   const manifest = shadow.readBytes(artifactPath(id, "manifest.json"));
   const report = decode(shadow.readBytes(artifactPath(id, "report.md")));

@@ -38,7 +38,7 @@ export async function dreamsToHold(project: Project, uncommitted: string[]): Pro
   // The loop also visits what it adds.
   for (const cause of held) {
     for (const id of fresh.difference(held)) {
-      const isChild = lineageOf(dreams.get(id)!, dreams).some((dream) => dream.id === cause);
+      const isChild = lineageOf(id, [...dreams.values()]).some((dream) => dream.id === cause);
       if (isChild || !claims.get(id)!.isDisjointFrom(claims.get(cause)!)) held.add(id);
     }
   }
@@ -86,7 +86,7 @@ export async function withhold(
   await refreshDerived(tx, { type: "dream" });
 }
 
-/** A heading or a file that is there only for a withheld note would tell where to look. */
+/** A heading or a file that is there only for a withheld note would give away where the hole is. */
 function dropEmptyHeadings(tx: Transaction, path: string, committed: string | null): void {
   let text = tx.read(path)!;
   const { notes, pointsTo } = parseNotes(path, text);

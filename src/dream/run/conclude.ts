@@ -13,10 +13,10 @@ import { writeDream } from "../archive/write.ts";
 import type { DreamSummary, Learned } from "../campaign/state.ts";
 import type { PlannedTask } from "../plan/types.ts";
 import type { DreamResult, Spend } from "../types.ts";
-import type { Bed } from "./bed.ts";
-import { type Hearing, judgeClaims, type Judged } from "./evidence.ts";
+import type { DreamCheckout } from "./checkout.ts";
+import { judgeClaims, type Judged, type ProbeSetup } from "./evidence.ts";
 
-export interface Conclusion extends Bed, Pick<Hearing, "judge" | "agent" | "signal"> {
+export interface Conclusion extends DreamCheckout, Pick<ProbeSetup, "judge" | "agent" | "signal"> {
   task: PlannedTask;
   targets?: string[];
   spend?: Spend;
@@ -59,13 +59,10 @@ export function learnedFrom({ discoveries }: Manifest, judged: Judged[] = []): L
   });
 }
 
-/** A known claim that evidence settles anew counts as new. */
+/** A known claim counts as new if its evidence gives it another status. */
 async function addsNote(project: Project, parentId: string, claims: Judged[]): Promise<boolean> {
-  const dreams = new Map((await listDreams(project)).map((dream) => [dream.id, dream]));
-  const parent = dreams.get(parentId);
-  const manifests = await Promise.all(
-    (parent ? lineageOf(parent, dreams) : []).map((each) => readManifest(project, each)),
-  );
+  const lineage = lineageOf(parentId, await listDreams(project));
+  const manifests = await Promise.all(lineage.map((each) => readManifest(project, each)));
   const inherited = manifests.flatMap((manifest) => manifest?.discoveries ?? []);
   return claims.some(({ anchor, text, status }) => {
     const known = [...inherited, ...storedAbout(project, parseAnchor(anchor).file)];

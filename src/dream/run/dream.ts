@@ -4,11 +4,11 @@ import { printAnchor } from "../../format/anchor.ts";
 import { addSpend, type DreamEnding, type DreamSummary, NO_SPEND, runningDream } from "../campaign/state.ts";
 import { DreamerUnavailable, TargetSkipped } from "../errors.ts";
 import type { Dreamer, DreamJob, DreamResult, DreamTask, Spend } from "../types.ts";
-import { type Bed, dropBranch, makeBed, type Origin } from "./bed.ts";
+import { checkOutDream, type DreamCheckout, dropBranch, type Origin } from "./checkout.ts";
 import { conclude } from "./conclude.ts";
-import { type Hearing, runProbe } from "./evidence.ts";
+import { type ProbeSetup, runProbe } from "./evidence.ts";
 import { validateResult } from "./validate.ts";
-import type { Workshop } from "./workshop.ts";
+import type { DreamResources } from "./resources.ts";
 
 /** Plain data, which can travel to another machine. */
 export interface DreamOrder extends Origin {
@@ -24,19 +24,19 @@ export interface Watch extends Partial<Pick<DreamJob, "log" | "spend" | "nextTar
   overBudget?: AbortSignal;
 }
 
-/** For a dreamer to end its processes, and to hand in a result that it has ready. */
+/** How long a stopped dreamer gets to end its processes, and to hand in a result that it has ready. */
 const PARTING_MS = 10_000;
 /** Probes get this long even where the dreamer has used up its time. */
 const JUDGING_MS = 30_000;
 
 /** It does not reject: a failure is an outcome. No worktree is left, and a branch only where the dream finished. */
 export async function runDream(
-  workshop: Workshop,
+  resources: DreamResources,
   dreamer: Dreamer,
   order: DreamOrder,
   watch: Watch = {},
 ): Promise<DreamEnding> {
-  const { project } = workshop;
+  const { project } = resources;
   const { task } = order;
   const began = Date.now();
   const deadline = began + order.timeMs;
@@ -47,23 +47,25 @@ export async function runDream(
   const summary = (fields: Partial<DreamSummary>): DreamSummary => (
     { ...runningDream(task, order), spend: tally.spend, durationMs: Date.now() - began, ...fields }
   );
-  let bed: Bed | undefined;
+  let checkout: DreamCheckout | undefined;
   let answered = false;
   try {
-    using borrowed = workshop.borrowJudge();
-    bed = await makeBed(workshop, task, order, { signal });
-    const hearing = { ...bed, judge: borrowed.judge, base: task.base, agent: workshop.settings.agent };
-    const job = jobFor(workshop, { ...hearing, signal }, { task, deadline, watch, tally });
+    using borrowed = resources.borrowJudge();
+    checkout = await checkOutDream(resources, task, order, { signal });
+    const probeSetup = { ...checkout, judge: borrowed.judge, base: task.base, agent: resources.settings.agent };
+    const job = jobFor(resources, { ...probeSetup, signal }, { task, deadline, watch, tally });
     const result = await withinPatience(dreamer.dream(job), signal);
     answered = true;
     const judging = AbortSignal.timeout(Math.max(JUDGING_MS, deadline - Date.now()));
     const signals = { signal: AbortSignal.any(cancelled ? [judging, cancelled] : [judging]), cancelled };
-    const dream = summary(await conclude(project, { ...hearing, ...tally, ...signals, task }, result));
-    await bed.worktree.remove().catch((error) => project.warn(`A worktree could not be removed: ${messageOf(error)}`));
+    const dream = summary(await conclude(project, { ...probeSetup, ...tally, ...signals, task }, result));
+    await checkout.worktree.remove().catch((error) =>
+      project.warn(`A worktree could not be removed: ${messageOf(error)}`)
+    );
     return { dream, passedOver: result.skipped };
   } catch (error) {
-    await bed?.worktree.remove().catch(() => {});
-    if (bed) await dropBranch(project, bed.worktree.branch!).catch(() => {});
+    await checkout?.worktree.remove().catch(() => {});
+    if (checkout) await dropBranch(project, checkout.worktree.branch!).catch(() => {});
     const ended = (outcome: DreamSummary["outcome"], problem: string) => summary({ outcome, problem, branch: null });
     if (cancelled?.aborted) return { dream: ended("cancelled", "It was cancelled.") };
     if (!answered && overBudget?.aborted) return { dream: ended("timeout", "The token limit was reached.") };
@@ -79,11 +81,11 @@ interface Tally {
 }
 
 function jobFor(
-  { project }: Workshop,
-  hearing: Hearing & { signal: AbortSignal },
+  { project }: DreamResources,
+  probeSetup: ProbeSetup & { signal: AbortSignal },
   { task, deadline, watch, tally }: { task: DreamTask; deadline: number; watch: Watch; tally: Tally },
 ): DreamJob {
-  const { worktree, signal, base } = hearing;
+  const { worktree, signal, base } = probeSetup;
   let wasSentBack = false;
   return {
     task,
@@ -102,7 +104,7 @@ function jobFor(
       if (next) tally.targets.push(printAnchor(next.target));
       return next;
     },
-    tryProbe: (anchor, probe) => runProbe(hearing, anchor, probe),
+    tryProbe: (anchor, probe) => runProbe(probeSetup, anchor, probe),
     async validate(raw) {
       // A probe's missing file is worth one reminder, but not the whole dream.
       const checked = await validateResult(raw, { project, base, worktree: wasSentBack ? undefined : worktree.path });

@@ -1,10 +1,10 @@
-/** Has a dream's probes run. The author of a claim is never its judge. */
+/** Gives a dream's probes to the judge, whose result decides each claim's status. */
 import { messageOf, UserError } from "../../errors.ts";
 import { type Judge, readProbeFiles } from "../evidence/judge.ts";
 import type { Worktree } from "../machine/worktree.ts";
 import type { Claim, Probe, Receipt } from "../types.ts";
 
-export interface Hearing {
+export interface ProbeSetup {
   judge: Judge;
   worktree: Worktree;
   base: string;
@@ -18,7 +18,7 @@ export interface Judged extends Claim {
 }
 
 export async function runProbe(
-  { judge, worktree, base, agent, signal }: Hearing,
+  { judge, worktree, base, agent, signal }: ProbeSetup,
   anchor: string,
   probe: Probe,
 ): Promise<{ holds: boolean; receipt: Receipt }> {
@@ -28,13 +28,13 @@ export async function runProbe(
 }
 
 /** Once the signal is aborted, the claims that are left stay `uncertain`. */
-export async function judgeClaims(hearing: Hearing, claims: Claim[]): Promise<Judged[]> {
+export async function judgeClaims(probeSetup: ProbeSetup, claims: Claim[]): Promise<Judged[]> {
   const judged: Judged[] = [];
-  for (const claim of claims) judged.push(await judgeClaim(hearing, claim));
+  for (const claim of claims) judged.push(await judgeClaim(probeSetup, claim));
   return judged;
 }
 
-async function judgeClaim(hearing: Hearing, claim: Claim): Promise<Judged> {
+async function judgeClaim(probeSetup: ProbeSetup, claim: Claim): Promise<Judged> {
   const unproven = (problem: string, receipt?: Receipt): Judged => ({
     ...claim,
     status: "uncertain",
@@ -44,11 +44,11 @@ async function judgeClaim(hearing: Hearing, claim: Claim): Promise<Judged> {
   if (claim.receipt) return claim;
   if (!claim.probe) return unproven("It came with no probe.");
   try {
-    const { holds, receipt } = await runProbe(hearing, claim.anchor, claim.probe);
+    const { holds, receipt } = await runProbe(probeSetup, claim.anchor, claim.probe);
     if (holds) return { ...claim, receipt };
-    if (!hearing.signal?.aborted) return unproven(receipt.problem ?? "Its probe does not hold.", receipt);
+    if (!probeSetup.signal?.aborted) return unproven(receipt.problem ?? "Its probe does not hold.", receipt);
   } catch (error) {
-    if (!hearing.signal?.aborted) {
+    if (!probeSetup.signal?.aborted) {
       return error instanceof UserError ? unproven(messageOf(error)) : Promise.reject(error);
     }
   }

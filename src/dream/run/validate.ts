@@ -1,16 +1,14 @@
-/** Checks an agent's result before it is judged. Each problem is a sentence for the agent to act on. */
+/** Checks an agent's result before it is judged. */
 import { UserError } from "../../errors.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import type { Project } from "../../notes/project.ts";
 import { readProbeFiles } from "../evidence/judge.ts";
 import { locateAt } from "../plan/facts.ts";
-import { resultSchema } from "../result.ts";
-import type { Claim, DreamResult } from "../types.ts";
+import { checkShape, resultSchema } from "../result.ts";
+import type { Checked, Claim, DreamResult } from "../types.ts";
 
 /** Each claim costs several runs of its probe. */
 const MOST_CLAIMS = 100;
-
-export type Validated = { result: DreamResult } | { problems: string[] };
 
 export interface Against {
   project: Project;
@@ -21,16 +19,18 @@ export interface Against {
 }
 
 /** In a result that passes, every anchor has its full name. */
-export async function validateResult(raw: unknown, { project, base, worktree }: Against): Promise<Validated> {
-  const { data, error } = resultSchema.safeParse(raw);
-  if (!data) {
-    return { problems: error.issues.map(({ path, message }) => `${path.join(".") || "The result"}: ${message}.`) };
-  }
+export async function validateResult(
+  raw: unknown,
+  { project, base, worktree }: Against,
+): Promise<Checked<DreamResult>> {
+  const shaped = checkShape(resultSchema, raw, "The result");
+  if ("problems" in shaped) return shaped;
+  const data = shaped.result;
   if (data.discoveries.length > MOST_CLAIMS) {
     return { problems: [`discoveries: there are ${data.discoveries.length}; keep the best ${MOST_CLAIMS} at most.`] };
   }
   const problems: string[] = [];
-  const discoveries: Claim[] = [];
+  const claims: Claim[] = [];
   for (const [index, claim] of data.discoveries.entries()) {
     const check = async <T>(field: string, work: () => T | Promise<T>): Promise<T | null> => {
       try {
@@ -47,9 +47,9 @@ export async function validateResult(raw: unknown, { project, base, worktree }: 
       alsoInvolves.push(await check("alsoInvolves", () => userAnchor(project, base, other)) ?? other);
     }
     if (worktree && claim.probe) await check("probe.files", () => readProbeFiles(worktree, claim.probe!));
-    discoveries.push({ ...claim, anchor: anchor ?? claim.anchor, alsoInvolves });
+    claims.push({ ...claim, anchor: anchor ?? claim.anchor, alsoInvolves });
   }
-  return problems.length > 0 ? { problems } : { result: { ...data, discoveries } };
+  return problems.length > 0 ? { problems } : { result: { ...data, discoveries: claims } };
 }
 
 export async function userAnchor(project: Project, base: string, anchor: string): Promise<string> {

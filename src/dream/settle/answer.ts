@@ -6,8 +6,8 @@ import type { Note } from "../../notes/freshness/assess.ts";
 import type { Pair } from "../../upkeep/meditate/mod.ts";
 import { isProtected, trustOf } from "../../notes/rank.ts";
 import { placesOf } from "../../notes/stored.ts";
-import type { Checked } from "../agents/types.ts";
-import { probeSchema } from "../result.ts";
+import type { Checked } from "../types.ts";
+import { checkShape, probeSchema } from "../result.ts";
 
 export const answerSchema = z.object({
   merges: z.array(z.object({ keep: z.string(), drop: z.string() })).default([])
@@ -45,10 +45,9 @@ export async function promptFor(pairs: Pair<Note>[]): Promise<string> {
 }
 
 export function checkAnswer(pairs: Pair<Note>[], raw: unknown): Checked<Answer> {
-  const { data, error } = answerSchema.safeParse(raw);
-  if (error) {
-    return { problems: error.issues.map(({ path, message }) => `${path.join(".") || "The answer"}: ${message}.`) };
-  }
+  const shaped = checkShape(answerSchema, raw);
+  if ("problems" in shaped) return shaped;
+  const data = shaped.result;
   const notes = new Map(pairs.flatMap((pair) => pair.notes).map((note) => [note.id, note]));
   const problems: string[] = [];
   for (const { keep, drop } of data.merges) {

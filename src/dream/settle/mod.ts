@@ -11,13 +11,14 @@ import { placesOf } from "../../notes/stored.ts";
 import { AGENT_NAMES, askAgent } from "../agents/mod.ts";
 import { branchOf, namespaceOf, writeDream } from "../archive/mod.ts";
 import { parseDuration, settingsFor } from "../campaign/request.ts";
+import { addSpend } from "../campaign/state.ts";
 import { Judge } from "../evidence/judge.ts";
 import { openSandbox } from "../machine/sandbox.ts";
 import { openWorktree, sweepWorktrees } from "../machine/worktree.ts";
 import { headToDreamOn } from "../plan/head.ts";
 import { reconcile } from "../reconcile/mod.ts";
-import { dropBranch } from "../run/bed.ts";
-import { type Hearing, judgeClaims, type Judged, runProbe } from "../run/evidence.ts";
+import { dropBranch } from "../run/checkout.ts";
+import { judgeClaims, type Judged, type ProbeSetup, runProbe } from "../run/evidence.ts";
 import type { Claim, Spend } from "../types.ts";
 import { anchorOf, type Answer, answerSchema, checkAnswer, promptFor, taskFor } from "./answer.ts";
 
@@ -63,11 +64,14 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
   const notes = new Map(pairs.flatMap((pair) => pair.notes).map((note) => [note.id, note]));
   await using judge = new Judge({ root, sandbox, setupCommand });
   const worktree = await openWorktree({ root, commit: base, name: id, branch, setupCommand, sandbox, signal });
-  const hearing = { judge, worktree, base, agent, signal };
+  const probeSetup = { judge, worktree, base, agent, signal };
   let answer: Answer;
   try {
-    answer = await ask(project, hearing, pairs, spend);
-    const judged = await judgeClaims(hearing, answer.rulings.map((ruling) => claimFor(notes.get(ruling.id)!, ruling)));
+    answer = await ask(project, probeSetup, pairs, spend);
+    const judged = await judgeClaims(
+      probeSetup,
+      answer.rulings.map((ruling) => claimFor(notes.get(ruling.id)!, ruling)),
+    );
     settlement.rulings = answer.rulings.map(({ id, holds }, at) => ({
       id,
       holds,
@@ -75,7 +79,7 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
     }));
     signal?.throwIfAborted();
     const proven = judged.filter(({ problem }) => !problem);
-    if (proven.length > 0 && !dryRun) settlement.dream = await file(project, hearing, id, proven, spend);
+    if (proven.length > 0 && !dryRun) settlement.dream = await file(project, probeSetup, id, proven, spend);
   } finally {
     await worktree.remove();
     if (!settlement.dream) await dropBranch(project, branch);
@@ -90,10 +94,10 @@ export async function settle(project: Project, all: Pair<Note>[], options: Settl
   return settlement;
 }
 
-async function ask(project: Project, hearing: Hearing, pairs: Pair<Note>[], spend: Spend): Promise<Answer> {
-  const { agent, worktree } = hearing;
+async function ask(project: Project, probeSetup: ProbeSetup, pairs: Pair<Note>[], spend: Spend): Promise<Answer> {
+  const { agent, worktree } = probeSetup;
   const stop = new AbortController();
-  const signal = AbortSignal.any([stop.signal, ...hearing.signal ? [hearing.signal] : []]);
+  const signal = AbortSignal.any([stop.signal, ...probeSetup.signal ? [probeSetup.signal] : []]);
   const { agentCommand, sandbox, dreamTime = "10m", maxTokens = Infinity } = settingsFor(project, { agent });
   const overLimit = (key: string) => stop.abort(new UserError(`The agent reached dream.${key}; raise that setting.`));
   const timer = setTimeout(() => overLimit("dreamTime"), parseDuration("dream.dreamTime", dreamTime));
@@ -103,14 +107,13 @@ async function ask(project: Project, hearing: Hearing, pairs: Pair<Note>[], spen
       task: taskFor(pairs),
       schema: answerSchema,
       validate: (raw) => Promise.resolve(checkAnswer(pairs, raw)),
-      tryProbe: (anchor, probe) => runProbe({ ...hearing, signal }, anchor, probe),
+      tryProbe: (anchor, probe) => runProbe({ ...probeSetup, signal }, anchor, probe),
       worktree: worktree.path,
       scratch: worktree.scratch,
       env: worktree.env,
       signal,
-      spend({ tokens, costUsd }) {
-        spend.tokens += tokens;
-        if (costUsd !== null) spend.costUsd = (spend.costUsd ?? 0) + costUsd;
+      spend(more) {
+        Object.assign(spend, addSpend(spend, more));
         if (spend.tokens >= maxTokens) overLimit("maxTokens");
       },
     });
@@ -129,14 +132,14 @@ function claimFor(note: Note, { holds, probe }: Answer["rulings"][number]): Clai
 }
 
 /** Rulings are filed as a dream, so that their receipts are archived and can be replayed like any other. */
-async function file(project: Project, hearing: Hearing, id: string, discoveries: Judged[], spend: Spend) {
-  const { worktree, base, agent } = hearing;
+async function file(project: Project, probeSetup: ProbeSetup, id: string, claims: Judged[], spend: Spend) {
+  const { worktree, base, agent } = probeSetup;
   const reason = "`shadow-ls meditate` found notes that disagree.";
   const report = "An agent wrote a probe for each of these notes, to show it true or false.";
   await writeDream(project, {
-    task: { id, category: "investigation", target: parseAnchor(discoveries[0].anchor), reason, parent: null, base },
-    targets: [...new Set(discoveries.map(({ anchor }) => anchor))],
-    result: { title: "Notes that disagree, settled by probe", verdict: "useful", report, discoveries },
+    task: { id, category: "investigation", target: parseAnchor(claims[0].anchor), reason, parent: null, base },
+    targets: [...new Set(claims.map(({ anchor }) => anchor))],
+    result: { title: "Notes that disagree, settled by probe", verdict: "useful", report, discoveries: claims },
     parentBranch: await currentBranch(project.shadow.root) ?? base,
     start: base,
     worktree,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DreamerUnavailable, TargetSkipped } from "../../../src/dream/errors.ts";
 import { Repo } from "../../support/repo.ts";
-import { dream, keepSurvey, replay } from "./harness.ts";
+import { dream, keepCoverage, replay } from "./harness.ts";
 import { JAVASCRIPT, notesFor } from "./projects.ts";
 
 const KILN = "src/kiln.js";
@@ -40,10 +40,10 @@ Deno.test("a receipt survives a formatter, is caught by a new test, and stops ap
   const outcomes = async (some) => (repo.commit(), (await replay(repo, some)).map(({ outcome }) => outcome));
 
   repo.edit(KILN, "heat > 900", "heat>900");
-  assert.deepEqual(await outcomes(receipts), ["survives", "survives", "survives", "survives"]);
+  assert.deepEqual(await outcomes(receipts), ["holds", "holds", "holds", "holds"]);
   repo.edit(KILN, "kiln.firings += 1;", "// kiln.firings += 1;");
   repo.edit(TEST, "isHot(50));", "isHot(50) && !fire({}, 900));\nassert.throws(() => load(0));");
-  assert.deepEqual(await outcomes(receipts), ["caught", "inapplicable", "caught", "survives"]);
+  assert.deepEqual(await outcomes(receipts), ["refuted", "uncertain", "refuted", "holds"]);
   repo.edit(TEST, "isHot(50)", "false");
   assert.deepEqual(await outcomes(receipts.slice(0, 1)), ["broken-environment"]);
 });
@@ -139,7 +139,7 @@ Deno.test("with no test command, or tests that outlast the dream, the cure is na
 
 Deno.test("with a suite too slow to repeat, an untaken branch is confirmed by the tests that come to it", async () => {
   using repo = Repo.create(JAVASCRIPT);
-  await keepSurvey(repo, KILN, 3_000_000);
+  await keepCoverage(repo, KILN, 3_000_000);
   const { lines, discoveries: [{ receipt }], warnings } = await dream(repo, [KILN]);
   assert.deepEqual(lines, [
     `${KILN}::load: No test takes the branch for \`pots === 0\`: the tests still pass when it aborts.`,
@@ -152,7 +152,7 @@ Deno.test("a dream that had no time to try anything is no dead end", async () =>
   const scripts = { test: "tsc --noEmit && node --test" };
   using repo = Repo.create({ ...JAVASCRIPT, "package.json": JSON.stringify({ type: "module", scripts }) });
   // The type check is then expected to take 500 s of the dream's 600.
-  await keepSurvey(repo, KILN, 1_670_000);
+  await keepCoverage(repo, KILN, 1_670_000);
   await refuses(dream(repo, [`${KILN}::fire`]), /leaves no time.*--time/);
 });
 

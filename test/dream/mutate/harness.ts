@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { openSandbox } from "../../../src/dream/machine/sandbox.ts";
 import { openWorktree } from "../../../src/dream/machine/worktree.ts";
-import { Lab } from "../../../src/dream/mutate/lab.ts";
+import { WorkingCopy } from "../../../src/dream/mutate/working_copy.ts";
 import { open } from "../../../src/dream/mutate/mod.ts";
 import { replayMutations } from "../../../src/dream/mutate/replay.ts";
 import { findSuite } from "../../../src/dream/mutate/suite.ts";
-import { takeSurvey } from "../../../src/dream/mutate/coverage.ts";
+import { measureCoverage } from "../../../src/dream/mutate/coverage.ts";
 import { parseAnchor } from "../../../src/format/anchor.ts";
 import { Cache } from "../../../src/store/cache.ts";
 
@@ -53,14 +53,14 @@ export function dream(
   });
 }
 
-/** Leaves a real survey of a file's tests for the next dream, which says that they took `durationMs`. */
-export function keepSurvey(repo, file, durationMs) {
+/** Leaves the real coverage of a file's tests for the next dream, which says that they took `durationMs`. */
+export function keepCoverage(repo, file, durationMs) {
   return inWorktree(repo, async (worktree) => {
-    const lab = await Lab.open(worktree, sandbox);
-    const suite = findSuite(worktree.path, lab.files, file);
-    const survey = { ...await takeSurvey(lab, suite, Date.now() + 600_000), durationMs };
+    const copy = await WorkingCopy.open(worktree, sandbox);
+    const suite = findSuite(worktree.path, copy.files, file);
+    const coverage = { ...await measureCoverage(copy, suite, Date.now() + 600_000), durationMs };
     new Cache(join(repo.base, "cache"), () => true)
-      .set("surveys", `${suite.language} ${suite.command}`, `1 ${repo.git("rev-parse", "HEAD")}`, survey);
+      .set("surveys", `${suite.language} ${suite.command}`, `1 ${repo.git("rev-parse", "HEAD")}`, coverage);
   });
 }
 

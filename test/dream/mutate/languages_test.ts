@@ -9,7 +9,7 @@ async function assertAbortIsCaught(repo, { discoveries }, edit) {
   repo.edit(...edit);
   repo.commit();
   const [{ outcome }] = await replay(repo, [discoveries.find(({ anchor }) => anchor.endsWith("::load")).receipt]);
-  assert.equal(outcome, "caught");
+  assert.equal(outcome, "refuted");
 }
 
 testWith(["pytest"], "Python with pytest, in a file with a BOM and CRLF", async () => {

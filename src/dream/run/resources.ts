@@ -4,13 +4,13 @@ import type { Settings } from "../../store/settings.ts";
 import { Judge } from "../evidence/judge.ts";
 import { openSandbox, type Sandbox } from "../machine/sandbox.ts";
 
-export class Workshop {
+export class DreamResources {
   #idle: Judge[] = [];
 
   private constructor(readonly project: Project, readonly settings: Settings["dream"], readonly sandbox: Sandbox) {}
 
-  static async open(project: Project, settings: Settings["dream"]): Promise<Workshop> {
-    return new Workshop(project, settings, await openSandbox(settings.sandbox, project.warn));
+  static async open(project: Project, settings: Settings["dream"]): Promise<DreamResources> {
+    return new DreamResources(project, settings, await openSandbox(settings.sandbox, project.warn));
   }
 
   /** A judge for one dream. Its checkout then goes to the next dream, since making one is the slow part. */

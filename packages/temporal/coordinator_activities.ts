@@ -19,7 +19,7 @@ const FETCH_ATTEMPTS = 3;
 
 const isOnRemote = ({ outcome, heldIn }: DreamSummary): boolean => outcome === "finished" && !heldIn;
 
-export class Desk {
+export class Coordinator {
   constructor(private project: Project, private remote: Remote, private journal: Journal) {}
 
   readonly activities: DeskActivities = {
@@ -33,7 +33,7 @@ export class Desk {
     record: (terms, reports) => this.#quietly(() => this.#record(terms, reports)),
   };
 
-  /** A failure is told to the user, and not to the history. */
+  /** Writes a failure to the journal, and keeps its text out of Temporal's history. */
   async #quietly<T>(work: () => Promise<T>): Promise<T> {
     using _ = keepBeating();
     try {

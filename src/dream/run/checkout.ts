@@ -1,4 +1,4 @@
-/** A dream's place, from its worktree to its branch. */
+/** Makes a dream's worktree and branch, and drops the branch of a dream that failed. */
 import { deleteBranch } from "../../git/refs.ts";
 import { resolveCommit } from "../../git/run.ts";
 import type { Project } from "../../notes/project.ts";
@@ -7,12 +7,12 @@ import { branchOf } from "../archive/namespace.ts";
 import { openWorktree, type Worktree } from "../machine/worktree.ts";
 import { parentNamed } from "../plan/past.ts";
 import type { Plan, PlannedTask } from "../plan/types.ts";
-import type { Workshop } from "./workshop.ts";
+import type { DreamResources } from "./resources.ts";
 
-/** Where a campaign's dreams come from. */
+/** The namespace of a campaign's branches, and the user's branch. */
 export type Origin = Pick<Plan, "namespace" | "branch">;
 
-export interface Bed {
+export interface DreamCheckout {
   worktree: Worktree;
   /** The commit that the branch was made at: the user's, or the parent's tip. */
   start: string;
@@ -20,12 +20,12 @@ export interface Bed {
   parentBranch: string;
 }
 
-export async function makeBed(
-  { project, sandbox, settings: { setupCommand } }: Workshop,
+export async function checkOutDream(
+  { project, sandbox, settings: { setupCommand } }: DreamResources,
   { id, parent: parentId, base }: PlannedTask,
   { namespace, branch }: Origin,
   options: { signal?: AbortSignal; keep?: boolean },
-): Promise<Bed> {
+): Promise<DreamCheckout> {
   const parent = parentId === null ? null : await parentNamed(project, await listDreams(project), parentId);
   const start = parent?.tip ?? base;
   const place = { root: project.shadow.root, name: id, namespace };

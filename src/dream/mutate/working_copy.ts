@@ -24,7 +24,7 @@ export type Changes = Map<string, string>;
 const BUILD_ERROR =
   /\bTS\d{4,5}(?::| \[ERROR\])|\[build failed\]|^error: could not compile|^\W*(?:Syntax|Indentation)Error\b/m;
 
-export class Lab {
+export class WorkingCopy {
   readonly #texts = new Map<string, string | null>();
   /** The time that each Python file was last given. */
   readonly #seconds = new Map<string, number>();
@@ -37,10 +37,10 @@ export class Lab {
     private readonly signal?: AbortSignal,
   ) {}
 
-  static async open(site: Site, sandbox: Sandbox, signal?: AbortSignal): Promise<Lab> {
-    const lab = new Lab(site, sandbox, await trackedFiles(site.path), signal);
-    mkdirSync(lab.logs, { recursive: true });
-    return lab;
+  static async open(site: Site, sandbox: Sandbox, signal?: AbortSignal): Promise<WorkingCopy> {
+    const copy = new WorkingCopy(site, sandbox, await trackedFiles(site.path), signal);
+    mkdirSync(copy.logs, { recursive: true });
+    return copy;
   }
 
   /** A file as it was before any change. Null for one that could not be written back: a link, or not UTF-8. */
