@@ -1,4 +1,6 @@
 /** Where things are in `.shadow/`. A "shadow path" is relative to that folder, and a "file" to the folder that holds it. */
+export { languageOf } from "../languages.ts";
+
 export const SHADOW_FOLDER = ".shadow";
 export const PREFERENCES_PATH = "_prefs.md";
 export const INDEX_PATH = "_index.md";
@@ -43,37 +45,4 @@ export function ledgerPathOf(path: string): string {
 /** Whether a relative path stays below its folder, out of git's own files, and can be written in an anchor. */
 export function isSafePath(path: string): boolean {
   return !/[\p{Cc}\u2028\u2029\\`]|^[a-z]:|::|(?:^|\/)(?:\.{0,2}|\.git)(?:\/|$)/iu.test(path);
-}
-
-const LANGUAGES: Record<string, string> = {
-  "Python": "py pyi",
-  "JavaScript": "js jsx mjs cjs",
-  "TypeScript": "ts tsx mts cts",
-  "Java": "java",
-  "Kotlin": "kt kts",
-  "Scala": "scala",
-  "Go": "go",
-  "Rust": "rs",
-  "Ruby": "rb Rakefile Gemfile",
-  "C": "c h",
-  "C++": "cpp hpp cc hh cxx hxx",
-  "C#": "cs",
-  "PHP": "php",
-  "Shell": "sh bash zsh",
-  "Lua": "lua",
-  "Swift": "swift",
-  "YAML": "yaml yml",
-  "TOML": "toml",
-  "JSON": "json",
-  "Makefile": "Makefile",
-  "Dockerfile": "Dockerfile Containerfile",
-};
-const BY_NAME = new Map(Object.entries(LANGUAGES).flatMap(([name, list]) => list.split(" ").map((key) => [key, name])));
-
-/** The language in a shadow's header. `init` makes a shadow for the files that have one. */
-export function languageOf(file: string): string | null {
-  const name = file.slice(file.lastIndexOf("/") + 1);
-  const dot = name.lastIndexOf(".");
-  if (dot < 0) return /^[A-Z]/.test(name) ? BY_NAME.get(name) ?? null : null;
-  return BY_NAME.get(name.slice(dot + 1).toLowerCase()) ?? null;
 }
