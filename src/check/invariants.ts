@@ -22,7 +22,7 @@ import { type NoteFile, placesOf } from "../notes/stored.ts";
 export const FIX = "run `shadow-ls check --fix`";
 const PATH_IN_TEXT = /(?<![\w./-])[\w./-]{1,200}\.[a-z]{1,5}(?![\w(])/g;
 
-/** The rest of the shadow and the code, as one check sees them. */
+/** What the checks of one shadow file need to know of the other files and the code. */
 export interface Surroundings {
   project: Project;
   read(path: string): NoteFile;

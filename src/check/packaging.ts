@@ -1,4 +1,4 @@
-/** Whether a project's own package would take its shadow along, and with it any security notes. */
+/** Whether publishing the project's package would publish its shadow too, security notes included. */
 import { parse as parseToml } from "@decimalturn/toml-patch";
 import ignore from "ignore";
 import { readIfThere } from "../files.ts";
@@ -37,7 +37,7 @@ function npmTakesIt({ root, folder }: Shadow): boolean {
   return Array.isArray(manifest.files) ? matches(manifest.files) : !isLeftOutBy(root);
 }
 
-/** A manifest that cannot be read makes no package. */
+/** An unreadable manifest is passed over, since nothing can be published from it. */
 function manifestAt(path: string, parse: (text: string) => Record<string, unknown>): Record<string, unknown> | null {
   try {
     return parse(readIfThere(path) ?? "");

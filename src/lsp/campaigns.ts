@@ -52,7 +52,7 @@ export async function follow(display: Display, served: ServedShadow, id: string)
   if (last) tell(display, served, last);
 }
 
-/** One line, since a page that opened by itself would take the keys of someone who is typing. */
+/** Reports a campaign's end in one message. Opening a page would take the focus from someone who is typing. */
 function tell({ editor }: Display, served: ServedShadow, state: CampaignState): void {
   const problems = state.dreams.flatMap(({ outcome, problem }) => outcome !== "finished" && problem || []);
   const message = [

@@ -6,7 +6,7 @@ import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 export interface NoteComment {
   text: string;
   labels: string[];
-  /** What to delete: its line, or where it follows code, itself and the space before it. */
+  /** The range to delete: the whole line, or only the comment and the space before it if it follows code. */
   range: Range;
 }
 

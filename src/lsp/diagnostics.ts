@@ -24,7 +24,7 @@ export async function findingsOf(document: Document): Promise<Finding[]> {
   return await shadowFindings(await document.served.project, path, document.buffer.getText());
 }
 
-/** On a draft that could not be recorded. */
+/** The diagnostic for a draft that could not be recorded. */
 export function refusalDiagnostic(message: string): Diagnostic {
   const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
   return { range, severity: DiagnosticSeverity.Error, source: "shadow", code: "format", message, data: { id: null } };

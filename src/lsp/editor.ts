@@ -21,7 +21,7 @@ export interface OpenOptions {
 
 export interface Progress {
   report(message: string, percent?: number): void;
-  /** For work that tells of every file. */
+  /** As `report`, but throttled, for work that reports each file. */
   count(done: number, total: number): void;
   end(): void;
 }

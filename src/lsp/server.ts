@@ -24,7 +24,7 @@ export async function serve(): Promise<number> {
     await session?.finishWrites();
   });
   connection.onNotification("exit", () => exit.resolve());
-  // One failure in the background must not take the notes away from every file.
+  // A failure in background work is logged, and does not end the server.
   addEventListener("unhandledrejection", (event) => {
     event.preventDefault();
     console.error(event.reason);

@@ -1,7 +1,7 @@
 import type { Editor } from "./editor.ts";
 
 const SECTION = "shadow";
-/** An editor that does not answer must not keep the notes away. */
+/** How long to wait for the editor's settings before showing notes without them. */
 const PATIENCE_MS = 500;
 
 /** The editor's `shadow` section. It may come with `initialize`, with each change, or only when it is asked for. */

@@ -57,7 +57,7 @@ export class Workspace {
     if (document.file !== null) this.focus = { document, position };
   }
 
-  /** The project that a draft or a page is for. They are kept outside it. */
+  /** The shadow whose state folder holds this path, as it does drafts and pages. */
   ownerOf(path: string): ServedShadow | undefined {
     return this.shadows.values().find(({ shadow }) => isWithin(realPathOf(shadow.stateFolder), realPathOf(path)));
   }

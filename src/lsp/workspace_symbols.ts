@@ -38,7 +38,7 @@ export async function workspaceSymbols(workspace: Workspace, query: string): Pro
   return (await Promise.all(found)).flat();
 }
 
-/** Something to browse before anything is typed, without reading a large shadow whole. */
+/** The notes to list for an empty query. Only the first shadow files are read. */
 async function firstNotes(project: Project): Promise<Note[]> {
   const stored: StoredNote[] = [];
   for (const path of project.shadow.notePaths()) {
@@ -47,7 +47,7 @@ async function firstNotes(project: Project): Promise<Note[]> {
   return (await assess(project, stored.slice(0, MOST * 4))).filter(isLive).sort(byTrust);
 }
 
-/** Its symbol; or its entry in the shadow, for a preference or where the code is gone. */
+/** The place of a note's symbol. For a preference or an orphan, the place of its entry in the shadow. */
 async function whereIs({ sources }: Project, note: Note): Promise<{ file: string; range: Range }> {
   for (const { file, symbol } of note.orphaned ? [] : placesOf(note)) {
     const outline = await Promise.try(() => sources.get(file)?.outline()).catch(unlessRefused(null));

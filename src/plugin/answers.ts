@@ -1,4 +1,4 @@
-/** What a plugin's process may answer. All else is nonsense, and never reaches the core. */
+/** The schemas of a plugin's answers. An answer that does not fit is rejected here. */
 import { z } from "zod";
 import { DREAM_CATEGORIES, LABELS, SEVERITIES, SOURCES, STATUSES } from "../format/vocabulary.ts";
 import type { Call, Manifest } from "./member.ts";

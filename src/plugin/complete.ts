@@ -59,7 +59,7 @@ function rangeOn(lines: string[], line: number, word?: string): Range {
   return { start: { line, character: start }, end: { line, character: end } };
 }
 
-/** `severities` is the user's setting, which has the last word on a plugin's own codes. */
+/** `severities` is the user's setting, which overrides the severity that a plugin gives its own codes. */
 export function completeFindings(
   given: NewFinding[],
   plugin: string,

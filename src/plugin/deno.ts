@@ -15,7 +15,7 @@ const LISTING_MS = 20_000;
 
 const ownFile = (name: string): string => fileURLToPath(import.meta.resolve(name));
 
-/** No `deno.json`, `package.json` or `.npmrc` of the repository has a say. The types' name stands for an empty module. */
+/** No `deno.json`, `package.json` or `.npmrc` of the repository is read. `shadow-ls/plugin` is an empty module. */
 function deno([command, ...args]: string[], options: Deno.CommandOptions): Deno.Command {
   const map = JSON.stringify({ imports: { "shadow-ls/plugin": "data:text/javascript," } });
   const flags = ["-q", "--no-lock", "--node-modules-dir=none"];
@@ -100,7 +100,7 @@ async function permissionsOf({ permissions }: PluginSetting, { root, modules, wo
   const tops = [root, ...worktree ? [worktree] : []].map((folder) => findGit(folder)?.top ?? folder);
   const deny = orNothing((await Promise.all(tops.map(waysOut))).flat());
   const paths = (list: string[]) => list.map((path) => settingPath(root, path));
-  // An import is no way to read a data file from elsewhere.
+  // Only code may be imported from outside the plugin's folder, or an import could read any data file.
   const home = `${parentOf(Object.keys(modules)[0])}/`;
   const code = Object.keys(modules).filter((path) => path.startsWith(home) || /\.[cm]?[jt]sx?$/.test(path));
   return {

@@ -51,7 +51,7 @@ export interface HostOptions {
   warn(message: string): void;
 }
 
-/** What these hooks would have kept out must not be stored just because they failed. */
+/** If one of these hooks fails, the write is refused, since the hook might have removed a secret. */
 const GATES: Hook[] = ["beforeRecord", "redact"];
 
 /**
@@ -115,7 +115,7 @@ export class PluginHost {
     );
   }
 
-  /** The built-in agents' names come first, so look here only for another. */
+  /** Every plugin's dreamers. Callers look among the built-in agents first. */
   async dreamers(): Promise<PluginDreamer[]> {
     return (await this.#loadAll()).flatMap(([member, { name, dreamers }]) =>
       dreamers.map(({ key, description, extensions }) => ({

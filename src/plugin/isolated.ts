@@ -8,7 +8,7 @@ import type { Modules } from "./trust.ts";
 
 const answers = () => lazy<typeof import("./answers.ts")>("./answers.ts", import.meta);
 
-/** A person waits for the first three, and an agent's hook must answer within its own limit. */
+/** Time limits by hook. They are short where a person in an editor, or an agent's hook, waits for the answer. */
 const LIMIT_MS: Partial<Record<Call["hook"], number>> = {
   hover: 1000,
   codeActions: 1000,
@@ -70,7 +70,7 @@ export class IsolatedPlugin implements Member {
     await this.#process?.stop();
   }
 
-  /** One call at a time, so that a hang or a crash is laid at the right hook's door. */
+  /** One call at a time, so that a hang or a crash is blamed on the right hook. */
   #inTurn<T>(what: string, use: (process: PluginProcess) => Promise<T>): Promise<T> {
     const turn = this.#queue.then(async () => {
       const failure = this.#recentFailure("loading") ?? this.#recentFailure(what);
@@ -83,7 +83,7 @@ export class IsolatedPlugin implements Member {
         this.#doing = what;
         return await use(this.#process);
       } catch (error) {
-        // One note that a plugin chokes on does not keep the next one out.
+        // A failure on one note must not stop the next note from being recorded.
         const rests = this.#doing === "loading" ||
           (error instanceof Fatal && what !== "beforeRecord" && what !== "redact");
         if (rests) this.#failures.set(this.#doing, { error, until: Date.now() + REST_MS });
@@ -154,7 +154,7 @@ export class IsolatedPlugin implements Member {
   }
 }
 
-/** A plugin may have helpers of its own, but not by such names. */
+/** Keys that look like misspelt hooks. Any other key is taken for a helper of the plugin's. */
 function isMisspelt(key: string): boolean {
   const known: string[] = [...HOOKS, "commands", "dreamers", "extensions"];
   const stem = (name: string) => name.toLowerCase().replace(/_|s$/g, "");

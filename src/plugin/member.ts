@@ -1,4 +1,4 @@
-/** One plugin as the host sees it, wherever it runs; and the two things that are done with a plugin object. */
+/** One plugin as the host sees it, wherever it runs, and how a plugin object is described and called. */
 import type { Plugin } from "./api.ts";
 
 export const HOOKS = [

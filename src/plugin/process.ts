@@ -5,9 +5,9 @@ import { MARK, OUT_OF_MEMORY, type Reply, type Request } from "./child/protocol.
 import { Thrown } from "./member.ts";
 
 const MOST_CHARACTERS = 64 * 2 ** 20;
-/** For Deno to start, on however busy a machine. */
+/** How long Deno gets to start, which allows for a busy machine. */
 const START_MS = 30_000;
-/** For its last words. A program that the plugin started may hold the pipes open for ever. */
+/** How long to wait for its last output. A program that the plugin started may hold the pipes open for ever. */
 const DRAIN_MS = 200;
 
 /** The process is gone: it hung, crashed or ran out of memory. */
@@ -115,7 +115,7 @@ export class PluginProcess {
   }
 }
 
-/** One short line, whose cure is a setting of ours where Deno's is a flag. */
+/** Shortens an error to one line, and names our setting where Deno names its own flag. */
 function tidy(message: string): string {
   return message.slice(0, 1000).replace(/\s+/g, " ").trim()
     .replace(/, run again with the --allow-(\w+) flag/, `; grant "$1" in its permissions.`)

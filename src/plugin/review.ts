@@ -15,7 +15,7 @@ export interface Review {
   plugins: ReviewedPlugin[];
   /** The other settings that wait for trust, such as `dream.testCommand`. */
   settings: Record<string, unknown>;
-  /** All of it, the digests too, is trusted already. */
+  /** Whether all of this is trusted already, digests included. */
   isTrusted: boolean;
   /** For `writeGrant`. It holds what was shown, so that a change made meanwhile is not trusted. */
   grant: Grant;

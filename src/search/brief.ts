@@ -12,9 +12,9 @@ import { NoteIndex } from "./index.ts";
 import { type Mentions, mentionsIn } from "./mentions.ts";
 import { type Found, storedAt } from "./search.ts";
 
-/** What each kind of sign is worth. One that fits several places is shared among them. */
+/** The score for each kind of mention. A mention that fits several places has its score split among them. */
 const WORTH = { frame: 8, name: 6, words: 5, wordInFile: 3, parent: 2.5, file: 2, warning: 0.5 };
-/** A note worth less than this share of the best one is noise. */
+/** A note that scores less than this share of the best score is left out. */
 const CUT = 0.3;
 const MOST_NOTES = 15;
 const MOST_FRAMES = 50;
@@ -83,7 +83,7 @@ async function weighPlaces(project: Project, mentions: Mentions, anchors: string
       raise(here, WORTH.file * share);
       raise(symbols.filter(({ symbol }) => mentions.words.has(lastOf(symbol!, "."))), WORTH.wordInFile * share);
       const atLine = line !== null && frames++ < MOST_FRAMES ? await nameAt(project, file, line) : null;
-      // The line may be from another version of the file, so the frame's own name has the last word.
+      // The line may be from another version of the file, so the name in the stack frame is preferred.
       const meant = name && !(atLine && agree(atLine, name, ".")) ? name : atLine;
       if (meant) raise(symbols.filter(({ symbol }) => agree(symbol!, meant, ".")), WORTH.frame * share);
     }

@@ -18,11 +18,11 @@ const SCHEMA = `
   );`;
 /** Raise the number when terms or weights are worked out another way. */
 const VERSION = hash(`2 ${SCHEMA} ${THESAURUS}`);
-/** What a match by way of the thesaurus or a prefix counts, beside one of the word itself. */
+/** The weight of a match through the thesaurus or a prefix, where an exact match weighs 1. */
 const OTHER_WORD = 0.95;
 /** Trust, length and the exact phrase reorder only this many of the best matches, and those that tie with them. */
 const SHORTLIST = 500;
-/** A token that no word is spelled like. */
+/** A marker token, spelled so that it cannot match a real word. */
 const REFUTED = "_refuted";
 /** A pasted log has thousands of words, and the first ones say what it is about. */
 const MOST_TERMS = 120;
@@ -169,12 +169,12 @@ function fold(text: string): string {
   return text.trim().replace(/[\s\0]+/g, " ").normalize().toLowerCase();
 }
 
-/** Trust settles near ties, and never outweighs a better match. */
+/** The weight of trust is small, so it only reorders matches that are nearly equal. */
 function trustOf({ source, status }: StoredNote): number {
   return status === "refuted" ? 0.9 : source !== "exploration" ? 1.04 : status === "verified" ? 1 : 0.97;
 }
 
-/** A long note shares words with any text. */
+/** Long notes are marked down, since they share words with any query. */
 function brevityOf(terms: string[]): number {
   return 1 / (1 + terms.length / 120);
 }

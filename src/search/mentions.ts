@@ -20,7 +20,7 @@ const PYTHON_FRAME = /File "([^"\n]+)", line (\d+)(?:, in (\w+))?/g;
 const PATH_WORD = /[^\s"'`()<>[\]{},;=]+/g;
 const PATH = /^(?:[a-z]:)?([^:#]*[^:#.]\.\w+|[^:#]*\/[\w-]+)(?:(?::|#L)(\d+)|::([\w.:]*\w))?/i;
 const NAME = /[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::|#|->)[\p{L}_$][\p{L}\p{N}_$]*)*/gu;
-/** No path or name is longer, and a pasted blob is. */
+/** A longer word is pasted data, and not a path or a name. */
 const LONGEST = 500;
 
 export function mentionsIn(text: string): Mentions {

@@ -1,4 +1,4 @@
-/** The program of a plugin's process. The plugin shares it, so Deno's permissions are the wall, and nothing here is. */
+/** The program of a plugin's process. The plugin can tamper with this code, so only Deno's permissions confine it. */
 import { createHash } from "node:crypto";
 import { registerHooks } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";

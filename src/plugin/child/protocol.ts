@@ -4,7 +4,7 @@ import type { Call } from "../member.ts";
 /** Starts each of our lines on stdout, which the plugin can write to as well. */
 export const MARK = "\u001Eshadow-ls ";
 
-/** The exit code of a process that was stopped for its memory is that of any kill, so it says this on stderr. */
+/** Written to stderr by a process that is stopped for its memory use, since the exit code does not show why. */
 export const OUT_OF_MEMORY = "JavaScript heap out of memory";
 
 export interface Load {
@@ -19,7 +19,7 @@ export type Request = { load: Load } | { call: Call };
 
 export type Reply =
   | { answer?: unknown }
-  /** `thrown` tells an error that the plugin meant from a fault in it. */
+  /** `thrown` is set where the plugin threw on purpose, as opposed to a fault in it. */
   | { error: string; thrown: boolean }
   /** An error that belongs to no call, as from a timer. It is not the reply that the host waits for. */
   | { stray: string };

@@ -46,7 +46,7 @@ export async function mergeDuplicates(tidy: Tidy): Promise<void> {
   for (const group of repeatsAmong(crossNotes, ({ text }) => claimKey(text))) await mergeCrossNotes(tidy, group);
 }
 
-/** A person's spelling is the one that stays. */
+/** Where one of the duplicates is a person's, its wording is kept. */
 function keeperOf(copies: StoredNote[]): StoredNote {
   return copies.toSorted((a, b) => SOURCES.indexOf(b.source) - SOURCES.indexOf(a.source))[0];
 }

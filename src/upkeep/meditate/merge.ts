@@ -33,7 +33,7 @@ export async function mergeNotes(
     const home = keep.anchor && printAnchor(keep.anchor);
     const refs = union.refs.filter((ref) => printAnchor(ref) !== home);
     removeNote(tx, drop);
-    // An agent's say-so does not lend one text the standing of another.
+    // When an agent merges, the kept note does not gain the other note's trust.
     const standing = by === "person" ? {} : { status: both[0].status, source: both[0].source };
     if (keep.kind !== "preference") rewriteNote(tx, keep, { ...union, ...standing, refs });
     handOver(tx, [drop], keep, keep);

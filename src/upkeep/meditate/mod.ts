@@ -37,7 +37,7 @@ export async function meditate(project: Project, { dryRun = false, also }: Medit
     await joinHeadings(tidy);
     await mergeDuplicates(tidy);
     await applyThreeFileRule(tidy);
-    // A note that has moved may have met its twin.
+    // Moving a note can put it beside a duplicate.
     if (tidy.repairs.some(({ kind }) => kind === "demoted" || kind === "promoted")) await mergeDuplicates(tidy);
     repairPointers(tidy);
     await also?.(tidy);

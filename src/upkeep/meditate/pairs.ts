@@ -41,7 +41,7 @@ function kindOf(a: StoredNote, b: StoredNote): Pair["kind"] | null {
   if (claimKey(a.text) === claimKey(b.text)) {
     return refuted === 1 ? "contradiction" : refuted === 0 && a.id !== b.id ? "near-duplicate" : null;
   }
-  // One dream's claims were told apart when they were judged.
+  // Notes from the same dream were already checked for duplicates.
   if (refuted > 0 || (a.dream !== null && a.dream === b.dream)) return null;
   const isNegated = ({ text }: StoredNote) => (text.match(NEGATION)?.length ?? 0) % 2 === 1;
   const [ours, theirs] = [a, b].map(({ text }) => new Set(text.toLowerCase().match(VALUE)));

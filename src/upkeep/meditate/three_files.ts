@@ -20,7 +20,7 @@ export async function applyThreeFileRule(tidy: Tidy): Promise<void> {
       files.every((file) => isSafePath(file) && tidy.read(shadowPathOf(file)));
   });
   for (const note of await assess(tidy.project, misplaced)) {
-    // A note with a code block would lose its shape, and a copy that contradicts it would lose its place.
+    // A note stays where it is if it has a code block, or if a copy contradicts it.
     if (note.orphaned || note.text.includes("\n") || copiesOf(tidy.tx, note).length !== 1) continue;
     if (note.kind === "file") promote(tidy, note);
     else await demote(tidy, note);

@@ -34,7 +34,7 @@ function mergeLine(sides: Sides<string>): string {
 export function mergeState(sides: Sides<string>): string[] {
   const states = mapSides(sides, readObject);
   const { ours = {}, theirs = {} } = states;
-  // Either `last_commit` will do: each branch's work is either before it, and done, or after it, and still to do.
+  // Either `last_commit` will do, since the next `update` looks at all that differs from it.
   const later = Date.parse(`${theirs.last_update_at}`) > Date.parse(`${ours.last_update_at}`) ? theirs : ours;
   const merged = Object.keys({ ...ours, ...theirs }).map((key) => {
     const values = mapSides(

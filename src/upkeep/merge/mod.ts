@@ -37,7 +37,7 @@ export function mergeVersions(path: string, sides: Versions): Merged | null {
 }
 
 /**
- * Settles what is mechanical in a file with conflict markers, and leaves markers round each true clash. Without `known`
+ * Merges what it can in a file with conflict markers, and leaves markers round each real conflict. Without `known`
  * the versions are read from the markers, and unless those show the ancestor, nothing counts as deleted or reworded.
  */
 export function settleConflicts(path: string, text: string, known: Versions | null = null): string {

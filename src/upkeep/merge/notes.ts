@@ -10,7 +10,7 @@ export function mergeContent(sides: Sides<Content> & { ours: Content; theirs: Co
   const isReworded = claimKey(ours.text) !== claimKey(theirs.text);
   const text = isReworded ? pick(field("text")) : pickOr(field("text"));
   if (text === CLASH) return CLASH;
-  // A verdict on the old words says nothing of the new. What `update` does by itself is no verdict.
+  // A status set for the old text does not apply to a new text. A status set by `update` is not a judgement.
   const other = text === ours.text ? theirs : ours;
   if (isReworded && other.status !== base?.status && other.status !== "uncertain") return CLASH;
   const status = mergeStatus(field("status"));
@@ -25,7 +25,7 @@ export function mergeContent(sides: Sides<Content> & { ours: Content; theirs: Co
   };
 }
 
-/** Where both changed it, a verdict outweighs doubt, and two verdicts clash. */
+/** Where both branches changed the status, `uncertain` gives way, and `verified` conflicts with `refuted`. */
 function mergeStatus(sides: Sides<Status>): Status | typeof CLASH {
   const picked = pick(sides);
   if (picked !== CLASH) return picked!;

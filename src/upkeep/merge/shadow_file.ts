@@ -41,7 +41,7 @@ function sectionsOf(text: string): Sections {
   return new Map([...keyed(file.sections, nameOf)].map(([key, section]) => [key, itemsOf(file, section)]));
 }
 
-/** Gives a section that a branch renamed, as its notes show, the key that it has in the ancestor. */
+/** Finds the sections that a branch renamed, by their notes, and gives each its key from the ancestor. */
 function pairRenames(base: Sections, side: Sections, other: Sections): Sections {
   const added = [...side].filter(([key]) => !base.has(key));
   const keys = new Map<string, string>();
@@ -101,7 +101,7 @@ function mergeSection(sides: Sides<Items>, hasBase: boolean): Item[] {
   return wasEmptied ? [...items, { kind: "placeholder", name: "", lines: [NO_NOTES], gap: 1 }] : items;
 }
 
-/** An item keeps its gap where it still follows what it followed. Else bullets stand together, and all else apart. */
+/** An item keeps the blank lines before it if the item above is the same. Otherwise only bullets go without one. */
 function gapBetween(previous: Item | undefined, item: Item, aligned: Sides<Item>[]): number {
   if (!previous) return item.gap;
   const isNeighbour = (side: "ours" | "theirs") => {

@@ -23,7 +23,7 @@ export function pick<T>({ base, ours, theirs }: Sides<T>): T | undefined | typeo
   return same(base, ours) ? theirs : CLASH;
 }
 
-/** As `pick`, for things too slight to trouble a person with. */
+/** As `pick`, but it never reports a conflict. For details such as layout. */
 export function pickOr<T>(sides: Sides<T>, settle = (): T | undefined => sides.ours ?? sides.theirs): T | undefined {
   const picked = pick(sides);
   return picked === CLASH ? settle() : picked;
@@ -47,7 +47,7 @@ export function keyed<T>(items: T[], nameOf: (item: T) => string): Map<string, T
   }));
 }
 
-/** The three versions of each item, in our order. What only they have stands before the item that follows it there. */
+/** The three versions of each item, in our order. An item that only theirs has keeps its place before the next. */
 export function align<T>(sides: Sides<Map<string, T>>): Sides<T>[] {
   const { ours = new Map<string, T>(), theirs = new Map<string, T>() } = sides;
   const before = new Map<string, string[]>();
