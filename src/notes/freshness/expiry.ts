@@ -1,12 +1,21 @@
 import { parseAnchor } from "../../format/anchor.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { Memo } from "../../memo.ts";
-import type { Note } from "./assess.ts";
+import type { History } from "../../format/history.ts";
+import type { Fingerprint } from "../../format/ledger.ts";
+import type { Baseline } from "./origins.ts";
 import { fingerprintIn } from "../../code/fingerprints.ts";
 import type { Project } from "../project.ts";
 import { ALGORITHM } from "../../code/sources.ts";
-import { parseNotes } from "../stored.ts";
+import { parseNotes, type StoredNote } from "../stored.ts";
 import { decode } from "../../text.ts";
+
+type StaleNote = StoredNote & {
+  history: History;
+  baseline: Baseline | null;
+  changed: Fingerprint[];
+  orphaned: boolean;
+};
 
 const HOUR_MS = 60 * 60 * 1000;
 /** The ids in a committed shadow file, by its path and blob. */
@@ -16,7 +25,7 @@ const committedIds = new Memo<Promise<Set<string>>>(100);
  * Those stale notes of one shadow file that were stale at `cutoff` already. The ledger says so where `update` saw it;
  * otherwise the code in the commit of that time does, so that notes expire in a project that never runs `update`.
  */
-export async function wasStaleAt(project: Project, notes: Note[], cutoff: number): Promise<Note[]> {
+export async function wasStaleAt<T extends StaleNote>(project: Project, notes: T[], cutoff: number): Promise<T[]> {
   if (project.settings.expireAfterDays === 0) return notes;
   const isBefore = (time?: string | null) => Boolean(time) && Date.parse(time!) <= cutoff;
   const logged = notes.filter((note) => isBefore(note.history.staleSince));
@@ -29,7 +38,7 @@ export async function wasStaleAt(project: Project, notes: Note[], cutoff: number
   const ids = await idsAt(project, commit.id, notes[0].path);
   const isTracked = await project.past.idAt(head, `${SHADOW_FOLDER}/${notes[0].path}`) !== null;
   // A note that reached this branch later says nothing about that commit.
-  const wasThere = (note: Note) => isTracked ? ids.has(note.id) : commit.time > Date.parse(note.baseline!.at);
+  const wasThere = (note: StaleNote) => isTracked ? ids.has(note.id) : commit.time > Date.parse(note.baseline!.at);
   const verdicts = await Promise.all(old.map((note) => wasThere(note) && differedIn(project, note, commit.id)));
   return [...logged, ...old.filter((_, index) => verdicts[index])];
 }
@@ -42,7 +51,7 @@ async function idsAt({ past }: Project, commit: string, path: string): Promise<S
   });
 }
 
-async function differedIn({ past, sources }: Project, note: Note, commit: string): Promise<boolean> {
+async function differedIn({ past, sources }: Project, note: StaleNote, commit: string): Promise<boolean> {
   const hashAt = async (anchor: string, blob: string | null) => {
     const { file, symbol } = parseAnchor(anchor);
     const outline = blob && await sources.outlineAt(file, blob);
