@@ -26,3 +26,12 @@ export function chunkDecoder(): (chunk: Uint8Array) => string {
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : nouns}`;
 }
+
+/** Lines with their cells aligned. */
+export function columns(rows: string[][]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
+  }
+  return rows.map((row) => row.map((cell, index) => cell.padEnd(widths[index])).join("  ").trimEnd());
+}

@@ -19,6 +19,7 @@ const LAYERS = [
   "agents",
   "dream",
   "report",
+  "ops",
 ];
 const FRONT_DOORS = ["lsp", "hook", "mcp", "cli"];
 
@@ -58,6 +59,28 @@ Deno.test("protocols stay in their front door, git runs only in git/, and format
     ["git"],
   );
   assert(!layersWith(({ text }) => /\bDeno\.|"node:fs/.test(text)).includes("format"));
+});
+
+Deno.test("no front door imports a function that writes to a shadow", () => {
+  const sources = sourcesIn("src");
+  const targetsOf = ({ file, text }, pattern) =>
+    [...text.matchAll(pattern)].map((match) => join(dirname(file), match[1]));
+  const writers = new Set(
+    sources.filter(({ file, text }) => file.startsWith("notes/write/") || /\btransact\(/.test(text)).map(({ file }) =>
+      file
+    ),
+  );
+  const reExports = sources.filter((source) =>
+    targetsOf(source, /^export \{[^}]*\} from "(.+)"/gm).some((target) => writers.has(target))
+  );
+  for (const { file } of reExports) writers.add(file);
+  assert(["notes/write/record.ts", "upkeep/update/mod.ts", "check/fix.ts"].every((file) => writers.has(file)));
+  const wrong = sources.filter(({ file }) => FRONT_DOORS.includes(layerOf(file))).flatMap((source) => {
+    const targets = targetsOf(source, /(?:^import (?!type )[^;]*?from |\blazy<.*?>\(\s*)"(\..+?)"/gm);
+    const called = [...targets.filter((target) => writers.has(target)), ...source.text.match(/\btransact\b/) ?? []];
+    return called.map((target) => `${source.file} imports ${target}`);
+  });
+  assert.deepEqual(wrong, []);
 });
 
 Deno.test("bundled plugins import only the public API", () => {

@@ -1,71 +1,106 @@
+/** A command line as a command's input. */
 import { parseArgs } from "node:util";
 import { UserError } from "../errors.ts";
-import type { Command, Flags, Option } from "./command.ts";
+import type { Field, Fields } from "../ops/core/input.ts";
+import type { Command } from "./command.ts";
 
-export const HELP: Option = { short: "h", help: "Show this help" };
-const JSON_OPTION: Option = { help: "Fingerprint one JSON value" };
-
-export function optionsOf({ options, json }: Command): Record<string, Option> {
-  return { ...options, ...json ? { json: JSON_OPTION } : {}, help: HELP };
+export interface Flag extends Field {
+  /** Its name in the input. */
+  key: string;
+  flag: string;
+  help: string;
 }
 
 export interface Parsed {
-  args: string[];
-  flags: Flags<Record<string, Option>>;
+  input: Record<string, unknown>;
+  help: boolean;
+  json: boolean;
+}
+
+const HELP: Fields = { help: { short: "h", help: "Show this help" } };
+const JSON_FLAG: Fields = { json: { help: "Print one JSON value" } };
+
+export function flagsOf({ input, json }: Command): Flag[] {
+  return Object.entries({ ...input, ...json === false ? {} : JSON_FLAG, ...HELP }).flatMap(([key, field]) => {
+    const { flag = key.replace(/[A-Z]/g, "-$&").toLowerCase(), help = "" } = field;
+    return field.argument || flag === false ? [] : [{ ...field, key, flag, help }];
+  });
+}
+
+export function usageOf({ usage, input }: Command): string[] {
+  const fields = Object.values(input);
+  const words = fields.filter(({ argument }) => argument).map(({ value, multiple, required }) => {
+    const word = `${value}${multiple ? "..." : ""}`;
+    return required ? word : `[${word}]`;
+  });
+  const hasFlags = fields.some(({ argument, flag }) => !argument && flag !== false);
+  return usage ?? [[...words, ...hasFlags ? ["[options]"] : []].join(" ")];
 }
 
 export function parseArguments(name: string, command: Command, argv: string[]): Parsed {
-  const options = optionsOf(command);
+  const flags = new Map(flagsOf(command).map((each) => [each.flag, each]));
   const wrong = (problem: string) => new UserError(`${problem}; see \`shadow-ls ${name} --help\`.`);
-  const config = Object.entries(options).map((
-    [key, { value, short }],
-  ) => [key, { type: value ? "string" : "boolean", ...short && { short } }]);
-  // A note or a query may well start with a dash, as `- x`, `-1` and `->` do. Such words are hidden from the parser.
-  const isText = (word: string) => /^-./s.test(word) && !/^(?:--|--[a-z][\w-]*(?:=.*)?|-[a-zA-Z])$/s.test(word);
-  const reveal = (word: string) => word.replace(/^\0/, "");
-  const spelledOut = (word: string, at: number) => {
-    const bare = word.startsWith("--") && (argv[at + 1] ?? "--").startsWith("--") && options[word.slice(2)]?.bare;
-    return bare ? `${word}=${bare}` : word;
-  };
-  const { tokens } = parseArgs({
-    args: argv.map(spelledOut).map((word) => isText(word) ? `\0${word}` : word),
-    options: Object.fromEntries(config),
-    strict: false,
-    tokens: true,
-  });
-
-  const args: string[] = [];
-  const flags: Record<string, string | string[] | boolean | undefined> = {};
-  for (const [key, { value, multiple }] of Object.entries(options)) {
-    flags[key] = multiple ? [] : value ? undefined : false;
-  }
-  for (const token of tokens) {
-    if (token.kind === "positional") args.push(reveal(token.value));
+  const words: string[] = [];
+  const given: Record<string, unknown> = {};
+  for (const token of tokensOf(argv, flags)) {
+    if (token.kind === "positional") words.push(reveal(token.value));
     if (token.kind !== "option") continue;
-    if (!Object.hasOwn(options, token.name)) throw wrong(`${name} has no option ${token.rawName}`);
-    const { value: takesValue, multiple, choices } = options[token.name];
-    if (!takesValue && token.value !== undefined) throw wrong(`${token.rawName} takes no value`);
-    if (takesValue && (token.value === undefined || (!token.inlineValue && /^--\w/.test(token.value)))) {
-      throw wrong(`${token.rawName} needs a ${takesValue}`);
+    const { rawName, value, inlineValue } = token;
+    const flag = flags.get(token.name);
+    if (!flag) throw wrong(`${name} has no option ${rawName}`);
+    if (!flag.value && value !== undefined) throw wrong(`${rawName} takes no value`);
+    if (flag.value && (value === undefined || (!inlineValue && /^--\w/.test(value)))) {
+      throw wrong(`${rawName} needs a ${flag.value}`);
     }
-    const value = token.value === undefined ? undefined : reveal(token.value);
-    const values = multiple && choices ? value!.split(",").map((part) => part.trim()).filter(Boolean) : [value!];
-    const spelled = values.map((given) => {
-      const choice = choices?.find((choice) => choice === given.toLowerCase());
-      if (choices && !choice) {
-        throw new UserError(`${token.rawName} cannot be ${JSON.stringify(given)}; use one of ${choices.join(", ")}.`);
-      }
-      return choice ?? given;
-    });
-    flags[token.name] = multiple ? [...flags[token.name] as string[], ...spelled] : spelled[0] ?? true;
+    const read = (text: string) => valueOf(rawName, flag, text);
+    if (value === undefined) given[flag.key] = true;
+    else if (!flag.multiple) given[flag.key] = read(reveal(value));
+    else {
+      const parts = flag.choices ? value.split(",").map((part) => part.trim()).filter(Boolean) : [value];
+      given[flag.key] = [...given[flag.key] as unknown[] ?? [], ...parts.map(reveal).map(read)];
+    }
   }
 
-  const [least, most] = command.arity;
-  if (!flags.help && args.length < least) throw wrong(`${name} needs ${command.usage[0].replace(/ ?\[.*/, "")}`);
-  if (!flags.help && args.length > most) {
-    throw wrong(`${name} does not expect ${JSON.stringify(args[most])}${most > 0 ? " (put text in quotes)" : ""}`);
+  const { help, json, ...input } = given;
+  if (help) return { input, help: true, json: false };
+  const positional = Object.entries(command.input).filter(([, { argument }]) => argument);
+  for (const [key, field] of positional) {
+    if (words.length === 0 && field.required) throw wrong(`${name} needs ${usageOf(command)[0].replace(/ ?\[.*/, "")}`);
+    if (words.length === 0) break;
+    const taken = words.splice(0, field.multiple || field.argument === "rest" ? Infinity : 1);
+    const read = (text: string) => valueOf(field.value!, field, text);
+    input[key] = field.multiple ? taken.map(read) : read(taken.join(" "));
   }
-  return { args, flags: flags as Parsed["flags"] };
+  if (words.length > 0) {
+    const cure = positional.length > 0 ? " (put text in quotes)" : "";
+    throw wrong(`${name} does not expect ${JSON.stringify(words[0])}${cure}`);
+  }
+  return { input, help: false, json: json === true };
+}
+
+/** A note or a query may well start with a dash, as `- x`, `-1` and `->` do. Such words are hidden from the parser. */
+function tokensOf(argv: string[], flags: Map<string, Flag>) {
+  const isText = (word: string) => /^-./s.test(word) && !/^(?:--|--[a-z][\w-]*(?:=.*)?|-[a-zA-Z])$/s.test(word);
+  const args = argv.map((word, at) => {
+    const bare = word.startsWith("--") && (argv[at + 1] ?? "--").startsWith("--") && flags.get(word.slice(2))?.bare;
+    return bare ? `${word}=${bare}` : isText(word) ? `\0${word}` : word;
+  });
+  const options = [...flags].map((
+    [name, { value, short }],
+  ) => [name, { type: value ? "string" : "boolean", ...short && { short } }]);
+  return parseArgs({ args, options: Object.fromEntries(options), strict: false, tokens: true }).tokens;
+}
+
+function reveal(word: string): string {
+  return word.replace(/^\0/, "");
+}
+
+function valueOf(name: string, { type, choices, least }: Field, text: string): unknown {
+  if (type === "number") return wholeNumber(name.replace(/^--/, ""), text, least);
+  if (type === "object") return objectOf(text);
+  const choice = choices ? choices.find((choice) => choice === text.toLowerCase()) : text;
+  if (choice !== undefined) return choice;
+  throw new UserError(`${name} cannot be ${JSON.stringify(text)}; use one of ${choices!.join(", ")}.`);
 }
 
 /** The value of a flag that takes a whole number. */
@@ -73,4 +108,14 @@ export function wholeNumber(flag: string, value: string | undefined, least = 1):
   if (value === undefined) return undefined;
   if (/^\d{1,15}$/.test(value) && Number(value) >= least) return Number(value);
   throw new UserError(`--${flag} cannot be ${JSON.stringify(value)}; give a whole number, ${least} or more.`);
+}
+
+function objectOf(text: string): object {
+  try {
+    const value = JSON.parse(text);
+    if (value !== null && typeof value === "object" && !Array.isArray(value)) return value;
+  } catch {
+    // It gets the same advice as any other value.
+  }
+  throw new UserError(`${JSON.stringify(text)} is no JSON object; write the argument as '{"key": "value"}'.`);
 }

@@ -1,12 +1,12 @@
 /** Shell completion scripts, written from the commands' own definitions. */
-import type { Option } from "./command.ts";
+import type { Flag } from "./arguments.ts";
 
 export interface Completable {
   name: string;
   summary: string;
   /** What its first argument can be. With none, it is a path. */
   words: readonly string[];
-  options: [string, Option][];
+  options: Flag[];
 }
 
 export const SCRIPTS = new Map([["bash", bash], ["zsh", zsh], ["fish", fish]]);
@@ -14,10 +14,10 @@ export const SCRIPTS = new Map([["bash", bash], ["zsh", zsh], ["fish", fish]]);
 function bash(commands: Completable[]): string {
   const offer = (words: readonly string[]) => `words=${quoted(words.join("\n"))}`;
   const cases = commands.flatMap(({ name, words, options }) => [
-    ...options.filter(([, { value }]) => value).map(([key, { choices }]) =>
-      `"${name} --${key} "*) ${offer(choices ?? [])} ;;`
+    ...options.filter(({ value }) => value).map(({ flag, choices }) =>
+      `"${name} --${flag} "*) ${offer(choices ?? [])} ;;`
     ),
-    `"${name} "*" -"*) ${offer(options.map(([key]) => `--${key}`))} ;;`,
+    `"${name} "*" -"*) ${offer(options.map(({ flag }) => `--${flag}`))} ;;`,
     `"${name} ${name} "*) ${offer(words)} ;;`,
   ]);
   return `_shadow_ls() {
@@ -38,8 +38,8 @@ function zsh(commands: Completable[]): string {
   const among = (words: readonly string[] = []) =>
     words.length > 0 ? `(${words.join("\0").replaceAll(" ", "\\ ").replaceAll("\0", " ")})` : "_files";
   const cases = commands.map(({ name, words, options }) => {
-    const specs = options.map(([key, { help, value, choices, multiple }]) =>
-      `${multiple ? "*" : ""}--${key}[${help.replace(/[[\]:]/g, "\\$&")}]${value ? `:value:${among(choices)}` : ""}`
+    const specs = options.map(({ flag, help, value, choices, multiple }) =>
+      `${multiple ? "*" : ""}--${flag}[${help.replace(/[[\]:]/g, "\\$&")}]${value ? `:value:${among(choices)}` : ""}`
     );
     return `${name}) _arguments ${[...specs, `1:argument:${among(words)}`, "*:file:_files"].map(quoted).join(" ")} ;;`;
   });
@@ -63,8 +63,8 @@ function fish(commands: Completable[]): string {
     return [
       `complete -c shadow-ls -n __fish_use_subcommand -f -a ${name} -d ${quoted(summary)}`,
       ...words.length > 0 ? [`${within} -f ${among(words)}`] : [],
-      ...options.map(([key, { help, value, choices }]) =>
-        `${within} -l ${key} -d ${quoted(help)}${choices ? ` -x ${among(choices)}` : value ? " -r" : ""}`
+      ...options.map(({ flag, help, value, choices }) =>
+        `${within} -l ${flag} -d ${quoted(help)}${choices ? ` -x ${among(choices)}` : value ? " -r" : ""}`
       ),
     ];
   }).join("\n");

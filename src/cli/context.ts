@@ -1,65 +1,42 @@
 import { UserError } from "../errors.ts";
-import { type Anchor, parseAnchor } from "../format/anchor.ts";
-import { checkedFile } from "../code/locate.ts";
-import { openProject, type Project } from "../notes/project.ts";
-import type { SettingsLayer } from "../store/settings.ts";
-import { Shadow } from "../store/shadow.ts";
-import { recover } from "../store/transaction.ts";
-import { print, warn } from "./terminal.ts";
+import { type Answer, joinLines } from "../ops/core/answer.ts";
+import { Context } from "../ops/core/context.ts";
+import { render } from "./style.ts";
+import { print, progress, tell, warn } from "./terminal.ts";
 
-/** What every command starts from. */
-export class Context {
-  #projects = new Map<string, Project>();
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
-  constructor(readonly json: boolean) {}
+/** A person at a terminal. */
+export class CliContext extends Context {
+  #stop: AbortController | null = null;
+  #interrupt = () => this.#stop!.abort(new UserError("Interrupted; what was done is kept."));
 
-  /** The project of the nearest shadow above a path, or above the working directory. `overrides` are settings from flags. */
-  async project(path = ".", overrides?: SettingsLayer): Promise<Project> {
-    const shadow = Shadow.around(path, ".");
-    const key = JSON.stringify([shadow.root, overrides]);
-    if (!this.#projects.has(key)) {
-      await recover(shadow);
-      const project = await openProject(shadow, { overrides, warn });
-      if (project.awaitsTrust && project.layers.supplied.plugins) {
-        warn("This repository's plugins are left out until you allow them with `shadow-ls trust`.");
-      }
-      this.#projects.set(key, project);
-    }
-    return this.#projects.get(key)!;
+  constructor(cwd: string, readonly json: boolean) {
+    super({ actor: "person", cwd, warn, progress });
   }
 
-  /** Reads an anchor whose path is relative to the working directory, and opens the project that it is in. */
-  async anchor(text: string): Promise<{ project: Project; anchor: Anchor }> {
-    const { file } = parseAnchor(text);
-    const here = Shadow.around(".", ".");
-    // An anchor picks a shadow below or above this one, and never leads out of the repository.
-    const top = new Shadow(here.git?.top ?? here.root);
-    if (top.relative(file) === null && here.relative(file) === null) throw outside(file, here);
-    const project = await this.project(file);
-    return { project, anchor: anchorIn(project, text) };
+  /** From the first use on, Ctrl-C is an abort, so that the work can remove its worktrees before the process ends. */
+  override get signal(): AbortSignal {
+    if (!this.#stop) { for (const name of SIGNALS) Deno.addSignalListener(name, this.#interrupt); }
+    return (this.#stop ??= new AbortController()).signal;
   }
 
-  /** Prints a result: as JSON with `--json`, and else as `text` has it. */
+  /** Prints an operation's answer, and gives the exit code. */
+  async show({ value, text, remarks, failed }: Answer): Promise<number> {
+    const shown = this.json ? "" : await render(text);
+    this.report(value, () => shown);
+    if (!this.json && joinLines(remarks)) tell(joinLines(remarks));
+    return failed ? 1 : 0;
+  }
+
+  /** Prints a result: as JSON with `--json`, and else exactly as `text` has it. */
   report(value: unknown, text: () => string | string[]): void {
-    const output = this.json
-      ? JSON.stringify(value, null, Deno.stdout.isTerminal() ? 2 : 0)
-      : [text()].flat().join("\n");
+    const output = this.json ? JSON.stringify(value, null, Deno.stdout.isTerminal() ? 2 : 0) : joinLines(text());
     if (output) print(output);
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#projects.values()].map((project) => project.close()));
+  override [Symbol.asyncDispose](): Promise<void> {
+    if (this.#stop) { for (const name of SIGNALS) Deno.removeSignalListener(name, this.#interrupt); }
+    return super[Symbol.asyncDispose]();
   }
-}
-
-/** An anchor typed relative to the working directory, as the project names it. */
-export function anchorIn({ shadow }: Project, text: string): Anchor {
-  const { file, symbol } = parseAnchor(text);
-  const relative = file === "" ? null : shadow.relative(file);
-  if (relative === null) throw outside(file, shadow);
-  return { file: checkedFile(shadow, relative), symbol };
-}
-
-function outside(file: string, { root }: Shadow): UserError {
-  return new UserError(`${JSON.stringify(file)} is no file of this project; give the path of one inside ${root}.`);
 }

@@ -1,7 +1,8 @@
-import { optionsOf } from "./arguments.ts";
+import { columns } from "../text.ts";
+import { flagsOf, usageOf } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { GROUPS, SUMMARIES } from "./table.ts";
-import { columns, paint } from "./terminal.ts";
+import { paint } from "./terminal.ts";
 
 export function overview(): string {
   const width = Math.max(...[...SUMMARIES.keys()].map((name) => name.length));
@@ -21,16 +22,16 @@ export function overview(): string {
 }
 
 export function helpFor(name: string, command: Command): string {
-  const options = Object.entries(optionsOf(command)).map(([key, { short, value, choices, help }]) => [
-    `${short ? `-${short}, ` : ""}--${key}${value ? ` ${value}` : ""}`,
+  const options = flagsOf(command).map(({ flag, short, value, choices, help }) => [
+    `${short ? `-${short}, ` : ""}--${flag}${value ? ` ${value}` : ""}`,
     choices ? `${help}: ${choices.join(", ")}` : help,
   ]);
   return [
     SUMMARIES.has(name) && `${SUMMARIES.get(name)}.`,
     command.about,
-    section("Usage", command.usage.map((form) => `shadow-ls ${name} ${form}`.trimEnd())),
+    section("Usage", usageOf(command).map((form) => `shadow-ls ${name} ${form}`.trimEnd())),
     section("Options", columns(options)),
-    section("Examples", command.examples.map((example) => `shadow-ls ${example}`)),
+    section("Examples", (command.examples ?? []).map((example) => `shadow-ls ${example}`)),
   ].filter(Boolean).join("\n\n");
 }
 

@@ -2,7 +2,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UserError } from "../errors.ts";
 import { statOf } from "../files.ts";
 import { parseArguments } from "./arguments.ts";
-import { Context } from "./context.ts";
+import { CliContext } from "./context.ts";
 import { helpFor, overview } from "./help.ts";
 import { isCommand, loadCommand, SUMMARIES } from "./table.ts";
 import { clearProgress, print, warn } from "./terminal.ts";
@@ -43,12 +43,12 @@ async function dispatch([name, ...rest]: string[]): Promise<number | void> {
   }
 
   const command = await loadCommand(name);
-  const { args, flags } = parseArguments(name, command, rest);
-  if (flags.help) return print(helpFor(name, command));
-  const context = new Context(flags.json === true);
-  try {
-    return await command.run(context, args, flags);
-  } finally {
-    await context.close();
+  const { input, help, json } = parseArguments(name, command, rest);
+  if (help) return print(helpFor(name, command));
+  for (const [key, { stdin }] of Object.entries(command.input)) {
+    if (stdin && input[key] === "-") input[key] = await new Response(Deno.stdin.readable).text();
   }
+  await using context = new CliContext(Deno.cwd(), json);
+  const result = await command.run(context, input);
+  return typeof result === "object" ? await context.show(result) : result;
 }

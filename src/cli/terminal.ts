@@ -1,28 +1,19 @@
 /** All output of the command line: results on stdout, and progress and warnings on stderr. */
-const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36 };
+import type { Colour } from "../ops/core/answer.ts";
 
-export type Colour = keyof typeof CODES;
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, blue: 34, magenta: 35, cyan: 36 };
 
 const isCapable = (stream: { isTerminal(): boolean }): boolean =>
   stream.isTerminal() && Deno.env.get("TERM") !== "dumb";
 const hasColour = !Deno.env.get("NO_COLOR") && isCapable(Deno.stdout);
 
-export function paint(colour: Colour, text: string): string {
-  return hasColour && text ? `\x1b[${CODES[colour]}m${text}\x1b[0m` : text;
+export function paint(colour: Colour, text: string, escape = "\x1b"): string {
+  return hasColour && text ? `${escape}[${CODES[colour]}m${text}${escape}[0m` : text;
 }
 
 /** Text from a note, a file or another program, with nothing left in it that a terminal would obey. */
 export function plain(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, "\uFFFD");
-}
-
-/** Lines with their cells aligned. */
-export function columns(rows: string[][]): string[] {
-  const widths: number[] = [];
-  for (const row of rows) {
-    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
-  }
-  return rows.map((row) => row.map((cell, index) => cell.padEnd(widths[index])).join("  ").trimEnd());
 }
 
 /** Writes to a stream. Once its reader has gone, as `head` does, the rest is dropped, and the command still finishes. */

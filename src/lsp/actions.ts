@@ -14,7 +14,7 @@ import type { Position, Range } from "../symbols/types.ts";
 import { PREFIX } from "./commands/names.ts";
 import { commentOn, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
-import { movesOf, offer, offersFor } from "./offers.ts";
+import { movesTo, offer, offersFor } from "./offers.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
 import { notesBySymbol, type View } from "./view.ts";
 
@@ -67,7 +67,7 @@ async function inSource(document: Document, view: View, { range, context }: Code
   const fixes = [
     ...comment ? [offer("record", `Record this comment as a note on ${commented}`, { position, comment: true })] : [],
     ...guards.length > 0 ? [offer("dismiss", "Dismiss the edit guard", guarded)] : [],
-    ...(await Promise.all(strays.map((note) => movesOf(project, note, { file, symbol })))).flat(),
+    ...await movesTo(project, strays, { file, symbol }),
     ...await offersFor(project, open.slice(0, MOST_NOTES), notes),
   ];
   const rest = more > 0 ? ` (actions for ${more} more)` : "";

@@ -2,10 +2,12 @@ import process from "node:process";
 import { messageOf } from "../errors.ts";
 import { readIfThere, statOf, writeAtomically } from "../files.ts";
 import { slugOf } from "../format/claim.ts";
+import type { Label } from "../format/vocabulary.ts";
 import { placeOf } from "../notes/describe.ts";
 import type { Draft } from "../notes/write/draft.ts";
 import type { Address } from "../notes/write/edits.ts";
 import { lazy } from "../lazy.ts";
+import { Context } from "../ops/core/context.ts";
 import type { Display } from "./display.ts";
 import { parseDraft, printDraft } from "./draft_text.ts";
 import type { ServedShadow } from "./served_shadow.ts";
@@ -101,13 +103,16 @@ export class Drafts {
     let refusal: string | undefined;
     if (draft.text !== "" && filed !== status.filed) {
       try {
-        const { record } = await lazy<typeof import("../notes/write/record.ts")>(
-          "../notes/write/record.ts",
-          import.meta,
-        );
-        const note = await record(await served.project, draft, { replaces: status.note ?? undefined });
+        const { default: record } = await lazy<typeof import("../ops/record.ts")>("../ops/record.ts", import.meta);
+        const context = Context.within(await served.project, "person");
+        const { anchor, text, labels, alsoInvolves } = draft;
+        const input = { anchor: anchor ?? undefined, text, labels: labels as Label[], alsoInvolves };
+        const { note, outcome } = await record.run(context, {
+          ...input,
+          replaces: status.note ? { ...status.note } : undefined,
+        });
         // A note that was there before is not this draft's to replace.
-        const added = note.outcome === "added" ? { path: note.path, id: note.id } : null;
+        const added = outcome === "added" ? { path: note.path, id: note.id } : null;
         this.#keep(path, { served, status: { ...status, filed, note: added } });
         editor.say(editor.brief(`${status.note ? "Updated the" : "Recorded a"} note on ${placeOf(note)}.`));
         this.display.refresh(served);

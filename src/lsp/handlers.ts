@@ -19,7 +19,7 @@ export const CAPABILITIES: ServerCapabilities = {
   codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.Empty] },
   codeLensProvider: { resolveProvider: false },
   workspaceSymbolProvider: true,
-  executeCommandProvider: { commands: Object.keys(COMMANDS).map((name) => PREFIX + name) },
+  executeCommandProvider: { commands: COMMANDS.map((name) => PREFIX + name) },
   workspace: {
     workspaceFolders: { supported: true, changeNotifications: true },
     fileOperations: { didRename: ALL_FILES, didDelete: ALL_FILES },
@@ -29,7 +29,7 @@ export const CAPABILITIES: ServerCapabilities = {
 const actions = () => lazy<typeof import("./actions.ts")>("./actions.ts", import.meta);
 const commands = () => lazy<typeof import("./commands/mod.ts")>("./commands/mod.ts", import.meta);
 const shadowFile = () => lazy<typeof import("./shadow_file.ts")>("./shadow_file.ts", import.meta);
-const upkeep = () => lazy<typeof import("./commands/upkeep.ts")>("./commands/upkeep.ts", import.meta);
+const renaming = () => lazy<typeof import("./commands/renames.ts")>("./commands/renames.ts", import.meta);
 const symbols = () => lazy<typeof import("./workspace_symbols.ts")>("./workspace_symbols.ts", import.meta);
 
 export function handleDocuments(session: Session): void {
@@ -84,7 +84,7 @@ export function handleWorkspace(session: Session): void {
   connection.workspace.onDidRenameFiles(({ files }) => {
     const renames = files.map(({ oldUri, newUri }) => pathsOf([{ uri: oldUri }, { uri: newUri }]))
       .flatMap(([from, to]) => to ? [{ from, to }] : []);
-    session.writing(upkeep().then(({ followRenames }) => followRenames(session, renames)))
+    session.writing(renaming().then(({ followRenames }) => followRenames(session, renames)))
       .catch((error) => session.editor.fail(error));
   });
   connection.onWorkspaceSymbol(async ({ query }) => (await symbols()).workspaceSymbols(workspace, query));

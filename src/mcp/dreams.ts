@@ -4,7 +4,6 @@ import { describeProblems, trialFor, TRY_PROBE } from "../dream/agents/tools.ts"
 import { finishDream, startDream, tryProbe } from "../dream/campaign/mod.ts";
 import { resultSchema } from "../dream/result.ts";
 import { UserError } from "../errors.ts";
-import { printAnchor } from "../format/anchor.ts";
 import { DREAM_CATEGORIES } from "../format/vocabulary.ts";
 import { type Tool, tool } from "./tool.ts";
 
@@ -18,33 +17,28 @@ export const DREAM_TOOLS: Record<string, Tool> = {
       category: z.enum(DREAM_CATEGORIES).optional(),
       from: z.string().optional().describe("The id of a dream to build on"),
     }),
-    run(workspace, { scope: given, category, from }, signal) {
-      const within = given === undefined || workspace.isWhole(given) ? undefined : given;
-      return workspace.use(within, async (project) => {
-        const scope = within && printAnchor(workspace.anchorIn(project, within));
-        const options = { scope, category, from, signal, requireSandbox: true };
-        return { ...await startDream(project, { ...options, answerBy: "tools" }) };
-      });
+    async run(context, { scope: given, category, from }) {
+      const { project, scope } = await context.scope(given);
+      const { signal } = context;
+      return await startDream(project, { scope, category, from, signal, requireSandbox: true, answerBy: "tools" });
     },
   }),
 
   try_probe: tool({
     description: TRY_PROBE.description,
     input: z.object({ id, ...TRY_PROBE.inputSchema.shape }),
-    run: (workspace, { id, ...claim }, signal) =>
-      workspace.use(undefined, async (project) => {
-        return trialFor(await tryProbe(project, id, claim, { requireSandbox: true, signal }));
-      }),
+    run: async (context, { id, ...claim }) =>
+      trialFor(await tryProbe(await context.project(), id, claim, { requireSandbox: true, signal: context.signal })),
   }),
 
   finish_dream: tool({
     description: "Hands in a dream's result, and has its probes judged. `shadow-ls reconcile` then files the notes.",
     input: z.object({ id, ...resultSchema.shape }),
-    run: (workspace, { id, ...result }, signal) =>
-      workspace.use(undefined, async (project) => {
-        const finished = await finishDream(project, id, result, { requireSandbox: true, signal });
-        if ("problems" in finished) throw new UserError(describeProblems(finished.problems));
-        return { ...finished.dream };
-      }),
+    async run(context, { id, ...result }) {
+      const options = { requireSandbox: true, signal: context.signal };
+      const finished = await finishDream(await context.project(), id, result, options);
+      if ("problems" in finished) throw new UserError(describeProblems(finished.problems));
+      return finished.dream;
+    },
   }),
 };

@@ -14,6 +14,7 @@ export function toDiscovery(note: Note): Discovery {
   return {
     id,
     kind,
+    anchor: note.anchor && placeOf(note),
     file: note.anchor?.file ?? null,
     symbol: note.symbol,
     text,

@@ -69,6 +69,8 @@ export type Label = "security" | "bug" | "performance" | "feature-gap" | "tech-d
 export interface Discovery {
   id: string;
   kind: "file" | "cross" | "preference";
+  /** `file::symbol`, or the file alone, as commands take it. Null where `file` is. */
+  anchor: string | null;
   /** Null for a preference and for a cross-cutting note, whose places are all in `alsoInvolves`. */
   file: string | null;
   symbol: string | null;

@@ -35,6 +35,8 @@ export interface PageNote {
   against?: string[];
   /** Why it was refuted or resolved. */
   reason?: string;
+  /** What can be done with it, as typed after `shadow-ls`. */
+  next: string[];
 }
 
 /** In the order of the tree of chains: each dream is followed by those that descend from it. */

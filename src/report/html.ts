@@ -5,6 +5,12 @@ import type { DreamPapers, PageData } from "./data.ts";
 /** Each comes after those that it imports. They share one scope in the page, so no two may declare the same name. */
 const SCRIPTS = ["dom", "data", "rows", "overview", "search", "treemap", "sunburst", "panel", "keys", "main"];
 const STYLES = ["base", "lists", "charts", "panel"];
+const TITLE = "<title>Shadow report</title>";
+
+/** Whether a file that starts so is a page that we wrote, in any release. */
+export function isReport(head: string): boolean {
+  return head.startsWith("<!doctype html>") && head.includes("trusted-types 'none'") && head.includes(TITLE);
+}
 
 export function pageHtml(data: PageData, papers: Map<string, DreamPapers>): string {
   const script = SCRIPTS.map((name) => source(`${name}.js`).replace(/^import [^;]+;\n/gm, "")).join("\n");
@@ -24,7 +30,7 @@ export function pageHtml(data: PageData, papers: Map<string, DreamPapers>): stri
     '<meta charset="utf-8">',
     `<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">`,
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    "<title>Shadow report</title>",
+    TITLE,
     `<style>${style}</style>`,
     source("body.html"),
     embed("data", data),

@@ -1,8 +1,6 @@
 /** The shadow as one HTML page that needs nothing else. Importing this loads Markdown and layout packages. */
-import { basename, dirname, resolve } from "node:path";
+import { basename } from "node:path";
 import { listDreams } from "../dream/archive/mod.ts";
-import { messageOf, UserError } from "../errors.ts";
-import { statOf } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { DREAM_CATEGORIES } from "../format/vocabulary.ts";
 import { currentBranch } from "../git/refs.ts";
@@ -15,9 +13,10 @@ import { pageHtml } from "./html.ts";
 import { pageDreams } from "./lineage.ts";
 import { pageNotes } from "./notes.ts";
 
-export interface WrittenReport {
-  /** Absolute. */
-  file: string;
+export { isReport } from "./html.ts";
+
+export interface Report {
+  html: string;
   notes: number;
   dreams: number;
   /** How many of the dreams have a `security` note, whose probe is a working exploit. */
@@ -26,27 +25,7 @@ export interface WrittenReport {
 
 type OnProgress = (done: number, total: number) => void;
 
-/** Without a `file`, the page goes to the shadow's state folder, where it does not dirty the working tree. */
-export async function writeReport(
-  project: Project,
-  file: string = `${project.shadow.stateFolder}/report.html`,
-  onProgress?: OnProgress,
-): Promise<WrittenReport> {
-  const path = resolve(file);
-  if (statOf(path)?.isDirectory) throw new UserError(`${path} is a folder; name a file, such as report.html.`);
-  const { data, papers } = await gather(project, onProgress);
-  const html = pageHtml(data, papers);
-  try {
-    Deno.mkdirSync(dirname(path), { recursive: true });
-    Deno.writeTextFileSync(path, html);
-  } catch (error) {
-    throw new UserError(`${path} cannot be written (${messageOf(error)}); name another file.`, { cause: error });
-  }
-  const securityDreams = data.dreams.filter(({ security }) => security).length;
-  return { file: path, notes: data.notes.length, dreams: data.dreams.length, securityDreams };
-}
-
-async function gather(project: Project, onProgress?: OnProgress) {
+export async function renderReport(project: Project, onProgress?: OnProgress): Promise<Report> {
   const { shadow } = project;
   const listed = await listDreams(project);
   const papers = new Map<string, DreamPapers>();
@@ -57,7 +36,7 @@ async function gather(project: Project, onProgress?: OnProgress) {
     if (message.startsWith(SHADOW_FOLDER)) problems.push(message);
     project.warn(message);
   };
-  const notes = pageNotes(project, (await listNotes({ ...project, warn }, {}, onProgress)).notes);
+  const notes = await pageNotes(project, (await listNotes({ ...project, warn }, {}, onProgress)).notes);
   const data: PageData = {
     name: basename(shadow.root),
     branch: shadow.git ? await currentBranch(shadow.root) : null,
@@ -69,5 +48,6 @@ async function gather(project: Project, onProgress?: OnProgress) {
     categories: DREAM_CATEGORIES,
     problems,
   };
-  return { data, papers };
+  const securityDreams = dreams.filter(({ security }) => security).length;
+  return { html: pageHtml(data, papers), notes: notes.length, dreams: dreams.length, securityDreams };
 }

@@ -6,10 +6,12 @@ import { pairsAmong } from "../upkeep/meditate/pairs.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust, isLive, isProtected } from "../notes/rank.ts";
 import { placesOf } from "../notes/stored.ts";
+import { commandsOf, nextSteps } from "../upkeep/steps.ts";
 import type { Basis, PageNote } from "./data.ts";
 
 /** The notes as the page shows them, in trust order. */
-export function pageNotes(project: Project, notes: Note[]): PageNote[] {
+export async function pageNotes(project: Project, notes: Note[]): Promise<PageNote[]> {
+  const steps = await nextSteps(project, notes);
   const opposed = contradictions(notes);
   return notes.toSorted(byTrust).map((note) => {
     const { id, text, labels, status, source, freshness, history } = note;
@@ -33,6 +35,7 @@ export function pageNotes(project: Project, notes: Note[]): PageNote[] {
       receipt: receipt ? { dream: receipt.dream, index: receipt.index, command: receipt.command } : undefined,
       conflict: isDisputed(note, history) ? conflict! : against && "Another note seems to say the opposite.",
       against,
+      next: commandsOf(steps.get(note)!),
       reason: history.closed?.reason ?? undefined,
     };
   });

@@ -141,7 +141,7 @@ Deno.test("since a revision, only what the branch touches or leaves stale is rep
   repo.edit(FILE, "return 1", "return 2");
   repo.commit();
   assert.deepEqual(await found(repo, SINCE, { since: "main" }), [`${FILE}:6 edit-guard`, `${FILE}:6 changed`]);
-  await confirm(await projectOf(repo), guarded);
+  await confirm(await projectOf(repo), guarded, { by: "person" });
   assert.deepEqual(await found(repo, SINCE, { since: "main" }), [`${FILE}:6 edit-guard`]);
 });
 

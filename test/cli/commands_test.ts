@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { optionsOf, parseArguments } from "../../src/cli/arguments.ts";
+import { flagsOf, parseArguments } from "../../src/cli/arguments.ts";
 import { helpFor } from "../../src/cli/help.ts";
 import { loadCommand, SUMMARIES } from "../../src/cli/table.ts";
 import { KILN, note } from "../support/kiln.ts";
@@ -18,7 +18,7 @@ Deno.test("every command has help, with examples that it would accept", async ()
   for (const name of SUMMARIES.keys()) {
     const command = await loadCommand(name);
     const help = helpFor(name, command);
-    for (const option of Object.keys(optionsOf(command))) assert(help.includes(`--${option}`));
+    for (const { flag } of flagsOf(command)) assert(help.includes(`--${flag}`));
     assert(command.examples.length > 0, name);
     for (const example of command.examples) {
       const [first, ...words] = example.replace(/^-C \S+ /, "").split(/ [<>|#]/)[0].match(/"[^"]*"|'[^']*'|\S+/g).map((
@@ -44,6 +44,7 @@ Deno.test("a note's whole life on the command line, from a subfolder", async () 
     "../ui/dial.py::set",
   );
   assert.deepEqual(recorded, {
+    anchor: "oven/kiln.py::Kiln.fire",
     id: recorded.id,
     kind: "file",
     file: "oven/kiln.py",

@@ -6,8 +6,7 @@ import { withHooks, withServer } from "../../src/cli/setup/agents/json.ts";
 import { LAYOUTS } from "../../src/cli/setup/agents/layouts.ts";
 import { isCommand, loadCommand } from "../../src/cli/table.ts";
 import { resultSchema } from "../../src/dream/result.ts";
-import { DREAM_TOOLS } from "../../src/mcp/dreams.ts";
-import { NOTE_TOOLS } from "../../src/mcp/notes.ts";
+import { loadTools } from "../../src/mcp/server.ts";
 import { runs } from "../support/fuzz.ts";
 import { CHECKOUT, Repo } from "../support/repo.ts";
 
@@ -139,11 +138,12 @@ Deno.test("every command, tool and skill that the skills name is real", async ()
     assert(isCommand(name), typed);
     const command = await loadCommand(name);
     // A command that is only named has no arguments.
-    const { args: [word] } = parseArguments(name, command, rest.length > 0 ? rest : ["--help"]);
+    const { input } = parseArguments(name, command, rest.length > 0 ? rest : ["--help"]);
+    const word = input[Object.keys(command.input)[0]];
     assert(!word || !command.words || command.words.includes(word), typed);
   }
   for (const [, tool] of text.matchAll(/MCP(?: tools?)? `(\w+)`/g)) {
-    assert(tool in { ...NOTE_TOOLS, ...DREAM_TOOLS }, tool);
+    assert(tool in await loadTools(), tool);
   }
   for (const [, skill] of text.matchAll(/`(shadow-ls-\w+)`/g)) {
     assert.match(repo.read(`.claude/skills/${skill}/SKILL.md`), new RegExp(`^---\nname: ${skill}\ndescription: `));

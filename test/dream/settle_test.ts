@@ -15,7 +15,7 @@ function addNotes(repo) {
   return withProject(repo, async (project) => {
     const ids = [];
     for (const [symbol, text, source] of NOTES) {
-      ids.push((await record(project, { anchor: `kiln.mjs::${symbol}`, text, source })).id);
+      ids.push((await record(project, { anchor: `kiln.mjs::${symbol}`, text, source }, { by: "person" })).id);
     }
     return ids;
   });

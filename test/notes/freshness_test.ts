@@ -40,7 +40,7 @@ Deno.test("layout, comments and a neighbour leave a note fresh; an operator does
     "-        if heat > LIMIT:",
     "+        if heat >= LIMIT:",
   ]);
-  assert.equal((await confirm(project, stale)).freshness, "fresh");
+  assert.equal((await confirm(project, stale, { by: "person" })).freshness, "fresh");
 });
 
 Deno.test("a change to a symbol that a note involves makes it changed, and a class ignores its members' bodies", async () => {

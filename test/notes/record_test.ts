@@ -58,7 +58,7 @@ Deno.test("the same claim again merges, and its opposite does not", async () => 
 Deno.test("what a person refuted stays refuted, and a person's note is only disputed", async () => {
   using repo = Repo.create(KILN);
   const project = await projectOf(repo);
-  const wrong = await refute(project, await note(repo, FIRE, "Never raises.", FROM_DREAM));
+  const wrong = await refute(project, await note(repo, FIRE, "Never raises.", FROM_DREAM), { by: "person" });
   assert.equal((await note(repo, FIRE, "Never raises.", FROM_DREAM)).status, "refuted");
   await assert.rejects(confirm(project, wrong, { by: "agent" }), /only a person/);
 
@@ -66,8 +66,8 @@ Deno.test("what a person refuted stays refuted, and a person's note is only disp
   const disputed = toDiscovery(await refute(project, mine, { by: "agent", reason: "It awaits." }));
   assert.equal(disputed.status, "verified");
   assert.match(disputed.conflict, /It awaits/);
-  assert.equal(toDiscovery(await confirm(project, mine)).conflict, null);
-  assert.equal(toDiscovery(await resolve(project, mine)).fixed, true);
+  assert.equal(toDiscovery(await confirm(project, mine, { by: "person" })).conflict, null);
+  assert.equal(toDiscovery(await resolve(project, mine, { by: "person" })).fixed, true);
 });
 
 Deno.test("an agent's note in a person's name has no protection until a person confirms it", async () => {
@@ -75,7 +75,7 @@ Deno.test("an agent's note in a person's name has no protection until a person c
   const project = await projectOf(repo);
   const told = await note(repo, FIRE, "Is slow.", { via: "agent" });
   assert.equal((await refute(project, told, { by: "agent" })).status, "refuted");
-  assert.equal((await confirm(project, told)).history.via, null);
+  assert.equal((await confirm(project, told, { by: "person" })).history.via, null);
   assert.equal((await refute(project, told, { by: "agent" })).status, "verified");
 });
 

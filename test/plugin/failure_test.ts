@@ -56,10 +56,16 @@ Deno.test("a beforeRecord that refuses or fails stores nothing, and the next not
     escape: /\.\.\/x\.py/,
   };
   for (const [text, message] of Object.entries(refusals)) {
-    await assert.rejects(record(it.project, { anchor: "kiln.py::fire", text }), { name: "UserError", message });
+    await assert.rejects(record(it.project, { anchor: "kiln.py::fire", text }, { by: "person" }), {
+      name: "UserError",
+      message,
+    });
   }
   assert.equal(it.repo.exists(".shadow"), false);
-  assert.equal((await record(it.project, { anchor: "kiln.py::fire", text: "Fine." })).outcome, "added");
+  assert.equal(
+    (await record(it.project, { anchor: "kiln.py::fire", text: "Fine." }, { by: "person" })).outcome,
+    "added",
+  );
 });
 
 Deno.test("a plugin that cannot be loaded is named with the cause, and keeps notes out", async () => {
@@ -79,7 +85,7 @@ Deno.test("a plugin that cannot be loaded is named with the cause, and keeps not
   assert.equal(it.warnings.length, causes.length, it.warnings.join("\n"));
   for (const [index, cause] of causes.entries()) assert.match(it.warnings[index], cause);
   await assert.rejects(
-    record(it.project, { anchor: "kiln.py", text: "Hot." }),
+    record(it.project, { anchor: "kiln.py", text: "Hot." }, { by: "person" }),
     /cannot be loaded, so nothing was stored/,
   );
 });

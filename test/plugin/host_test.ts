@@ -15,7 +15,7 @@ Deno.test("hooks in a sequence run in the order of the settings, and secrets com
     `{ name: "two", async beforeRecord(note) { note.labels.push("bug"); note.symbol = "cool"; },
       hover: (sections) => sections.slice(1) }`,
   ]);
-  const note = await record(it.project, { anchor: "kiln.py::fire", text: "Needs" });
+  const note = await record(it.project, { anchor: "kiln.py::fire", text: "Needs" }, { by: "person" });
   assert.deepEqual([note.text, note.labels, note.symbol], ["Needs [REDACTED]", ["bug"], "Kiln.cool"]);
   assert.deepEqual(await it.host.sequence("hover", ["ours"], PLACE), ["Kiln.fire", it.repo.root]);
   assert.deepEqual(it.warnings, []);
@@ -45,8 +45,8 @@ Deno.test("a plugin's findings get its name, a range and the user's severity, an
     `{ name: "house", diagnostics: (findings, { text }) => [...findings.filter(({ code }) => code !== "bug"),
       { message: text.slice(0, 5), line: 2 }, { message: "loud", code: "loud" }, { message: "off", code: "off" }] }`,
   ], { settings: { severity: { "house/loud": "error", "house/off": "off" } } });
-  await record(it.project, { anchor: "kiln.py::fire", text: "Hidden.", labels: ["bug"] });
-  await record(it.project, { anchor: "kiln.py::cool", text: "Shown." });
+  await record(it.project, { anchor: "kiln.py::fire", text: "Hidden.", labels: ["bug"] }, { by: "person" });
+  await record(it.project, { anchor: "kiln.py::cool", text: "Shown." }, { by: "person" });
   const findings = await findingsIn(it.project, "kiln.py", await notesAbout(it.project, "kiln.py"));
   assert.deepEqual(findings.map(({ code, severity, line, range }) => [code, severity, line, range.start.character]), [
     ["note", "information", 5, 8],
@@ -64,11 +64,14 @@ Deno.test("a command reads notes, records notes and gives data, and notification
         ({ data: notes.length, record: notes.map(({ text }) => ({ anchor: to, text: "Also: " + text })) }) } } }`,
     permissions: { write: ["heard"] },
   }]);
-  await record(it.project, { anchor: "kiln.py::fire", text: "Hot." });
-  const { data, recorded } = await runCommand(it.project, "copy", { to: "kiln.py::cool" });
+  await record(it.project, { anchor: "kiln.py::fire", text: "Hot." }, { by: "person" });
+  const { data, recorded } = await runCommand(it.project, "copy", { to: "kiln.py::cool" }, { by: "person" });
   assert.deepEqual([data, recorded.map(({ symbol }) => symbol)], [1, ["Kiln.cool"]]);
   assert.equal(it.repo.read("heard"), "Hot.\nAlso: Hot.\n");
-  await assert.rejects(runCommand(it.project, "house.paste"), /No plugin has the command "house.paste"/);
+  await assert.rejects(
+    runCommand(it.project, "house.paste", {}, { by: "person" }),
+    /No plugin has the command "house.paste"/,
+  );
 });
 
 Deno.test("a dreamer reads its worktree, writes only inside it, and stops on the signal", async () => {

@@ -46,7 +46,7 @@ Deno.test("headings are symbols, named after the sections that hold them", async
 
 Deno.test("a note follows its section through formatting, and goes stale with its words", async () => {
   await using it = await withPlugins([], { files: { "DESIGN.md": DESIGN } });
-  await record(it.project, { anchor: "DESIGN.md::The fire ramp", text: "The code uses five." });
+  await record(it.project, { anchor: "DESIGN.md::The fire ramp", text: "The code uses five." }, { by: "person" });
   const freshness = async (from, to) => {
     it.repo.edit("DESIGN.md", from, to);
     return (await notesAbout(it.project, "DESIGN.md"))[0].freshness;
@@ -70,7 +70,9 @@ Deno.test("any heading can be an anchor", async () => {
   await using it = await withPlugins([], { files: { "DESIGN.md": titles.map((title) => `## ${title}\n`).join("") } });
   const symbols = await outline(it, it.repo.read("DESIGN.md"));
   assert.equal(symbols.length, titles.length);
-  for (const { name } of symbols) await record(it.project, { anchor: `DESIGN.md::${name}`, text: "Noted." });
+  for (const { name } of symbols) {
+    await record(it.project, { anchor: `DESIGN.md::${name}`, text: "Noted." }, { by: "person" });
+  }
   const notes = await notesAbout(it.project, "DESIGN.md");
   assert.deepEqual(
     notes.map(({ symbol, freshness }) => [symbol, freshness]),

@@ -26,7 +26,7 @@ export function projectOf(repo, overrides = undefined) {
 }
 
 export async function note(repo, anchor, text, more = {}) {
-  return await record(await projectOf(repo), { anchor, text, ...more });
+  return await record(await projectOf(repo), { anchor, text, ...more }, { by: more.via ?? "person" });
 }
 
 /** A per-file shadow with these lines between its header and its Cross-References. */

@@ -2,7 +2,8 @@
 import { oneLine } from "../../format/claim.ts";
 import { SEVERITIES, type Severity } from "../../format/vocabulary.ts";
 import type { Finding } from "../../plugin/api.ts";
-import { type Colour, paint, plain } from "../terminal.ts";
+import type { Colour } from "../../ops/core/answer.ts";
+import { paint, plain } from "../terminal.ts";
 import { plural } from "../../text.ts";
 
 const COLOURS: Record<Severity, Colour> = { error: "red", warning: "yellow", information: "blue", hint: "dim" };

@@ -1,11 +1,11 @@
 import { UserError } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import { command } from "../command.ts";
-import type { Context } from "../context.ts";
+import type { CliContext } from "../context.ts";
 import { type DreamFlags, OPTIONS } from "../dream/options.ts";
 
 type Flag = keyof DreamFlags;
-type Action = (context: Context, args: string[], flags: DreamFlags) => Promise<number | void>;
+type Action = (context: CliContext, args: string[], flags: DreamFlags) => Promise<number | void>;
 
 /** One form of the command. It is run by the export of its name, in that file of `cli/dream/`. */
 interface Form {
@@ -52,16 +52,15 @@ export default command({
   ],
   about: "Each dream runs your project's code in a worktree outside the repository, on a branch of its own.\n" +
     "Only .shadow/ changes in your checkout. A campaign in which no dream finished exits 1.",
-  arity: [0, 2],
   words: Object.keys(FORMS),
-  options: OPTIONS,
-  json: true,
+  input: { word: { value: "WORD", argument: true }, id: { value: "ID", argument: true }, ...OPTIONS },
   examples: [
     "dream --time 2m",
     "dream --agent claude --scope src/billing --max-tokens 2000000 --detach",
     "dream --agent command --agent-command ./my-agent.sh --count 1",
   ],
-  async run(context, [word, ...args], flags) {
+  async run(context, { word, id, ...flags }) {
+    const args = id === undefined ? [] : [id];
     const form = word === undefined ? CAMPAIGN : Object.hasOwn(FORMS, word) && FORMS[word];
     if (!form) {
       const words = Object.keys(FORMS).join(", ");

@@ -6,10 +6,9 @@ export default command({
   usage: ["AGENT"],
   about: `Agents: ${AGENTS.join(", ")}. \`shadow-ls setup AGENT\` makes the agent run this.\n` +
     "It reads one event on stdin, answers in that agent's own shape, and always exits 0.",
-  arity: [0, 1],
   words: AGENTS,
-  options: {},
+  input: { agent: { value: "AGENT", argument: true } },
   json: false,
   examples: ["hook claude < event.json"],
-  run: (_context, args) => runHook(args),
+  run: (_context, { agent }) => runHook(agent === undefined ? [] : [agent]),
 });

@@ -9,13 +9,16 @@ import { warn } from "../terminal.ts";
 import { decodeExactly } from "../../text.ts";
 
 export default command({
-  usage: ["BASE OURS THEIRS PATH"],
   about: "Git runs this after `shadow-ls setup git`. It writes the merge over OURS, and exits 1 if a clash is left.",
-  arity: [4, 4],
-  options: {},
+  input: {
+    baseFile: { value: "BASE", argument: true, required: true },
+    oursFile: { value: "OURS", argument: true, required: true },
+    theirsFile: { value: "THEIRS", argument: true, required: true },
+    path: { value: "PATH", argument: true, required: true },
+  },
   json: false,
   examples: ["merge-driver %O %A %B %P"],
-  async run(_, [baseFile, oursFile, theirsFile, path]) {
+  async run(_, { baseFile, oursFile, theirsFile, path }) {
     const [base, ours, theirs] = [baseFile, oursFile, theirsFile].map(readText);
     const inShadow = `/${path}`.split(`/${SHADOW_FOLDER}/`).at(-1)!;
     const merged = base !== null && ours !== null && theirs !== null && mergeVersions(inShadow, { base, ours, theirs });

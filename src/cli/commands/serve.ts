@@ -4,10 +4,9 @@ import { command } from "../command.ts";
 export default command({
   usage: ["[--stdio]"],
   about: "Editors start this themselves; `shadow-ls setup neovim` or `shadow-ls setup helix` tells them how.",
-  arity: [0, 0],
-  options: {
+  input: {
     stdio: { help: "Talk on stdin and stdout, as it does anyway" },
-    clientProcessId: { value: "PID", help: "End when this process has ended" },
+    clientProcessId: { value: "PID", flag: "clientProcessId", help: "End when this process has ended" },
   },
   json: false,
   examples: ["serve --stdio"],

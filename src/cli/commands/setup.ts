@@ -13,26 +13,24 @@ const MODULES = new Map([
 const TARGETS = [...MODULES.keys()];
 
 export default command({
-  usage: ["TARGET [options]"],
   about: `Targets: ${
     TARGETS.join(", ")
   }.\nEditors are set up for you, and the others for this repository. Your own settings are kept.`,
-  arity: [1, 1],
   words: TARGETS,
-  options: {
+  input: {
+    "target": { value: "TARGET", argument: true, required: true },
     "dry-run": { help: "Say what would change, and change nothing" },
     "remove": { help: "Take out what setup added" },
     "no-hooks": { help: "For an agent: install no hooks" },
     "no-context": { help: "For an agent: leave its instructions file alone" },
   },
-  json: true,
   examples: ["setup neovim", "setup claude --dry-run", "setup helix --remove"],
-  async run(context, [target], flags) {
+  async run(context, { target, ...flags }) {
     const module = MODULES.get(target);
-    const dryRun = flags["dry-run"];
+    const dryRun = flags["dry-run"] ?? false;
     if (!module) throw new UserError(`${JSON.stringify(target)} cannot be set up; use one of ${TARGETS.join(", ")}.`);
     const { setUp } = await lazy<{ setUp: SetUp }>(`../setup/${module}`, import.meta);
-    const options = { dryRun, remove: flags.remove, hooks: !flags["no-hooks"], context: !flags["no-context"] };
+    const options = { dryRun, remove: flags.remove ?? false, hooks: !flags["no-hooks"], context: !flags["no-context"] };
     const { changes, notes } = await setUp(context, target, options);
     context.report({ target, dryRun, changes, notes }, () => {
       const lines = changes.map(({ file, action }) => `${dryRun ? "Would have " : ""}${action} ${file}`);

@@ -6,7 +6,6 @@ import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { openProject, type Project } from "../../notes/project.ts";
 import { review, type ReviewedPlugin } from "../../plugin/review.ts";
 import { readGrant, revokeGrant, writeGrant } from "../../plugin/trust.ts";
-import { Shadow } from "../../store/shadow.ts";
 import { command } from "../command.ts";
 import { paint, plain, print, tell, warn } from "../terminal.ts";
 import { decode } from "../../text.ts";
@@ -16,16 +15,14 @@ export default command({
   about: "Plugins, commands in .shadow/_config.json and receipts from other machines run only once you allow them.\n" +
     "A change to any of them withdraws the trust. In CI, set SHADOW_LS_TRUST=1 instead.\n" +
     "With --json it does not ask.",
-  arity: [0, 0],
-  options: {
+  input: {
     yes: { short: "y", help: "Allow it without asking" },
     revoke: { help: "Take back all that was allowed here" },
   },
-  json: true,
   examples: ["trust", "trust --json", "trust --revoke"],
-  async run(context, _, { yes, revoke }) {
+  async run(context, { yes, revoke }) {
     if (yes && revoke) throw new UserError("trust takes --yes or --revoke; leave one out.");
-    const shadow = Shadow.around(".", ".");
+    const { shadow } = context;
     if (revoke) {
       // No project is opened, so that broken settings cannot stand in the way.
       const revoked = revokeGrant(shadow);
@@ -44,7 +41,8 @@ export default command({
       ...dreams.flatMap(describeDream),
     ];
     if (!context.json) print(lines.length > 0 ? lines.join("\n") : "This repository supplies nothing that would run.");
-    const trusted = isTrusted || yes || (!context.json && await agrees(`Allow all of this in ${shadow.root}? [y/N]`));
+    const trusted = isTrusted || yes === true ||
+      (!context.json && await agrees(`Allow all of this in ${shadow.root}? [y/N]`));
     if (trusted && !isTrusted) writeGrant(shadow, grant);
     context.report({ trusted, plugins, settings, dreams }, () => {
       if (!trusted) return "Not allowed; `shadow-ls trust --yes` allows it without asking.";

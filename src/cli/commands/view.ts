@@ -11,12 +11,11 @@ import { allStored, assessMany, notesAbout, preferences } from "../../notes/find
 import type { Project } from "../../notes/project.ts";
 import { byTrust, isLive } from "../../notes/rank.ts";
 import { placesOf } from "../../notes/stored.ts";
-import { wholeNumber } from "../arguments.ts";
+import { manyNotes } from "../../ops/core/answer.ts";
+import status from "../../ops/status.ts";
 import { asText } from "../check/formats.ts";
 import { command } from "../command.ts";
-import type { Context } from "../context.ts";
-import { reportNotes } from "../notes.ts";
-import { reportStatus } from "../status.ts";
+import type { CliContext } from "../context.ts";
 import { plain } from "../terminal.ts";
 
 const VIEWS = ["summary", "search", "prefs", "labels", "recent", "top", "check-invariants"] as const;
@@ -24,44 +23,45 @@ const CUT = "\n(...)";
 
 export default command({
   usage: ["[--summary | --search TEXT | --prefs | --labels LIST | --recent [N] | --top FILE | --check-invariants]"],
-  arity: [0, 0],
-  options: {
+  input: {
     "summary": { help: "Counts, as `status` gives them (the default)" },
     "search": { value: "TEXT", help: "Every note whose text, path or symbol holds this text, in any case" },
     "prefs": { help: "The preferences" },
     "labels": { value: "LIST", help: "The notes with one of these labels" },
-    "recent": { value: "[N]", bare: "10", help: "The newest notes (10 by default)" },
+    "recent": { value: "[N]", type: "number", bare: "10", help: "The newest notes (10 by default)" },
     "top": { value: "FILE", help: "A file's most trusted live notes, in a few lines" },
     "top-labels": { value: "LIST", help: "The labels that --top takes (bug,security by default; empty for all)" },
-    "top-limit": { value: "N", help: "How many notes --top gives (3 by default)" },
-    "top-max-chars": { value: "N", help: "Where --top is cut (600 by default; 0 for nowhere)" },
+    "top-limit": { value: "N", type: "number", least: 0, help: "How many notes --top gives (3 by default)" },
+    "top-max-chars": {
+      value: "N",
+      type: "number",
+      least: 0,
+      help: "Where --top is cut (600 by default; 0 for nowhere)",
+    },
     "check-invariants": { help: "What is broken in the shadow; exits 1 if anything is" },
     "shadow-dir": { value: "DIR", help: "The .shadow folder to read" },
   },
-  json: true,
   examples: ["view --labels bug,security", "view --top oven/kiln.py --top-limit 5"],
-  async run(context, _args, flags) {
-    const asked = VIEWS.filter((view) => flags[view] !== undefined && flags[view] !== false);
+  async run(context, flags) {
+    const asked = VIEWS.filter((view) => flags[view] !== undefined);
     if (asked.length > 1) throw new UserError(`--${asked[0]} and --${asked[1]} are two views; ask for one at a time.`);
-    const project = await context.project(rootOf(flags["shadow-dir"]));
+    const project = await context.project(rootOf(context.cwd, flags["shadow-dir"]));
     switch (asked[0] ?? "summary") {
       case "summary":
-        return await reportStatus(context, project);
+        return await status.run(context, { folder: project.shadow.root });
       case "search":
-        return reportNotes(context, await holding(project, flags.search!), { none: "No note matches." });
+        return manyNotes({ notes: await holding(project, flags.search!) }, "No note matches.");
       case "prefs":
-        return reportNotes(context, await preferences(project), { none: "No preferences." });
+        return manyNotes({ notes: await preferences(project) }, "No preferences.");
       case "labels":
-        return reportNotes(context, (await listNotes(project, { label: wordsOf(flags.labels!) })).notes);
-      case "recent": {
-        const { notes, total } = await listNotes(project, { recent: wholeNumber("recent", flags.recent) });
-        return reportNotes(context, notes, { total });
-      }
+        return manyNotes(await listNotes(project, { label: wordsOf(flags.labels!) }));
+      case "recent":
+        return manyNotes(await listNotes(project, { recent: flags.recent }));
       case "top":
         return await reportTop(context, project, flags.top!, {
           labels: wordsOf(flags["top-labels"] ?? "bug,security"),
-          limit: wholeNumber("top-limit", flags["top-limit"], 0) ?? 3,
-          maxChars: wholeNumber("top-max-chars", flags["top-max-chars"], 0) ?? 600,
+          limit: flags["top-limit"] ?? 3,
+          maxChars: flags["top-max-chars"] ?? 600,
         });
       case "check-invariants": {
         const findings = (await check(project)).filter(({ code }) => code === "format");
@@ -72,9 +72,9 @@ export default command({
   },
 });
 
-function rootOf(folder?: string): string {
+function rootOf(cwd: string, folder?: string): string {
   if (folder === undefined) return ".";
-  const path = realPathOf(folder);
+  const path = realPathOf(folder, cwd);
   if (path.endsWith(`/${SHADOW_FOLDER}`) && statOf(path)?.isDirectory) return parentOf(path)!;
   throw new UserError(`${JSON.stringify(folder)} is no ${SHADOW_FOLDER} folder; give the path of one.`);
 }
@@ -94,12 +94,13 @@ function holding(project: Project, text: string): Promise<Note[]> {
 
 /** Scripts read this view, so its lines have the shape of ShadowFrog's. As there, the path may be from the shadow's root. */
 async function reportTop(
-  context: Context,
+  context: CliContext,
   project: Project,
   path: string,
   { labels, limit, maxChars }: { labels: string[]; limit: number; maxChars: number },
 ): Promise<void> {
-  const file = (statOf(path) && project.shadow.relative(path)) || path.replace(/^\.\//, "");
+  const real = realPathOf(path, context.cwd);
+  const file = (statOf(real) && project.shadow.relative(real)) || path.replace(/^\.\//, "");
   const notes = (await notesAbout(project, file)).filter((note) =>
     isLive(note) && (note.anchor?.file ?? file) === file &&
     (labels.length === 0 || note.labels.some((label) => labels.includes(label)))

@@ -4,12 +4,13 @@ import { listCampaigns, startedDreams } from "../../dream/campaign/mod.ts";
 import { tidy } from "../../dream/campaign/tidy.ts";
 import { describePruning, prune as pruneBranches } from "../../dream/prune.ts";
 import { oneLine, shorten } from "../../format/claim.ts";
-import type { Context } from "../context.ts";
-import { columns, plain } from "../terminal.ts";
+import type { CliContext } from "../context.ts";
+import { columns } from "../../text.ts";
+import { plain } from "../terminal.ts";
 import type { DreamFlags } from "./options.ts";
 
 /** Finished dreams are on branches or in the archive; only this checkout's journals know of the others. */
-export async function list(context: Context): Promise<void> {
+export async function list(context: CliContext): Promise<void> {
   const project = await context.project();
   const { shadow } = project;
   const others = [
@@ -32,7 +33,7 @@ export async function list(context: Context): Promise<void> {
   });
 }
 
-export async function prune(context: Context, _: string[], flags: DreamFlags): Promise<void> {
+export async function prune(context: CliContext, _: string[], flags: DreamFlags): Promise<void> {
   const project = await context.project();
   const options = { dryRun: flags["dry-run"], push: flags.push, namespace: flags.namespace };
   if (!options.dryRun) await tidy(project);

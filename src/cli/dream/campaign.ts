@@ -10,16 +10,16 @@ import { describeProgress, describeSkipped, summarize } from "../../dream/campai
 import { planDreams } from "../../dream/plan/mod.ts";
 import { printAnchor } from "../../format/anchor.ts";
 import type { Project } from "../../notes/project.ts";
-import type { Context } from "../context.ts";
-import { columns, paint, plain, progress, tell, warn } from "../terminal.ts";
-import { plural } from "../../text.ts";
+import type { CliContext } from "../context.ts";
+import { paint, plain, progress, tell, warn } from "../terminal.ts";
+import { columns, plural } from "../../text.ts";
 import { type DreamFlags, readRequest } from "./options.ts";
 import { describeEnding, onInterrupt } from "./foreground.ts";
 import { coordinate } from "./temporal.ts";
 
 const REDRAW_MS = 1000;
 
-export async function run(context: Context, _: string[], flags: DreamFlags): Promise<number> {
+export async function run(context: CliContext, _: string[], flags: DreamFlags): Promise<number> {
   const { project, request } = await readRequest(context, flags);
   if (flags.temporal !== undefined) {
     const state = await coordinate(project, request, flags);
@@ -57,13 +57,13 @@ function showEvent(event: CampaignEvent): void {
 }
 
 /** Its warnings were shown as they came. */
-function reportCampaign(context: Context, state: CampaignState): number {
+function reportCampaign(context: CliContext, state: CampaignState): number {
   context.report(state, () => plain(summarize({ ...state, warnings: [] })));
   return state.dreams.some(({ outcome }) => outcome === "finished") ? 0 : 1;
 }
 
 /** Waits for the plan, so that bad input is refused here and not in the background. */
-async function detach(context: Context, project: Project, request: CampaignRequest): Promise<number> {
+async function detach(context: CliContext, project: Project, request: CampaignRequest): Promise<number> {
   let state = await startCampaign(project, request);
   for await (state of followCampaign(project.shadow, state.id)) if (state.total !== null) break;
   state.warnings.forEach(warn);
@@ -71,7 +71,7 @@ async function detach(context: Context, project: Project, request: CampaignReque
   return state.total === 0 ? reportCampaign(context, state) : reportDetached(context, state);
 }
 
-function reportDetached(context: Context, state: CampaignState): number {
+function reportDetached(context: CliContext, state: CampaignState): number {
   context.report(state, () => [
     `Dreaming in the background with ${plain(state.agent)}, on ${plural(state.total!, "target")}.`,
     "`shadow-ls dream status` shows how it goes, and `shadow-ls dream cancel` stops it.",
@@ -79,7 +79,7 @@ function reportDetached(context: Context, state: CampaignState): number {
   return 0;
 }
 
-export async function plan(context: Context, _: string[], flags: DreamFlags): Promise<void> {
+export async function plan(context: CliContext, _: string[], flags: DreamFlags): Promise<void> {
   const { project, request } = await readRequest(context, flags);
   const { agent } = project.settings.dream;
   const count = limitsFor(project, request, Date.now()).count ?? DEFAULT_COUNT;

@@ -4,11 +4,11 @@ import { finishDream, startDream } from "../../dream/campaign/driven.ts";
 import { describeNotes } from "../../dream/campaign/summary.ts";
 import { statOf } from "../../files.ts";
 import { LIMITS, refuseOversized } from "../../limits.ts";
-import type { Context } from "../context.ts";
+import type { CliContext } from "../context.ts";
 import { plain } from "../terminal.ts";
 import { type DreamFlags, readRequest } from "./options.ts";
 
-export async function start(context: Context, _: string[], flags: DreamFlags): Promise<void> {
+export async function start(context: CliContext, _: string[], flags: DreamFlags): Promise<void> {
   const { project, request } = await readRequest(context, flags);
   const dream = await startDream(project, request);
   const variables = Object.entries(dream.env).map(([name, value]) => `${name}=${value}`);
@@ -23,7 +23,7 @@ export async function start(context: Context, _: string[], flags: DreamFlags): P
     ].map(plain));
 }
 
-export async function finish(context: Context, [id]: string[], { result: file }: DreamFlags): Promise<void> {
+export async function finish(context: CliContext, [id]: string[], { result: file }: DreamFlags): Promise<void> {
   if (id === undefined || file === undefined) {
     throw new UserError("dream finish needs ID --result FILE; see `shadow-ls dream --help`.");
   }

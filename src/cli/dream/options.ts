@@ -6,8 +6,8 @@ import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { DREAM_CATEGORIES, type DreamCategory } from "../../format/vocabulary.ts";
 import type { Project } from "../../notes/project.ts";
 import { wholeNumber } from "../arguments.ts";
-import type { Flags, Option } from "../command.ts";
-import type { Context } from "../context.ts";
+import type { Fields, Input } from "../../ops/core/input.ts";
+import type { CliContext } from "../context.ts";
 
 export const OPTIONS = {
   "agent": {
@@ -34,13 +34,13 @@ export const OPTIONS = {
   "follow": { short: "f", help: "log: go on until the campaign ends" },
   "namespace": { value: "NAME", help: "prune: the branches under dream/NAME/" },
   "dry-run": { help: "prune: only say what would be deleted" },
-} as const satisfies Record<string, Option>;
+} as const satisfies Fields;
 
-export type DreamFlags = Flags<typeof OPTIONS>;
+export type DreamFlags = Input<typeof OPTIONS>;
 
 /** The project that the scope is in, with the flags as its last layer of settings. */
 export async function readRequest(
-  context: Context,
+  context: CliContext,
   flags: DreamFlags,
 ): Promise<{ project: Project; request: CampaignRequest }> {
   if (flags["task-queue"] !== undefined && flags.temporal === undefined) {

@@ -7,7 +7,7 @@ import { describeProgress } from "../../dream/campaign/summary.ts";
 import { checkAddress, type Errand, launch, type Launched } from "../../dream/campaign/temporal.ts";
 import { tidy } from "../../dream/campaign/tidy.ts";
 import type { Project } from "../../notes/project.ts";
-import type { Context } from "../context.ts";
+import type { CliContext } from "../context.ts";
 import { progress, tell, warn } from "../terminal.ts";
 import { describeEnding, onInterrupt } from "./foreground.ts";
 import { type DreamFlags, readRequest } from "./options.ts";
@@ -60,7 +60,7 @@ export async function coordinate(
 }
 
 /** Each of the two processes clears up if the other is killed. */
-export async function worker(context: Context, _: string[], flags: DreamFlags): Promise<number> {
+export async function worker(context: CliContext, _: string[], flags: DreamFlags): Promise<number> {
   const { project, request } = await readRequest(context, flags);
   const { process } = await start(errandFor("worker", project, request, flags));
   using _interrupts = onInterrupt(() => process.kill("SIGTERM"));

@@ -19,7 +19,7 @@ import { cancelOrphan, orphanedCampaigns } from "../../dream/campaign/temporal.t
 import { statOf } from "../../files.ts";
 import type { Project } from "../../notes/project.ts";
 import { lazy } from "../../lazy.ts";
-import type { Context } from "../context.ts";
+import type { CliContext } from "../context.ts";
 import { plain, print } from "../terminal.ts";
 import type { DreamFlags } from "./options.ts";
 
@@ -44,7 +44,7 @@ async function tidyAfterDead(project: Project): Promise<void> {
   await (await lazy<typeof import("../../dream/campaign/tidy.ts")>(path, import.meta)).tidy(project);
 }
 
-export async function status(context: Context, [id]: string[]): Promise<void> {
+export async function status(context: CliContext, [id]: string[]): Promise<void> {
   const project = await context.project();
   const { shadow } = project;
   const campaigns = campaignsMeant(project, id);
@@ -64,7 +64,7 @@ export async function status(context: Context, [id]: string[]): Promise<void> {
   });
 }
 
-export async function log(context: Context, [id]: string[], { follow }: DreamFlags): Promise<void> {
+export async function log(context: CliContext, [id]: string[], { follow }: DreamFlags): Promise<void> {
   const project = await context.project();
   const { shadow } = project;
   const [campaign] = campaignsMeant(project, id);
@@ -83,7 +83,7 @@ export async function log(context: Context, [id]: string[], { follow }: DreamFla
 }
 
 /** It returns once the campaigns have ended, with their processes and worktrees. */
-export async function cancel(context: Context, [id]: string[]): Promise<void> {
+export async function cancel(context: CliContext, [id]: string[]): Promise<void> {
   const project = await context.project();
   const { shadow } = project;
   const dropped = id !== undefined && await abandonDream(project, id);

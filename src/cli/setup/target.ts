@@ -1,4 +1,4 @@
-import type { Context } from "../context.ts";
+import type { Context } from "../../ops/core/context.ts";
 
 export interface SetupOptions {
   dryRun: boolean;

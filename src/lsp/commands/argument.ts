@@ -2,12 +2,14 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import { UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
+import type { Fields } from "../../ops/core/input.ts";
+import { shapeOf } from "../../ops/core/schema.ts";
 import { uriOfPath } from "../../uris.ts";
 
 const index = z.int().min(0);
 const list = z.union([z.array(z.string()), z.string().transform((text) => text.split(/\s*,\s*/).filter(Boolean))]);
 
-/** One schema for all commands; each takes the fields that it has a use for. */
+/** The fields of all the commands that have a handler; each takes those that it has a use for. */
 const schema = z.looseObject({
   uri: z.string(),
   position: z.object({ line: index, character: index.default(0) }),
@@ -16,11 +18,8 @@ const schema = z.looseObject({
   labels: list,
   alsoInvolves: list,
   comment: z.boolean(),
-  reason: z.string(),
   anchor: z.string(),
   from: z.string(),
-  sparse: z.boolean(),
-  local: z.boolean(),
   into: z.string(),
   agent: z.string().min(1),
   count: z.int().min(1),
@@ -30,9 +29,10 @@ const schema = z.looseObject({
 
 export type Argument = z.output<typeof schema>;
 
-export function readArgument(command: string, args: unknown[]): Argument {
-  const { data, error } = schema.safeParse(objectOf(args));
-  if (data) return data;
+/** `own` are the fields that the command's operation adds. */
+export function readArgument(command: string, args: unknown[], own: Fields = {}): Argument {
+  const { data, error } = schema.extend(shapeOf(own)).safeParse(objectOf(args));
+  if (data) return data as Argument;
   const [{ path, message }] = error.issues;
   const where = path.length > 0 ? `"${path.join(".")}"` : "its argument";
   throw new UserError(`${command}: ${where} is wrong (${message.replace(/^Invalid \w+: /, "")}); correct it.`);

@@ -16,6 +16,7 @@ const KEPT_PAGES = 20;
 
 /** One run of a command: its argument, and the place that it is about. */
 export interface Call {
+  name: string;
   session: Session;
   editor: Editor;
   served: ServedShadow;
@@ -27,7 +28,7 @@ export interface Call {
   document?: Document;
 }
 
-export async function callOf(session: Session, given: Argument): Promise<Call> {
+export async function callOf(session: Session, name: string, given: Argument): Promise<Call> {
   const { workspace, editor } = session;
   const { focus } = workspace;
   const named = given.uri && pathOfUri(given.uri);
@@ -48,6 +49,7 @@ export async function callOf(session: Session, given: Argument): Promise<Call> {
   const file = relative?.startsWith(inShadow) ? sourceOf(relative.slice(inShadow.length)) : relative;
   const position = file !== relative ? undefined : argument.position ?? (argument.uri ? undefined : focus?.position);
   return {
+    name,
     session,
     editor,
     served,
@@ -79,11 +81,4 @@ export async function showPage(
   const old = [...Deno.readDirSync(folder)].map(({ name }) => name).sort().slice(0, -KEPT_PAGES);
   for (const name of old) Deno.removeSync(`${folder}/${name}`, { recursive: true });
   await editor.open(uriOfPath(path), { aside: true });
-}
-
-/** Says the first line of a text, and shows a page where there is more. */
-export async function showResult(call: Call, name: string, text: string): Promise<void> {
-  const [first, ...more] = text.trim().split("\n");
-  if (more.length > 0) await showPage(call, name, text);
-  call.editor.say(more.length > 0 ? call.editor.brief(first) : first);
 }

@@ -1,27 +1,24 @@
-/** Every command, and the file beside this one that exports a function of its name. */
-export const COMMANDS = {
+import { operationsOf } from "../../ops/core/table.ts";
+
+/**
+ * The commands that need the cursor, a draft or a window, and the file beside this one that exports a function of each
+ * one's name. Any other is its operation, called as it is.
+ */
+export const HANDLERS: Record<string, string> = {
   record: "record.ts",
-  confirm: "correct.ts",
-  refute: "correct.ts",
-  resolve: "correct.ts",
-  forget: "correct.ts",
   dismiss: "look.ts",
   open: "look.ts",
-  move: "upkeep.ts",
-  init: "upkeep.ts",
-  update: "upkeep.ts",
-  merge: "meditate.ts",
-  meditate: "meditate.ts",
+  receipt: "receipt.ts",
+  move: "adapters.ts",
+  merge: "adapters.ts",
+  verify: "adapters.ts",
+  report: "adapters.ts",
+  run: "adapters.ts",
   dream: "dream.ts",
   dreamStatus: "dream.ts",
   dreamCancel: "dream.ts",
-  reconcile: "reconcile.ts",
-  receipt: "receipt.ts",
-  verify: "verify.ts",
-  report: "report.ts",
-  run: "plugins.ts",
-} as const;
+};
 
-export type CommandName = keyof typeof COMMANDS;
+export const COMMANDS = Object.keys({ ...operationsOf("editor"), ...HANDLERS });
 
 export const PREFIX = "shadow.";

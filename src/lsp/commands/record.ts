@@ -1,14 +1,15 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { UserError } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
-import { placeOf, toDiscovery } from "../../notes/describe.ts";
+import type { Label } from "../../format/vocabulary.ts";
 import type { Draft } from "../../notes/write/draft.ts";
 import { locate } from "../../code/locate.ts";
-import { record as recordNote } from "../../notes/write/record.ts";
+import recordNote from "../../ops/record.ts";
 import type { Discovery } from "../../plugin/api.ts";
 import { commentOn, symbolOfComment } from "../comment.ts";
 import { uriOfPath } from "../../uris.ts";
 import { anchorOf, type Call } from "./call.ts";
+import { perform } from "./perform.ts";
 
 export async function record(call: Call): Promise<Discovery | { draft: string }> {
   const { session, served, project, argument: { text = "", labels, alsoInvolves, comment } } = call;
@@ -50,11 +51,6 @@ async function recordComment(call: Call): Promise<Discovery> {
   return discovery;
 }
 
-async function store({ session, editor, served, project }: Call, draft: Draft): Promise<Discovery> {
-  const note = await recordNote(project, draft);
-  await session.refresh(served);
-  editor.say(
-    editor.brief(`${note.outcome === "added" ? "Recorded a" : "Merged it into the same"} note on ${placeOf(note)}.`),
-  );
-  return toDiscovery(note);
+function store(call: Call, { anchor, text, labels, alsoInvolves }: Draft & { anchor: string }): Promise<Discovery> {
+  return perform(call, recordNote, { anchor, text, labels: labels as Label[], alsoInvolves });
 }

@@ -13,17 +13,16 @@ import { isClosedByPerson, isProtected } from "../rank.ts";
 import { copiesOf, removeNote, rewriteNote } from "./edits.ts";
 
 export interface Correction {
-  /** A person by default. */
-  by?: Actor;
+  by: Actor;
   reason?: string;
   receipt?: ReceiptRef;
 }
 
-/** Says that a note holds for the code as it is now, which makes it fresh. */
+/** Says that a note holds for the code as it is now, which makes it fresh. An agent's word leaves a person's as it is. */
 export async function confirm(
   project: Project,
   note: Note,
-  { by = "person", receipt }: Correction = {},
+  { by, receipt }: Correction,
 ): Promise<Note> {
   if (note.orphaned) {
     throw new UserError(
@@ -41,28 +40,23 @@ export async function confirm(
     if (by !== "person" && isClosedByPerson(now)) {
       throw new UserError(`A person refuted note ${note.id}, and only a person can confirm it; ask them.`);
     }
+    if (by === "agent" && isProtected(now)) return;
     // The author of a claim is never its judge.
     const isOwnClaim = by === "agent" && now.source === "exploration" && now.history.via === "agent";
     if (note.kind !== "preference" && !isOwnClaim) rewriteNote(tx, note, { status: "verified" });
-    // An agent's agreement must not cost a person's note its protection.
-    tx.log(note.path, note.id, {
-      type: "confirmed",
-      by: by === "agent" && isProtected(now) ? "replay" : by,
-      fingerprints,
-      receipt,
-    });
+    tx.log(note.path, note.id, { type: "confirmed", by, fingerprints, receipt });
   });
   await keepTexts(project, fingerprints);
   return confirmed;
 }
 
 /** Says that a note is false. Against a person's note, anyone else only raises a conflict. */
-export function refute(project: Project, note: Note, correction: Correction = {}): Promise<Note> {
+export function refute(project: Project, note: Note, correction: Correction): Promise<Note> {
   return close(project, note, "refuted", correction);
 }
 
 /** Says that a note was true, and that the code is now fixed. */
-export function resolve(project: Project, note: Note, correction: Correction = {}): Promise<Note> {
+export function resolve(project: Project, note: Note, correction: Correction): Promise<Note> {
   return close(project, note, "resolved", correction);
 }
 
@@ -70,7 +64,7 @@ async function close(
   project: Project,
   note: Note,
   type: "refuted" | "resolved",
-  { by = "person", reason: given, receipt }: Correction,
+  { by, reason: given, receipt }: Correction,
 ): Promise<Note> {
   if (note.kind === "preference") {
     throw new UserError(`A preference is neither true nor false; drop it with \`shadow-ls forget ${note.id}\`.`);

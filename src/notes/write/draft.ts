@@ -84,7 +84,7 @@ async function place(project: Project, draft: Draft): Promise<Placed> {
     : { ...content, kind: "file", anchor: places[0], refs: places.slice(1) };
 }
 
-function checked({ text, labels = [], status = "verified", source = "user", dream }: Draft): Content {
+function checked({ text, labels = [], status = "verified", source = "user", via, dream }: Draft): Content {
   if (text.length > LIMITS.noteCharacters) {
     throw new UserError(
       `The note has ${text.length} characters, past the limit of ${LIMITS.noteCharacters}; shorten it.`,
@@ -96,7 +96,7 @@ function checked({ text, labels = [], status = "verified", source = "user", drea
     if (isOneOf(known, value)) return value;
     throw new UserError(`${JSON.stringify(given)} is not a ${what}; use one of ${known.join(", ")}.`);
   };
-  return {
+  const content: Content = {
     text: oneLine(text),
     status: word("status", STATUSES, status),
     source: word("source", SOURCES, source),
@@ -105,6 +105,9 @@ function checked({ text, labels = [], status = "verified", source = "user", drea
     refs: [],
     dream: dream?.id ?? null,
   };
+  // The author of a claim is never its judge.
+  const isOwnClaim = via === "agent" && content.source === "exploration";
+  return isOwnClaim && content.status === "verified" ? { ...content, status: "uncertain" } : content;
 }
 
 /** A dream's anchor is kept even where the code is gone: its note is then orphaned, and not lost. */
@@ -124,6 +127,7 @@ function preview({ kind, anchor, text, status, source, labels, refs, dream }: Pl
   return {
     id: idIn(PREFERENCES_PATH, anchor, text),
     kind,
+    anchor: anchor && printAnchor(anchor),
     file: anchor?.file ?? null,
     symbol: anchor?.symbol ?? null,
     text,

@@ -1,5 +1,6 @@
 /** Runs the commands that plugins add, for the editor and the command line alike. */
 import { UserError } from "../../errors.ts";
+import type { Actor } from "../../format/ledger.ts";
 import type { Discovery } from "../../plugin/api.ts";
 import { toDiscovery } from "../describe.ts";
 import { allStored, assessMany } from "../find.ts";
@@ -17,6 +18,7 @@ export async function runCommand(
   project: Project,
   name: string,
   argument: Record<string, unknown> = {},
+  { by }: { by: Actor },
 ): Promise<CommandOutcome> {
   const all = await project.plugins.commands();
   const exact = all.find((command) => command.name === name);
@@ -33,6 +35,6 @@ export async function runCommand(
   const notes = found[0].readsNotes ? await assessMany(project, allStored(project)) : [];
   const { message = null, data = null, record: drafts = [] } = await found[0].run(argument, notes.map(toDiscovery));
   const recorded: Discovery[] = [];
-  for (const draft of drafts) recorded.push(toDiscovery(await record(project, draft)));
+  for (const draft of drafts) recorded.push(toDiscovery(await record(project, draft, { by })));
   return { message, data, recorded };
 }

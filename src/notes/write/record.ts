@@ -34,10 +34,10 @@ export interface Stored extends Address {
 /** Adds a note, or strengthens the same claim where it is there already. It `replaces` an earlier wording, if given. */
 export async function record(
   project: Project,
-  draft: Draft,
-  { replaces }: { replaces?: Address } = {},
+  draft: Omit<Draft, "via">,
+  { by, replaces }: { by: Actor; replaces?: Address },
 ): Promise<Note & { outcome: Stored["outcome"] }> {
-  const prepared = await prepare(project, draft);
+  const prepared = await prepare(project, { ...draft, via: by === "person" ? undefined : "agent" });
   const { outcome, note: stored } = await transact(project.shadow, (tx) => {
     if (replaces && copiesOf(tx, replaces).length > 0) {
       removeNote(tx, replaces);

@@ -1,5 +1,5 @@
 /** The side panel: one note or one dream, with its evidence. */
-import { BASES, data, dreamsById, isStale, noteById, papersOf } from "./data.js";
+import { BASES, data, dreamsById, noteById, papersOf } from "./data.js";
 import { day, dotted, empty, fill, h, listPart, plural, prose } from "./dom.js";
 import { dreamRow, noteRow, tagsOf } from "./rows.js";
 
@@ -25,7 +25,7 @@ export function openNote(id) {
       "Learned": day(note.at),
       "Dream": dream ? dreamLink(dream) : note.dream,
       "Receipt from": prover && prover !== dream && dreamLink(prover),
-      "Next": nextSteps(note).map((verb) => h("div", h("code", `shadow-ls ${verb} ${note.id}`))),
+      "Next": note.next.map((words) => h("div", h("code", `shadow-ls ${words}`))),
     }),
     listPart("Seems to contradict", (note.against ?? []).map(noteById), noteRow),
     note.receipt && fold("Receipt", true, receiptOf(note.receipt)),
@@ -77,15 +77,6 @@ function openPanel(kind, parts) {
   fill(panel, h("header", h("p.eyebrow", kind), close), content);
   if (!panel.open) panel.showModal();
   content.focus();
-}
-
-/** The commands with which a person would answer a note. @param {import("./data.js").Note} note */
-function nextSteps(note) {
-  if (note.status === "refuted") return [];
-  if (note.freshness === "orphaned") return ["forget"];
-  if (isStale(note) && note.receipt) return ["verify", "confirm", "refute"];
-  if (isStale(note) || note.conflict || note.status === "uncertain") return ["confirm", "refute"];
-  return note.labels.length > 0 ? ["resolve", "refute"] : ["refute"];
 }
 
 function facts(values) {

@@ -130,11 +130,11 @@ Deno.test("A made-up token on someone else's branch does not reach the shadow", 
 Deno.test("A replayed refutation overturns an exploration note, and only disputes a person's", async () => {
   using repo = kilnRepo();
   await withProject(repo, async (project) => {
-    const add = (text, source) => record(project, { anchor: "kiln.mjs::cool", text, source });
+    const add = (text, source) => record(project, { anchor: "kiln.mjs::cool", text, source }, { by: "person" });
     await add("Explored.", "exploration");
     await add("Merely doubted.", "exploration");
     await add("A person's.", "user");
-    await refute(project, await add("Dismissed.", "exploration"));
+    await refute(project, await add("Dismissed.", "exploration"), { by: "person" });
   });
   const claim = (text, status, receipt) => ({ anchor: "kiln.mjs::cool", text, status, receipt });
   frogDream(repo, "again", {

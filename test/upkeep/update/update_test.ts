@@ -94,7 +94,7 @@ Deno.test("an edited .shadowignore drops and adds shadows, and keeps those with 
 Deno.test("changed code makes an exploration note uncertain, leaves people's as they are, and a revert undoes it", async () => {
   using repo = await fullRepo();
   for (const source of ["exploration", "user", "interaction"]) await note(repo, FIRE, `From ${source}.`, { source });
-  await refute(await projectOf(repo), await note(repo, FIRE, "False.", DREAMT));
+  await refute(await projectOf(repo), await note(repo, FIRE, "False.", DREAMT), { by: "person" });
   await note(repo, COOL, "A neighbour.", DREAMT);
   await note(repo, PLAN, "Involved.", { ...DREAMT, alsoInvolves: [FIRE] });
   const before = repo.read(SHADOW);
@@ -120,7 +120,7 @@ Deno.test("a note that is confirmed after a change stays verified, and one that 
   await note(repo, FIRE, "A guess.", { ...DREAMT, status: "uncertain" });
   repo.edit(FILE, "heat > ", "heat >= ");
   await updated(repo);
-  await confirm(await projectOf(repo), (await notesOf(repo))[0]);
+  await confirm(await projectOf(repo), (await notesOf(repo))[0], { by: "person" });
   await updated(repo);
   assert.deepEqual(await statuses(repo), ["verified fresh", "uncertain changed"]);
   repo.write(OVEN);

@@ -1,0 +1,36 @@
+import { locate } from "../code/locate.ts";
+import { printAnchor } from "../format/anchor.ts";
+import { notesAt } from "../notes/find.ts";
+import { commandsOf, nextSteps } from "../upkeep/steps.ts";
+import { manyNotes, type Style } from "./core/answer.ts";
+import { ANCHOR_FOR_TOOL, LIMIT_FOR_TOOL } from "./core/input.ts";
+import { ANYONE, operation } from "./core/operation.ts";
+
+export default operation({
+  actors: ANYONE,
+  about: "Cross-cutting notes, and notes elsewhere that involve it, are shown too. The most trusted come first.",
+  input: {
+    anchor: { value: "FILE[::SYMBOL]", argument: true, required: true },
+    limit: { value: "N", type: "number", flag: false },
+  },
+  examples: ["show oven/kiln.py", "show oven/kiln.py::Kiln.fire --json"],
+  async run(context, input) {
+    const { project, anchor } = await context.anchor(input.anchor);
+    const all = await notesAt(project, anchor);
+    // Code that is gone may still have notes; with none, the name was most likely mistyped.
+    if (all.length === 0) await locate(project, anchor);
+    const notes = all.slice(0, input.limit);
+    return {
+      ...manyNotes({ notes, total: all.length }),
+      async text(style: Style) {
+        const steps = await nextSteps(project, notes);
+        return style.notes(notes, (note) => commandsOf(steps.get(note)!)) || `No notes on ${printAnchor(anchor)}.`;
+      },
+    };
+  },
+  tool: {
+    description: "The notes on a file or symbol, most trusted first. Call it before changing that code.",
+    input: { anchor: ANCHOR_FOR_TOOL, limit: LIMIT_FOR_TOOL },
+    readOnly: true,
+  },
+});

@@ -1,0 +1,73 @@
+/** What can be done with a note now. Code actions, the report and `show` all offer these. */
+import { type Anchor, printAnchor } from "../format/anchor.ts";
+import { lazy } from "../lazy.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import type { Project } from "../notes/project.ts";
+import { type Pair, pairsAmong } from "./meditate/pairs.ts";
+import type { Candidate } from "./update/candidates.ts";
+
+/** An operation to call, and its input. */
+export interface Step {
+  operation: string;
+  title: string;
+  input: { id: string; anchor?: string; from?: string; into?: string };
+}
+
+const MOST_HOMES = 3;
+/** Finding an orphan's home reads history, so past this many of them `move` is offered with no home. */
+const MOST_SEARCHES = 25;
+
+/** `neighbours` are the notes that each may repeat or contradict. */
+export async function nextSteps(project: Project, notes: Note[], neighbours = notes): Promise<Map<Note, Step[]>> {
+  const pairs = new Map<Note, Pair<Note>[]>();
+  for (const pair of pairsAmong(neighbours)) {
+    for (const note of pair.notes) pairs.set(note, [...pairs.get(note) ?? [], pair]);
+  }
+  const steps = new Map<Note, Step[]>();
+  let searches = 0;
+  for (const note of notes) {
+    const homes = !note.orphaned ? [] : searches++ < MOST_SEARCHES ? await homesOf(project, note) : null;
+    steps.set(note, stepsOf(note, homes, pairs.get(note) ?? []));
+  }
+  return steps;
+}
+
+function stepsOf(note: Note, homes: Candidate[] | null, pairs: Pair<Note>[]): Step[] {
+  const step = (operation: string, title: string, more = {}) => ({ operation, title, input: { id: note.id, ...more } });
+  if (note.kind === "preference") return [step("forget", "Forget")];
+  const moveTo = (anchor: Anchor, from: Anchor) =>
+    step("move", `Move to ${anchor.file === from.file && anchor.symbol || printAnchor(anchor)}`, {
+      anchor: printAnchor(anchor),
+      from: note.anchor ? undefined : printAnchor(from),
+    });
+  const isOpen = note.status !== "refuted";
+  const isOpposed = pairs.some(({ kind }) => kind === "contradiction");
+  const twins = pairs.filter(({ kind }) => kind === "near-duplicate").map(({ notes: [a, b] }) => a === note ? b : a);
+  const { receipt } = note.history;
+  return [
+    ...homes?.map(({ anchor, from }) => moveTo(anchor, from)) ?? [step("move", "Move")],
+    !note.orphaned && step("confirm", "Confirm"),
+    isOpen && step("refute", isOpposed ? "Refute (another note disagrees)" : "Refute"),
+    isOpen && (note.labels.length > 0 || note.freshness !== "fresh") && step("resolve", "Mark as fixed"),
+    // Code that seems to live on under another name still needs its note.
+    note.orphaned && homes?.length === 0 && step("forget", "Forget"),
+    ...twins.map(({ id }) => step("merge", "Merge its near-duplicate into", { id, into: note.id })),
+    (receipt || note.dream) && step("receipt", receipt ? "Open the receipt" : "Open the dream's report"),
+    receipt && step("verify", "Replay the receipt"),
+  ].filter((each): each is Step => Boolean(each));
+}
+
+async function homesOf(project: Project, note: Note): Promise<Candidate[]> {
+  const { candidatesFor } = await lazy<typeof import("./update/candidates.ts")>("./update/candidates.ts", import.meta);
+  return await candidatesFor(project, note, MOST_HOMES);
+}
+
+/** The steps as they are typed after `shadow-ls`. Only an editor opens a receipt. */
+export function commandsOf(steps: Step[]): string[] {
+  const quoted = (word: string) => /^\w[\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return steps.filter(({ operation }) => operation !== "receipt").map(({ operation, input }) => {
+    const { id, anchor, from, into } = input;
+    if (into) return `meditate --merge ${into},${id}`;
+    return [operation, id, anchor && quoted(anchor), from && `--from ${quoted(from)}`].filter(Boolean).join(" ");
+  });
+}
