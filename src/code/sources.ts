@@ -7,6 +7,7 @@ import { LIMITS, refuseOversized } from "../limits.ts";
 import { Memo } from "../memo.ts";
 import type { PluginHost } from "../plugin/host.ts";
 import type { Shadow } from "../store/shadow.ts";
+import { Snapshots } from "../store/snapshots.ts";
 import { plainOutline } from "../symbols/plain.ts";
 import { FINGERPRINT_VERSION, hasGrammar } from "../symbols/registry.ts";
 import type { Outline } from "../symbols/types.ts";
@@ -33,6 +34,7 @@ const MANY = 60;
 export class Sources {
   #buffers = new Map<string, SourceFile>();
   #saved: Memo<SourceFile>;
+  #snapshots: Snapshots;
   #old = new Memo<Promise<SourceFile | null>>(100);
   #oldOutlines = new Memo<Promise<Outline | null>>(100);
 
@@ -45,6 +47,7 @@ export class Sources {
     capacity = Infinity,
   ) {
     this.#saved = new Memo(capacity);
+    this.#snapshots = new Snapshots(shadow);
   }
 
   /** The file now; null where there is none. One past the size limit is refused. */
@@ -75,7 +78,7 @@ export class Sources {
   at(file: string, blob: string): Promise<SourceFile | null> {
     const slot = `${file}\n${blob}`;
     return this.#old.get(slot, "", async () => {
-      const content = this.shadow.cache.get<string>("snapshots", blob, "") ?? await this.past.find(file, blob);
+      const content = await this.#snapshots.read(blob) ?? await this.past.find(file, blob);
       if (content === null || content.length > LIMITS.sourceBytes) return null;
       return this.#source(file, content, { slot, blob });
     });
@@ -91,13 +94,14 @@ export class Sources {
     );
   }
 
-  /** Keeps a version that git may never get, so that hover can show what has changed since. */
+  /** Keeps a version that git may never get, so that a note can follow its code from there, and show what has changed. */
   async snapshot(source: SourceFile): Promise<void> {
     const blob = await source.blob();
-    const head = await this.past.head();
-    if (!head || await this.past.idAt(head, source.file) !== blob) {
-      this.shadow.cache.set("snapshots", blob, "", source.text);
-    }
+    // Where git cannot say that it has the text, the text is kept.
+    const committed = await this.past.head().then((head) => head && this.past.idAt(head, source.file)).catch(() =>
+      null
+    );
+    if (committed !== blob) await this.#snapshots.keep(blob, source.text);
   }
 
   /** Parses those of many files that are not cached, on all cores. */

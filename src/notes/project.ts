@@ -4,6 +4,7 @@ import { openPlugins } from "../plugin/open.ts";
 import { Links } from "../store/links.ts";
 import { type Layers, readLayers, type Settings } from "../store/settings.ts";
 import type { Shadow } from "../store/shadow.ts";
+import { Snapshots } from "../store/snapshots.ts";
 import { Origins } from "./freshness/origins.ts";
 import type { Codebase } from "../code/codebase.ts";
 import { Past } from "../code/past.ts";
@@ -59,6 +60,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
   };
   const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
   const { settings, awaitsTrust, plugins } = await openPlugins(shadow, layers, warn, options.pluginsUntil);
+  if (!interactive) await new Snapshots(shadow).takeOver();
   const past = new Past(shadow);
   return {
     shadow,

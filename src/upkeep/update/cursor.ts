@@ -1,8 +1,10 @@
+import { readIfThere, writeAtomically } from "../../files.ts";
 import type { Shadow } from "../../store/shadow.ts";
 
 /**
  * What the last update in this checkout saw. A file whose code and shadow are both as they were then needs no work, on
- * any branch. It is a cache: without it, `last_commit` says where to start.
+ * any branch. It names the uncommitted texts that notes are followed from, so it is state and not cache. Without it,
+ * `last_commit` says where to start.
  */
 export interface Cursor {
   commit: string | null;
@@ -12,12 +14,22 @@ export interface Cursor {
   stamps: Record<string, string>;
 }
 
-const SLOT = ["update", "cursor", "1"] as const;
+const pathOf = ({ stateFolder }: Shadow): string => `${stateFolder}/cursor.json`;
 
 export function readCursor(shadow: Shadow): Cursor | undefined {
-  return shadow.cache.get<Cursor>(...SLOT);
+  try {
+    return JSON.parse(readIfThere(pathOf(shadow)) ?? "");
+  } catch {
+    // Release 0.1.0 keeps it in the cache, also after git has failed, so no shadow file counts as seen.
+    const cached = shadow.cache.get<Cursor>("update", "cursor", "1");
+    return cached && { ...cached, stamps: {} };
+  }
 }
 
 export function writeCursor(shadow: Shadow, cursor: Cursor): void {
-  shadow.cache.set(...SLOT, cursor);
+  try {
+    writeAtomically(pathOf(shadow), JSON.stringify(cursor));
+  } catch {
+    // A read-only git directory is usual in CI.
+  }
 }
