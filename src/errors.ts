@@ -21,3 +21,9 @@ export function unlessRefused<T>(value: T): (error: unknown) => T {
     throw error;
   };
 }
+
+/** For work that is begun early and awaited later: its failure waits until then, and does not end the process. */
+export function begun<T>(work: Promise<T>): Promise<T> {
+  work.catch(() => {});
+  return work;
+}

@@ -1,6 +1,8 @@
-import { headOf } from "../git/folders.ts";
+import { headOf, isPartialClone } from "../git/folders.ts";
 import { type Commit, commitAt } from "../git/log.ts";
 import { absentVersions, objectAt, objectIds, readBlobs, readLocalBlobs } from "../git/objects.ts";
+import { absentObjects, fetchObjects } from "../git/partial.ts";
+import type { Diff } from "../git/tree.ts";
 import { isObjectId } from "../git/run.ts";
 import { isSafePath } from "../format/paths.ts";
 import { batched, Memo } from "../memo.ts";
@@ -39,6 +41,24 @@ export class Past {
   find(file: string, blob: string): Promise<Uint8Array | null> {
     const isFit = this.shadow.git && isObjectId(blob) && isSafePath(file);
     return isFit ? this.#find(`${blob} ${file}`) : Promise.resolve(null);
+  }
+
+  /** In a partial clone, fetches at once the versions in a diff of those files that may be read. */
+  async prefetch(diff: Diff, mayBeRead: (file: string) => boolean): Promise<void> {
+    const { root } = this.shadow;
+    if (!isPartialClone(root)) return;
+    const files = [...diff.keys()].filter(mayBeRead);
+    const blobs = files.flatMap((file) => [diff.get(file)!.before, diff.get(file)!.after]).filter(isObjectId);
+    const absent = await absentObjects(root, blobs);
+    if (absent.length === 0) return;
+    const named = await absentVersions(root, files);
+    await fetchObjects(root, absent.filter((blob) => named.has(blob)));
+  }
+
+  /** In a partial clone, fetches at once every version of some files. */
+  async prefetchHistory(files: string[]): Promise<void> {
+    const { root } = this.shadow;
+    if (files.length > 0 && isPartialClone(root)) await fetchObjects(root, [...await absentVersions(root, files)]);
   }
 
   /** The commit that the branch stood at, at a time. */

@@ -84,8 +84,9 @@ export async function readLocalBlobs(cwd: string, ids: string[]): Promise<Map<st
 
 /** The versions of some files that a commit names and that are not here: left with the remote, or lost. */
 export async function absentVersions(cwd: string, files: string[]): Promise<Set<string>> {
-  const args = ["rev-list", "--objects", "--missing=print", "--full-history", "--all", "--", ...files];
-  return new Set(Array.from((await git(cwd, args)).matchAll(/^\?(\w+)$/gm), ([, id]) => id));
+  const args = ["rev-list", "--objects", "--missing=print", "--full-history", "--all", "--stdin"];
+  const stdin = ["--", ...files, ""].join("\n");
+  return new Set(Array.from((await git(cwd, args, { stdin })).matchAll(/^\?(\w+)$/gm), ([, id]) => id));
 }
 
 function lost(what: string, result: GitResult): GitError {

@@ -138,7 +138,7 @@ export class Document {
       const text = this.buffer.getText();
       const opened = syntax.saved(this.#openedText) ?? syntax.source(this.#openedText);
       const source = text === this.#openedText ? opened : syntax.source(text);
-      this.#overlay = { project, syntax, opened, source, head: project.past.head() };
+      this.#overlay = { project, syntax, opened, source, head: project.past.head().catch(project.warnOfGit) };
       project.sources.setBuffer(file, source);
     }
     return this.#overlay;
@@ -161,9 +161,9 @@ export class Document {
     if (!overlay) return null;
     const { project, source } = overlay;
     const previous = this.#previous?.linked === linked ? this.#previous : null;
-    if (this.#isEdited && await this.#isCheckedOut(overlay)) {
+    if (this.#isEdited && await this.#isCheckedOut(overlay).catch(project.warnOfGit)) {
       overlay.opened = source;
-      overlay.head = project.past.head();
+      overlay.head = project.past.head().catch(project.warnOfGit);
       this.#openedText = source.text;
     }
     const looking = viewOf(project, source, { opened: overlay.opened, linked, previous });
@@ -172,7 +172,10 @@ export class Document {
     // The text or the notes changed meanwhile, so this view may hold some of each.
     if (era !== this.#era || source !== overlay.source) return await this.view();
     this.#isEdited = false;
-    return this.#previous = view;
+    if (!view.notes.some(({ gitFailure }) => gitFailure)) return this.#previous = view;
+    // Git is asked again for the next view.
+    this.#view = this.#previous = null;
+    return view;
   }
 
   /** Whether the editor has reloaded the buffer with another commit's version, which is no edit of the user's. */

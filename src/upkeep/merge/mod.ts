@@ -3,6 +3,7 @@ import { parseCrossFile, rewriteCrossFile } from "../../format/cross.ts";
 import { DREAM_INDEX_PATH } from "../../format/dream_index.ts";
 import { conflictsIn, isConflictMarker, linesOf } from "../../format/lines.ts";
 import { holdsNotes, INDEX_PATH, SHADOW_FOLDER, slugOfPath, STATE_PATH } from "../../format/paths.ts";
+import { mergedByLines } from "../../git/merge_file.ts";
 import { readBlobs } from "../../git/objects.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { decodeWithBom } from "../../text.ts";
@@ -57,7 +58,11 @@ export async function versionsInMerge(shadow: Shadow, path: string, text: string
   const names = [":1", ":2", ":3", "AUTO_MERGE"].map((version) => `${version}:./${SHADOW_FOLDER}/${path}`);
   const blobs = await readBlobs(shadow.root, names);
   const [base, ours, theirs, written] = names.map((name) => decodeWithBom(blobs.get(name)));
-  return ours && theirs && same(linesOf(written), linesOf(text)) ? { base, ours, theirs } : null;
+  if (!ours || !theirs) return null;
+  // Before 2.34, git keeps no copy of what it wrote, so the merge is made again, with other names on its markers.
+  const left = written || await mergedByLines(shadow.root, { base, ours, theirs });
+  const unnamed = (text: string) => linesOf(text).map((line) => isConflictMarker(line) ? line[0] : line);
+  return same(unnamed(left), unnamed(text)) ? { base, ours, theirs } : null;
 }
 
 function mergerOf(path: string): ((sides: Sides<string>) => string[]) | null {

@@ -7,6 +7,7 @@ import { commitsTouching, type Diff, diffCommits, ON_DISK } from "../../git/tree
 import { sourceOfFingerprint } from "../../code/fingerprints.ts";
 import type { SourceFile } from "../../code/sources.ts";
 import type { Project } from "../../notes/project.ts";
+import { hasGrammar } from "../../symbols/registry.ts";
 import { ownShadowTest } from "./files.ts";
 import { PrintFinder } from "./no_history.ts";
 import { type Destination, type FileVersions, once, Step } from "./step.ts";
@@ -113,8 +114,11 @@ export class Follower {
     });
   }
 
-  #step(diff: Diff | null): Promise<Step> {
-    return Promise.resolve(new Step(this.#edits(diff ?? new Map())));
+  async #step(diff: Diff | null): Promise<Step> {
+    const { past, shadow } = this.project;
+    // A step reads its files one by one, which in a partial clone would be one trip to the remote each.
+    await past.prefetch(diff ?? new Map(), (file) => hasGrammar(file) || shadow.info(shadowPathOf(file)) !== null);
+    return new Step(this.#edits(diff ?? new Map()));
   }
 
   #edits(diff: Diff): Map<string, FileVersions> {

@@ -1,5 +1,5 @@
 /** Starts a shadow, or fills in what an existing one lacks. It only ever adds. */
-import { UserError } from "../../errors.ts";
+import { begun, UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
 import { IGNORE_PATH, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf, STATE_PATH } from "../../format/paths.ts";
 import { EMPTY_PREFERENCES } from "../../format/preferences.ts";
@@ -49,8 +49,9 @@ export async function init(given: Project, options: InitOptions = {}): Promise<I
       `${SHADOW_FOLDER}/ is committed, so it cannot be local; run \`git rm -r --cached ${SHADOW_FOLDER}\` and commit first.`,
     );
   }
-  const dating = head && !sparse && lastModified(shadow.root, { head, since: null, cut: shallowCommits(shadow.git!) });
-  const sinceHead = uncommitted(project, head);
+  const dating = head && !sparse &&
+    begun(lastModified(shadow.root, { head, since: null, cut: shallowCommits(shadow.git!) }));
+  const sinceHead = begun(uncommitted(project, head));
   const sources = sparse ? [] : readAll(project, await sourceFiles(project));
   const outlines = await outlineAll(project, sources, onProgress);
   const dates = await dating || new Map<string, string>();
@@ -84,7 +85,7 @@ export async function init(given: Project, options: InitOptions = {}): Promise<I
       changes,
     };
   });
-  if (isNew) saveCursor(shadow.stamps());
+  if (isNew) await saveCursor(shadow.stamps());
   return result;
 }
 

@@ -1,5 +1,5 @@
 /** Brings the shadow up to the code. */
-import { UserError } from "../../errors.ts";
+import { begun, UserError } from "../../errors.ts";
 import { holdsNotes, isSafePath, ledgerPathOf, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
 import { shallowCommits } from "../../git/folders.ts";
 import { lastModified } from "../../git/tree.ts";
@@ -39,7 +39,12 @@ export interface UpdateResult {
 
 /** The project as it is saved: what an editor holds unsaved may never be, so it must not reach the shadow. */
 export function asSaved(project: Project): Project {
-  return { ...project, sources: new Sources(project.shadow, project.past, project.plugins, project.warn) };
+  const sources = new Sources(project.shadow, project.past, project.plugins, project.warn);
+  // What is written must rest on answers, so a failure of git ends the work.
+  const warnOfGit = (error: unknown) => {
+    throw error;
+  };
+  return { ...project, sources, warnOfGit };
 }
 
 export async function update(given: Project, options: UpdateOptions = {}): Promise<UpdateResult> {
@@ -52,9 +57,9 @@ export async function update(given: Project, options: UpdateOptions = {}): Promi
   }
   // Where the disk ignores case, a file's old name still leads to it, so nothing below would see that it has a new one.
   const recased = shadow.ignoresCase() ? await renameFiles(project, [], { dryRun }) : [];
-  let saveCursor = () => {};
+  let saveCursor: () => void | Promise<void> = () => {};
   const result = await transact(shadow, async (tx) => {
-    const isKeeper = keepsDerived(shadow);
+    const isKeeper = begun(keepsDerived(shadow));
     const found = await survey(project, isKeeper);
     const write = await isKeeper;
     const save = await markCursor(project, found);
@@ -71,7 +76,7 @@ export async function update(given: Project, options: UpdateOptions = {}): Promi
     const refreshed = derived.map((path): UpkeepChange => ({ type: "refreshed", file: `${SHADOW_FOLDER}/${path}` }));
     return { changes: [...recased, ...changes, ...refreshed], examined };
   }, { dryRun, merge: mergeSave });
-  saveCursor();
+  await saveCursor();
   return result;
 }
 
@@ -94,7 +99,7 @@ async function bringUp(
   const { onProgress } = options;
   const sparse = isSparse(tx);
   const isWhole = options.all || found.files === null;
-  const dates = datesOf(project, found, isWhole || found.hasNewRules);
+  const dates = begun(datesOf(project, found, isWhole || found.hasNewRules));
   project.links.refresh(found.stamps);
   const chosen = await chooseFiles(project, found, sparse, isWhole);
   const { wanted } = chosen;

@@ -54,6 +54,7 @@ export async function findWhereabouts(
     marked: new Set(),
   };
   const missing = await missingPlaces(project, notes, files);
+  await project.past.prefetchHistory([...new Set(missing.map(({ place }) => place.file))]);
   const marks = new Map<string, Set<string | null>>();
   for (const { place, fingerprint, isMentioned } of missing) {
     // What an earlier update gave up on is searched for in the history again only on request.
