@@ -8,8 +8,11 @@ import { unlessRefused } from "../errors.ts";
 import { toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { symbolAt } from "../code/locate.ts";
+import { linesOf } from "../code/sources.ts";
+import { LARGE_SOURCE, LIMITS } from "../limits.ts";
 import { isLive } from "../notes/rank.ts";
 import type { CodeAction as Offer } from "../plugin/api.ts";
+import { plainOutline } from "../symbols/plain.ts";
 import type { Position, Range } from "../symbols/types.ts";
 import { PREFIX } from "./commands/names.ts";
 import { commentOn, symbolOfComment } from "./comment.ts";
@@ -44,10 +47,16 @@ async function inSource(document: Document, view: View, { range, context }: Code
   const { project, source } = view;
   const { file } = source;
   const position = range.start;
-  const outline = await source.outline().catch(unlessRefused(null));
+  const lines = linesOf(source);
+  const comment = commentOn(lines, position.line);
+  const isAutomatic = context.triggerKind === CodeActionTriggerKind.Automatic;
+  // With no notes, a parse only gives the titles a name. Nobody sees those of an automatic request.
+  const skipsParse = view.notes.length === 0 && !comment && !project.plugins.has("codeActions") &&
+    (isAutomatic || (source.text.length > LARGE_SOURCE && source.text.length <= LIMITS.sourceBytes));
+  const outline = skipsParse ? plainOutline("") : await source.outline().catch(unlessRefused(null));
   if (!outline || source.text.includes("\0")) return { fixes: [], others: [] };
   const symbol = symbolAt(outline, position)?.name ?? null;
-  const subject = symbol ?? "this file";
+  const subject = symbol ?? (skipsParse ? "this code" : "this file");
   const guards = document.guardsIn(view, position);
   const notes = notesNear(view, symbol, range, [
     ...context.diagnostics.map(({ data }) => data?.id),
@@ -56,12 +65,10 @@ async function inSource(document: Document, view: View, { range, context }: Code
   const open = notes.filter(({ status }) => status !== "refuted");
   const more = open.length - MOST_NOTES;
   // An orphan is shown at the top of its file, but the user is at the symbol that they have just renamed.
-  const strays = symbol === null || context.triggerKind === CodeActionTriggerKind.Automatic
+  const strays = symbol === null || isAutomatic
     ? []
     : view.notes.filter((note) => note.orphaned && isLive(note) && !notes.includes(note)).slice(0, MOST_NOTES);
 
-  const lines = source.text.split(/\r\n?|\n/);
-  const comment = commentOn(lines, position.line);
   const commented = comment && (symbolOfComment(outline, lines, comment)?.name ?? "this file");
   const guarded = guards.length === 1 ? { id: guardKey(guards[0]) } : { position };
   const fixes = [

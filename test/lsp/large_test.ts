@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
+import { check } from "../../src/check/mod.ts";
 import { LARGE_SOURCE } from "../../src/limits.ts";
+import { openProject } from "../../src/notes/project.ts";
+import { Shadow } from "../../src/store/shadow.ts";
 import { outline, tokensOf } from "../../src/symbols/mod.ts";
 import { Client } from "../support/lsp.ts";
 import { kiln, withCode } from "../support/lsp_kiln.ts";
@@ -29,6 +32,16 @@ Deno.test("a large file with a note holds up no other file, and has its guard an
   assert.equal(client.covered("table.c", withCode(await opening, "bug")[0].range), "get");
   assert.equal(withCode(await client.edit("table.c", "return 1", "return 3"), "edit-guard").length, 1);
   assert.match(await client.hover("table.c", "get();"), /always one/);
+});
+
+Deno.test("neither check nor the menu of actions parses a large file that has no notes", async () => {
+  using repo = kiln({ "table.c": TABLE, ".shadow/table.c.md": "# Shadow: table.c\n" });
+  await using client = await Client.start(repo);
+  assert.deepEqual(await client.open("table.c"), []);
+  assert.equal((await client.actions("table.c", "return"))[0].title, "Record a note on this code");
+  const project = await openProject(new Shadow(repo.root));
+  await check(project);
+  assert.deepEqual(["kiln.py", "table.c"].map((file) => project.shadow.cache.has("outlines", file)), [true, false]);
 });
 
 Deno.test("of many diagnostics, a new warning is pushed at once, and a mere move after a pause", async () => {
