@@ -26,7 +26,7 @@ export async function coordinate(setting: Setting, ready: (answer: Answer) => vo
   using journal = resumed ?? await begin(setting);
   const { id, temporal } = journal.state;
   stop.addEventListener("abort", () => journal.cancel());
-  const { activities } = new Coordinator({ ...project, warn: (message) => journal.warn(message) }, remote, journal);
+  const { activities } = new Coordinator(journal.takeWarningsOf(project), remote, journal);
   const workers = await Promise.all([
     server.worker({ taskQueue: deskQueue(id), activities }),
     // So that a campaign can be cancelled, or run out of time, with no worker there.
@@ -49,12 +49,7 @@ async function begin({ errand, project, server, remote }: Setting): Promise<Jour
   const journal = new Journal(project.shadow, id);
   try {
     claim(project.shadow, id);
-    const campaign = await planForWorkers(
-      { ...project, warn: (message) => journal.warn(message) },
-      remote,
-      request,
-      journal,
-    );
+    const campaign = await planForWorkers(journal.takeWarningsOf(project), remote, request, journal);
     if (!serving) {
       journal.warn(
         `No worker was on task queue ${taskQueue} when the campaign began; ` +

@@ -2,7 +2,8 @@
 import { readManifest } from "../../src/dream/archive/read.ts";
 import type { Journal } from "../../src/dream/campaign/journal.ts";
 import type { DreamEnding, DreamSummary } from "../../src/dream/campaign/state.ts";
-import { landDream, notifyPlugins } from "../../src/dream/campaign/steps.ts";
+import { landDream } from "../../src/dream/campaign/land.ts";
+import { notifyPlugins } from "../../src/dream/campaign/steps.ts";
 import { backgroundOf } from "../../src/dream/plan/mod.ts";
 import { learnedFrom } from "../../src/dream/run/conclude.ts";
 import { messageOf, unlessRefused } from "../../src/errors.ts";
@@ -79,9 +80,8 @@ export class Coordinator {
   async #withFindings(dream: DreamSummary): Promise<DreamSummary> {
     if (dream.heldIn) return { ...dream, title: `Kept on worker ${dream.worker}, for its security note` };
     if (!isOnRemote(dream)) return dream;
-    const manifest = await readManifest(this.project, { id: dream.id, tip: await this.#tipOf(dream) }).catch(
-      unlessRefused(null),
-    );
+    const tip = await this.#tipOf(dream);
+    const manifest = await readManifest(this.project, { id: dream.id, tip }).catch(unlessRefused(null));
     return { ...dream, title: manifest?.title || dream.id, discoveries: manifest ? learnedFrom(manifest) : [] };
   }
 

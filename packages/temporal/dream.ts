@@ -5,11 +5,12 @@ import { listDreams } from "../../src/dream/archive/list.ts";
 import { branchOf, isNamespace } from "../../src/dream/archive/namespace.ts";
 import { isDueToLand } from "../../src/dream/campaign/schedule.ts";
 import { addSpend, type DreamEnding, NO_SPEND, runningDream } from "../../src/dream/campaign/state.ts";
-import { type DreamResources, runDream, type Watch } from "../../src/dream/campaign/steps.ts";
 import { takeBranch } from "../../src/dream/campaign/taken.ts";
 import { backgroundOf } from "../../src/dream/plan/mod.ts";
 import { pushDream } from "../../src/dream/reconcile/mod.ts";
 import { dropBranch } from "../../src/dream/run/checkout.ts";
+import { runDream, type Watch } from "../../src/dream/run/dream.ts";
+import type { DreamResources } from "../../src/dream/run/resources.ts";
 import type { Dreamer } from "../../src/dream/types.ts";
 import { messageOf } from "../../src/errors.ts";
 import { isDreamId } from "../../src/format/dream_index.ts";
@@ -93,12 +94,8 @@ export class Attempt {
     log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
     await this.#fetchCode();
     const known = this.assignment.known ?? await backgroundOf(resources.project, task);
-    const ending = await runDream(
-      resources,
-      dreamer,
-      { namespace, branch, task: { ...task, known }, timeMs },
-      this.#watch(),
-    );
+    const order = { namespace, branch, task: { ...task, known }, timeMs };
+    const ending = await runDream(resources, dreamer, order, this.#watch());
     const { outcome, problem, title } = ending.dream;
     log(task.id, `${ending.skipped ? "skipped" : outcome}: ${problem ?? title}`);
     if (outcome !== "finished" && this.#isInterrupted()) {
@@ -172,10 +169,8 @@ export class Attempt {
     const { resources: { project }, log } = this.worker;
     const branch = this.#branch;
     const publishSecurity = this.worker.publishSecurity || this.assignment.publishSecurity;
-    const push = await this.#overRemote(
-      "push to",
-      () => pushDream(project, branch, { publishSecurity, remote: this.worker.remote.name }),
-    )
+    const pushing = () => pushDream(project, branch, { publishSecurity, remote: this.worker.remote.name });
+    const push = await this.#overRemote("push to", pushing)
       .catch(async (error) => await this.#adopt() ?? Promise.reject(error));
     if ("dream" in push) return push;
     if (push.pushed) return await dropBranch(project, branch), ending;

@@ -36,12 +36,7 @@ export async function planForWorkers(
   const { accepts } = await BUILT_IN.get(agent)?.load() ??
     (await project.plugins.dreamers()).find(({ name }) => name === agent) ?? {};
   const { plan, limits: { deadline, ...limits }, event } = await planCampaign(project, request, { startedAt, accepts });
-  const tasks = await withFetchableParents(
-    project,
-    remote,
-    { ...plan, tasks: plan.tasks.slice(0, MOST_DREAMS) },
-    request,
-  );
+  const tasks = await withFetchableParents(project, remote, plan, request);
   journal.write({ ...event, total: Math.min(event.total, tasks.length) });
   const backgroundBytes = Math.min(BACKGROUND_BYTES.each, Math.floor(BACKGROUND_BYTES.all / (tasks.length || 1)));
   return {
@@ -89,7 +84,7 @@ async function withFetchableParents(
   const pushed = new Set(
     plan.tasks.some(({ parent }) => parent) ? (await remote.tips(branchOf(plan.namespace, "*"))).keys() : [],
   );
-  for (const task of plan.tasks) {
+  for (const task of plan.tasks.slice(0, MOST_DREAMS)) {
     const planned = tasks.get(task.parent ?? "");
     const branch = task.parent && !planned && branchOf(plan.namespace, task.parent);
     if (branch && !pushed.has(branch) && from !== undefined) {

@@ -51,20 +51,13 @@ export class Server {
       telemetryOptions: { logging: { filter: { core: "WARN", other: "ERROR" }, forward: {} } },
       shutdownSignals: [],
     });
-    const connection = await promptly(NativeConnection.connect({ ...connectionOptions, address })).catch((error) => {
-      throw new UserError(
-        `The Temporal server at ${address} cannot be reached (${
-          gist(error)
-        }); check that it runs, and the TLS and API key settings.`,
-      );
-    });
-    await promptly(connection.workflowService.describeNamespace({ namespace })).catch((error) => {
-      throw new UserError(
-        `The Temporal server at ${address} refuses the namespace ${namespace} (${
-          gist(error)
-        }); check TEMPORAL_NAMESPACE and the API key.`,
-      );
-    });
+    const refuse = (what: string, cure: string) => (error: unknown): never => {
+      throw new UserError(`The Temporal server at ${address} ${what} (${gist(error)}); check ${cure}.`);
+    };
+    const connection = await promptly(NativeConnection.connect({ ...connectionOptions, address }))
+      .catch(refuse("cannot be reached", "that it runs, and the TLS and API key settings"));
+    await promptly(connection.workflowService.describeNamespace({ namespace }))
+      .catch(refuse(`refuses the namespace ${namespace}`, "TEMPORAL_NAMESPACE and the API key"));
     return new Server(address, namespace, connection);
   }
 

@@ -1,8 +1,9 @@
 /** `dream worker`: takes dreams in one clone, with the agent options that it was started with. */
 import { limitsFor, settingsFor } from "../../src/dream/campaign/request.ts";
-import { DreamResources, openDreamer } from "../../src/dream/campaign/steps.ts";
 import type { Errand } from "../../src/dream/campaign/temporal.ts";
 import { tidy } from "../../src/dream/campaign/tidy.ts";
+import { openDreamer } from "../../src/dream/dreamers/open.ts";
+import { DreamResources } from "../../src/dream/run/resources.ts";
 import { tell } from "../../src/cli/terminal.ts";
 import { messageOf } from "../../src/errors.ts";
 import type { Project } from "../../src/notes/project.ts";
@@ -37,12 +38,10 @@ export async function work(
   const settings = settingsFor(project, request);
   const { parallel } = limitsFor(project, request, Date.now());
   const publishSecurity = request.publishSecurity ?? false;
-  const open = async (namespace?: string): Promise<Tools> => (
-    {
-      resources: await DreamResources.open({ ...project, namespace }, settings),
-      dreamer: await openDreamer(project, settings),
-    }
-  );
+  const open = async (namespace?: string): Promise<Tools> => ({
+    resources: await DreamResources.open({ ...project, namespace }, settings),
+    dreamer: await openDreamer(project, settings),
+  });
   // Bad options are refused now, and not at the first dream.
   await (await open()).dreamer.close?.();
   await tidy(project);

@@ -1,7 +1,10 @@
 import { z } from "zod";
 import { LABELS, STATUSES, VERDICTS } from "../format/vocabulary.ts";
 import { LIMITS } from "../limits.ts";
-import type { Checked } from "./types.ts";
+
+/** A valid answer, or its problems. Each problem is a sentence for the agent to act on. */
+export type Checked<T> = { result: T } | { problems: string[] };
+export type Probe = z.output<typeof probeSchema>;
 
 export function checkShape<T>(schema: z.ZodType<T>, raw: unknown, whole = "The answer"): Checked<T> {
   const { success, data, error } = schema.safeParse(raw);
@@ -38,3 +41,37 @@ export const resultSchema = z.object({
   report: z.string().describe("Markdown: hypothesis, what was done, what happened."),
   discoveries: listOf(claimSchema),
 });
+
+/** One change to a symbol's text, and which match of `from` it is there, counted from 0. It survives moves of the code. */
+const mutationSchema = z.object({ kind: z.string(), from: z.string(), to: z.string(), occurrence: z.number() });
+
+/** What we saw when we ran a claim's evidence. It is stored in `manifest.json`, and is enough to run it again. */
+export const receiptSchema = z.object({
+  version: z.literal(1),
+  anchor: z.string(),
+  command: z.string(),
+  /** The probe's files, by path. */
+  files: z.record(z.string(), z.string()),
+  expect: z.string().optional(),
+  on: z.enum(["base", "dream"]),
+  commit: z.string(),
+  exitCode: z.number().nullable(),
+  /** Trimmed. */
+  output: z.string(),
+  durationMs: z.number(),
+  tripwire: z.enum(["reached", "not-reached", "not-applicable", "not-needed"]),
+  /** The sandbox's name, or `none`. */
+  sandbox: z.string(),
+  agent: z.string(),
+  at: z.string(),
+  /** Why the evidence did not hold, where it did not. */
+  problem: z.string().optional(),
+  /** For `mutate`: the changes, each of which `command` let through. */
+  mutations: z.array(mutationSchema.loose()).optional(),
+  /** For `mutate`: the test files that reach the symbol. A change to one makes the note `changed`. */
+  tests: z.array(z.string()).optional(),
+});
+
+export type Mutation = z.output<typeof mutationSchema>;
+/** With `partial`, there was no time for the whole suite, so `command` names only the tests that ran the changed code. */
+export type Receipt = z.output<typeof receiptSchema> & { partial?: boolean };

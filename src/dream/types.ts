@@ -1,5 +1,9 @@
 import type { Anchor } from "../format/anchor.ts";
 import type { DreamCategory, Label, Status, Verdict } from "../format/vocabulary.ts";
+import type { Settings } from "../store/settings.ts";
+import type { Checked, Probe, Receipt } from "./result.ts";
+
+export type { Checked, Mutation, Probe, Receipt } from "./result.ts";
 
 /** What one dream is asked to look at. Plain data: an agent finds it at `$SHADOW_DREAM_TASK`. */
 export interface DreamTask {
@@ -25,15 +29,6 @@ export interface Background {
   reports: { id: string; title: string; verdict: Verdict; report: string }[];
 }
 
-/** A command that succeeds when a claim holds. */
-export interface Probe {
-  command: string;
-  /** Files of the dream's worktree that it needs, relative to the shadow's root. */
-  files: string[];
-  expect?: string;
-  on: "base" | "dream";
-}
-
 export interface Claim {
   anchor: string;
   text: string;
@@ -55,44 +50,6 @@ export interface DreamResult {
   skipped?: { target: string; reason: string }[];
 }
 
-/** What we saw when we ran a claim's evidence. It is stored in `manifest.json`, and is enough to run it again. */
-export interface Receipt {
-  version: 1;
-  anchor: string;
-  command: string;
-  /** The probe's files, by path. */
-  files: Record<string, string>;
-  expect?: string;
-  on: "base" | "dream";
-  commit: string;
-  exitCode: number | null;
-  /** Trimmed. */
-  output: string;
-  durationMs: number;
-  tripwire: "reached" | "not-reached" | "not-applicable" | "not-needed";
-  /** The sandbox's name, or `none`. */
-  sandbox: string;
-  agent: string;
-  at: string;
-  /** Why the evidence did not hold, where it did not. */
-  problem?: string;
-  /** For `mutate`: the changes, each of which `command` let through. */
-  mutations?: Mutation[];
-  /** For `mutate`: the test files that reach the symbol. A change to one makes the note `changed`. */
-  tests?: string[];
-  /** For `mutate`: there was no time for the whole suite, so `command` names only the tests that ran the changed code. */
-  partial?: boolean;
-}
-
-/** One change to a symbol's text, which can be found again after the code around it has moved. */
-export interface Mutation {
-  kind: string;
-  from: string;
-  to: string;
-  /** Which match of `from` within the symbol's text, counted from 0. */
-  occurrence: number;
-}
-
 export interface Spend {
   tokens: number;
   /** Null where the agent reports none. */
@@ -100,21 +57,14 @@ export interface Spend {
 }
 
 /** What a dreamer may rely on for a whole campaign. */
-export interface DreamerOptions {
+export interface DreamerOptions extends Pick<Settings["dream"], "agentCommand" | "testCommand" | "sandbox"> {
   /** The shadow's root in the user's checkout. A dreamer never writes here. */
   root: string;
-  agentCommand?: string;
-  testCommand?: string;
-  setupCommand?: string;
-  sandbox: "auto" | "required" | "off";
   /** A folder outside the working tree, for what is worth keeping between campaigns. */
   cache: string;
   /** Tells the user something, once however often it is called with the same words. */
   warn(message: string): void;
 }
-
-/** A valid answer, or its problems. Each problem is a sentence for the agent to act on. */
-export type Checked<T> = { result: T } | { problems: string[] };
 
 /** One dream, as its dreamer sees it. */
 export interface DreamJob {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { messageOf, UserError } from "../../errors.ts";
 import { DREAMS_FOLDER } from "../../format/paths.ts";
 import { DREAM_CATEGORIES, VERDICTS } from "../../format/vocabulary.ts";
-import type { Receipt } from "../types.ts";
+import { type Receipt, receiptSchema } from "../result.ts";
 import { decodeExactly } from "../../text.ts";
 
 export const MANIFEST_VERSION = 1;
@@ -27,27 +27,6 @@ const labels = listOf(z.string()).transform((all) =>
 const entry = <T extends z.ZodType>(schema: T) =>
   z.preprocess((value) => typeof value === "string" ? { text: value } : value, schema);
 
-const receiptSchema: z.ZodType<Receipt> = z.looseObject({
-  version: z.literal(1),
-  anchor: z.string(),
-  command: z.string(),
-  files: z.record(z.string(), z.string()),
-  expect: z.string().optional(),
-  on: z.enum(["base", "dream"]),
-  commit: z.string(),
-  exitCode: z.number().nullable(),
-  output: z.string(),
-  durationMs: z.number(),
-  tripwire: z.enum(["reached", "not-reached", "not-applicable", "not-needed"]),
-  sandbox: z.string(),
-  agent: z.string(),
-  at: z.string(),
-  problem: z.string().optional(),
-  mutations: z.array(z.looseObject({ kind: z.string(), from: z.string(), to: z.string(), occurrence: z.number() }))
-    .optional(),
-  tests: z.array(z.string()).optional(),
-});
-
 /** Statuses, sources and labels are checked note by note, so that one wrong value loses no other note. */
 const claimed = { text: text(), status: text("verified"), source: text("exploration"), labels };
 
@@ -67,7 +46,7 @@ const manifestSchema = z.object({
     anchor: text(),
     also_involves: listOf(z.string()),
     // A receipt of a later version, or one in another tool's shape, is ignored.
-    receipt: receiptSchema.optional().catch(undefined),
+    receipt: (receiptSchema.loose() as z.ZodType<Receipt>).optional().catch(undefined),
   }))),
   cross_cutting: listOf(
     entry(z.object({ ...claimed, slug: text(), title: text(), category: text("behavior"), refs: listOf(z.string()) })),

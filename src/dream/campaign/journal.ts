@@ -5,6 +5,7 @@
 import { readIfThere, stampOf, statOf } from "../../files.ts";
 import { DREAMS_FOLDER } from "../../format/paths.ts";
 import { Memo } from "../../memo.ts";
+import type { Project } from "../../notes/project.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { applyEvent, type CampaignEvent, type CampaignState, emptyState, JOURNAL_VERSION } from "./state.ts";
 
@@ -74,6 +75,10 @@ export class Journal {
 
   warn(message: string): void {
     if (!this.state.warnings.includes(message)) this.write({ type: "warned", message });
+  }
+
+  takeWarningsOf(project: Project): Project {
+    return { ...project, warn: (message) => this.warn(message) };
   }
 
   cancel(): void {

@@ -2,32 +2,24 @@
 import { messageOf } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
 import type { Project } from "../../notes/project.ts";
+import { openDreamer } from "../dreamers/open.ts";
 import { backgroundOf, type PlannedTask } from "../plan/mod.ts";
+import { runDream, type Watch } from "../run/dream.ts";
+import { DreamResources } from "../run/resources.ts";
 import type { Dreamer } from "../types.ts";
 import type { Journal } from "./journal.ts";
+import { landDream } from "./land.ts";
 import { type CampaignRequest, settingsFor } from "./request.ts";
 import { CANCELLED, closingEvents, isDueToLand, isOverTokens, nextStep, spareTask, type Stop } from "./schedule.ts";
 import { type CampaignEvent, type DreamEnding, type DreamSummary, runningDream } from "./state.ts";
-import {
-  DreamResources,
-  landDream,
-  notifyPlugins,
-  openDreamer,
-  orderFor,
-  planCampaign,
-  type Planned,
-  runDream,
-  warnOfAwaitedTrust,
-  type Watch,
-} from "./steps.ts";
+import { notifyPlugins, planCampaign, type Planned, warnOfAwaitedTrust } from "./steps.ts";
 import { tidy } from "./tidy.ts";
 
 /** Tells the journal all that happens, and closes it. It rejects only where the campaign could not be planned. */
 export async function runCampaign(project: Project, request: CampaignRequest, journal: Journal): Promise<void> {
-  const warn = (message: string) => journal.warn(message);
   try {
     // The closing event is written after the clean-up, so that whoever waits for it finds no worktree left.
-    for (const event of await prepareAndRun({ ...project, warn }, request, journal)) journal.write(event);
+    for (const event of await prepareAndRun(journal.takeWarningsOf(project), request, journal)) journal.write(event);
   } catch (error) {
     journal.write({ type: "closed", status: "failed", reason: messageOf(error) });
     throw error;
@@ -92,8 +84,12 @@ class Runner {
     const running = runningDream(task, plan);
     journal.write({ type: "began", dream: running });
     journal.log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
-    const ending = await orderFor(project, plan, task, deadline).then(
-      (order) => runDream(resources, dreamer, order, this.#watch(task.id)),
+    // Read only now, so that it holds the notes of this campaign's earlier dreams.
+    const ending = await backgroundOf(project, task).then(
+      (known) => {
+        const order = { ...plan, task: { ...task, known }, timeMs: deadline - Date.now() };
+        return runDream(resources, dreamer, order, this.#watch(task.id));
+      },
       (error): DreamEnding => ({ dream: { ...running, outcome: "failed", branch: null, problem: messageOf(error) } }),
     );
     const { dream } = ending;

@@ -1,25 +1,16 @@
-/**
- * The steps of a campaign, which take and give plain JSON: plan it, order and run each dream, and land each. The local
- * runner calls them in one process. Another coordinator can call `runDream` in a different clone from the rest.
- */
+/** The steps that the local runner and a Temporal coordinator share, before and after the dreams themselves. */
 import { UserError } from "../../errors.ts";
 import { parseAnchor } from "../../format/anchor.ts";
 import type { Project } from "../../notes/project.ts";
 import { traitsOf } from "../dreamers/traits.ts";
-import { backgroundOf, type Plan, planDreams, type PlannedTask, type PlanOptions } from "../plan/mod.ts";
+import { type Plan, planDreams, type PlanOptions } from "../plan/mod.ts";
 import { remoteFor } from "../reconcile/publish.ts";
-import type { DreamOrder } from "../run/dream.ts";
 import type { Dreamer } from "../types.ts";
 import { runningCampaigns } from "./journal.ts";
 import { type CampaignRequest, describeAwaitedTrust, limitsFor, settingsFor } from "./request.ts";
 import type { Limits } from "./schedule.ts";
 import { startedDreams } from "./started.ts";
 import type { CampaignEvent, DreamSummary } from "./state.ts";
-
-export { type DreamOrder, runDream, type Watch } from "../run/dream.ts";
-export { openDreamer } from "../dreamers/open.ts";
-export { DreamResources } from "../run/resources.ts";
-export { landDream } from "./land.ts";
 
 export interface Planned {
   plan: Plan;
@@ -66,17 +57,6 @@ export function nothingToDream(agent: string, scope?: string): UserError {
 export function warnOfAwaitedTrust(project: Project): void {
   const warning = describeAwaitedTrust(project);
   if (warning) project.warn(warning);
-}
-
-/** Adds what is known of the target by now, the notes of this campaign's earlier dreams included. */
-export async function orderFor(
-  project: Project,
-  { namespace, branch }: Pick<Plan, "namespace" | "branch">,
-  task: PlannedTask,
-  deadline: number,
-): Promise<DreamOrder> {
-  const known = await backgroundOf(project, task);
-  return { namespace, branch, task: { ...task, known }, timeMs: deadline - Date.now() };
 }
 
 export function notifyPlugins({ plugins }: Project, dream: DreamSummary): Promise<void> {

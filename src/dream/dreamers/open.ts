@@ -9,10 +9,10 @@ import { BUILT_IN } from "./traits.ts";
 
 /** The dreamer that the settings name: a built-in one, a coding agent, or a plugin's. Close it when done. */
 export async function openDreamer(project: Project, settings: Settings["dream"]): Promise<Dreamer> {
-  const { agent, agentCommand, testCommand, setupCommand, sandbox } = settings;
+  const { agent, agentCommand, testCommand, sandbox } = settings;
   const { shadow, warn } = project;
   const cache = `${shadow.stateFolder}/cache/dreams`;
-  const options = { root: shadow.root, agentCommand, testCommand, setupCommand, sandbox, cache, warn };
+  const options = { root: shadow.root, agentCommand, testCommand, sandbox, cache, warn };
   const builtIn = await BUILT_IN.get(agent)?.load();
   if (builtIn) return { accepts: builtIn.accepts, ...await builtIn.open(options) };
   if (AGENT_NAMES.includes(agent)) return await openAgent(agent, options);

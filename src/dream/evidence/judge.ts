@@ -2,22 +2,15 @@ import { parseAnchor } from "../../format/anchor.ts";
 import { isObjectId, resolveCommit } from "../../git/run.ts";
 import { findRepository, snapshot } from "../../git/worktree.ts";
 import { DreamerUnavailable } from "../errors.ts";
-import type { Sandbox } from "../machine/sandbox.ts";
-import { DROPPINGS, openWorktree, type Worktree } from "../machine/worktree.ts";
+import { DROPPINGS, openWorktree, type Worktree, type WorktreeOptions } from "../machine/worktree.ts";
 import type { Probe, Receipt } from "../types.ts";
-import { passes, type Seen, type Trial, tryProbe } from "./trial.ts";
+import { NOT_RUN, passes, type Seen, type Trial, tryProbe } from "./trial.ts";
 
 export { readProbeFiles } from "./files.ts";
 
-export interface JudgeOptions {
-  /** The shadow's root in the user's checkout. */
-  root: string;
-  sandbox: Sandbox;
-  setupCommand?: string;
+export interface JudgeOptions extends Pick<WorktreeOptions, "root" | "sandbox" | "setupCommand" | "base"> {
   /** For one run of a probe. */
   timeoutMs?: number;
-  /** Overrides `DREAM_WORKTREE_BASE`. */
-  base?: string;
 }
 
 export interface Case {
@@ -91,7 +84,7 @@ export class Judge {
     return this.#inTurn(async () => {
       const { problem: _, ...kept } = old;
       const experiment = old.on === "dream" ? patches : [];
-      let seen: Seen = { outcome: "unsound", exitCode: null, output: "", durationMs: 0, tripwire: "not-reached" };
+      let seen = NOT_RUN;
       const result = (outcome: Replay["outcome"], reason: string): Replay => {
         const problem = outcome === "holds" ? {} : { problem: reason };
         return { outcome, reason, receipt: this.#receipt({ ...kept, anchor, commit: today }, { ...seen, ...problem }) };

@@ -41,6 +41,8 @@ interface Run extends Finished {
   overwrote?: string;
 }
 
+export const NOT_RUN: Seen = { outcome: "unsound", exitCode: null, output: "", durationMs: 0, tripwire: "not-reached" };
+
 const RUNS_IF_RANDOM = 10;
 const REPEATS_BUDGET_MS = 30_000;
 
@@ -50,14 +52,7 @@ export async function tryProbe(trial: Trial, thorough: boolean): Promise<Seen> {
     return await examine(trial, thorough);
   } catch (error) {
     if (!(error instanceof Unusable)) throw error;
-    return {
-      outcome: "unsound",
-      exitCode: null,
-      output: "",
-      durationMs: 0,
-      tripwire: "not-reached",
-      problem: error.message,
-    };
+    return { ...NOT_RUN, problem: error.message };
   }
 }
 

@@ -1,6 +1,6 @@
 /** Runs a receipt of `mutate` again, on other code or other tests. */
 import { parseAnchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
-import type { Replay } from "../evidence/judge.ts";
+import type { Replay, ReplayOptions } from "../evidence/judge.ts";
 import type { Finished } from "../machine/process.ts";
 import type { Sandbox } from "../machine/sandbox.ts";
 import type { Mutation, Receipt } from "../types.ts";
@@ -11,19 +11,16 @@ import { lastLines, mutationOf } from "./report.ts";
 import { isUnder, occurrenceOf, type ParsedSource, readSource } from "./source.ts";
 import { findSuite } from "./suite.ts";
 
-export interface MutationReplayOptions {
+export interface MutationReplayOptions extends Pick<ReplayOptions, "anchor" | "signal"> {
   /** A clean checkout of the code to try, as `openWorktree` gives it. Its sources are left as they were. */
   worktree: Site;
   /** The commit that it is on, for the new receipt. */
   commit: string;
   sandbox: Sandbox;
-  /** Where the note is anchored now, if it has moved. */
-  anchor?: string;
   /** The user's own, if any. It is used in place of a partial receipt's command. */
   testCommand?: string;
   /** For one run of the tests. */
   timeoutMs?: number;
-  signal?: AbortSignal;
 }
 
 const SUITE_LIMIT_MS = 30 * 60_000;

@@ -114,20 +114,12 @@ function newId({ file, symbol }: Anchor): string {
 /** A task that plugins leave as it is keeps its id, so that its children still find it. */
 async function askPlugins(project: Project, agent: string, tasks: Named[], skipped: Skipped[]): Promise<Named[]> {
   if (!project.plugins.has("planDreams")) return tasks;
-  const offered = tasks.map(({ target, category, reason, parent }) => ({
-    target: printAnchor(target),
-    category,
-    reason,
-    parent,
-  }));
+  const offered = tasks.map(({ id: _, ...task }) => ({ ...task, target: printAnchor(task.target) }));
   const ids = new Map(offered.map(({ target, category }, index) => [`${category} ${target}`, tasks[index].id]));
   const base = await headToDreamOn(project);
   const amended: Named[] = [];
-  for (
-    const { target: name, category, reason, parent = null } of await project.plugins.sequence("planDreams", offered, {
-      agent,
-    })
-  ) {
+  const answer = await project.plugins.sequence("planDreams", offered, { agent });
+  for (const { target: name, category, reason, parent = null } of answer) {
     const id = ids.get(`${category} ${name}`);
     const anchor = parseAnchor(name);
     ids.delete(`${category} ${name}`);

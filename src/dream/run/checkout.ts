@@ -28,15 +28,8 @@ export async function checkOutDream(
 ): Promise<DreamCheckout> {
   const parent = parentId === null ? null : await parentNamed(project, await listDreams(project), parentId);
   const start = parent?.tip ?? base;
-  const place = { root: project.shadow.root, name: id, namespace };
-  const worktree = await openWorktree({
-    ...place,
-    commit: start,
-    branch: branchOf(namespace, id),
-    setupCommand,
-    sandbox,
-    ...options,
-  });
+  const place = { root: project.shadow.root, name: id, namespace, branch: branchOf(namespace, id) };
+  const worktree = await openWorktree({ ...place, commit: start, setupCommand, sandbox, ...options });
   return { worktree, start, parentBranch: parent?.branch ?? branch ?? base };
 }
 
