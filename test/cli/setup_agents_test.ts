@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { withInstructions } from "../../src/cli/setup/agents/blocks.ts";
 import { withHooks, withServer } from "../../src/cli/setup/agents/json.ts";
-import { LAYOUTS } from "../../src/cli/setup/agents/layouts.ts";
+import { LAYOUTS } from "../../src/agents/mod.ts";
 import { isCommand, loadCommand } from "../../src/cli/table.ts";
 import { resultSchema } from "../../src/dream/result.ts";
 import { loadTools } from "../../src/mcp/server.ts";

@@ -1,3 +1,4 @@
+import { LAYOUTS } from "../../agents/mod.ts";
 import { UserError } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
 import { command } from "../command.ts";
@@ -8,7 +9,7 @@ const MODULES = new Map([
   ["neovim", "neovim.ts"],
   ["helix", "helix.ts"],
   ["git", "git.ts"],
-  ...["claude", "copilot", "gemini", "codex"].map((agent) => [agent, "agents/mod.ts"] as const),
+  ...Object.keys(LAYOUTS).map((agent) => [agent, "agents/mod.ts"] as const),
 ]);
 const TARGETS = [...MODULES.keys()];
 

@@ -1,1 +1,0 @@
-export { HOOK_AGENTS as AGENTS } from "../agents/mod.ts";
