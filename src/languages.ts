@@ -19,6 +19,8 @@ export const LANGUAGES: Language[] = [
   { name: "JavaScript", files: "js jsx mjs cjs", grammar: "javascript", mutable: true },
   { name: "TypeScript", files: "ts mts cts", grammar: "typescript", family: "javascript", mutable: true },
   { name: "TypeScript", files: "tsx", grammar: "tsx", family: "javascript", mutable: true },
+  { name: "Vue", files: "vue", grammar: "component", family: "javascript", helix: "vue" },
+  { name: "Svelte", files: "svelte", grammar: "component", family: "javascript", helix: "svelte" },
   { name: "Go", files: "go", grammar: "go", mutable: true },
   { name: "Rust", files: "rs", grammar: "rust", mutable: true },
   { name: "Java", files: "java", grammar: "java" },

@@ -35,21 +35,45 @@ export function printRef({ file, symbol }: Anchor): string {
   return `${file}::${symbol ?? FILE_LEVEL}`;
 }
 
+interface Named {
+  name: string;
+  secondary?: true;
+  namespaces?: string;
+}
+
+type ByName = Map<string, Named[]>;
+const indexes = new WeakMap<object, { exact: ByName; bySuffix?: ByName }>();
+const nameOf = ({ name }: Named): string => name;
+
 /** The symbols that a name means: those so named, else those of the one name that ends in it. Overloads share a name. */
-export function resolveSymbol<T extends { name: string }>(symbols: readonly T[], name: string): T[] {
+export function resolveSymbol<T extends Named>(symbols: readonly T[], name: string): T[] {
   const index = indexes.get(symbols) ?? indexes.set(symbols, { exact: Map.groupBy(symbols, nameOf) }).get(symbols)!;
   const exact = index.exact.get(name);
   if (exact) return exact as T[];
-  const found = (index.bySuffix ??= bySuffix(symbols)).get(name) ?? [];
-  return (found.every((symbol) => symbol.name === found[0].name) ? found : []) as T[];
+  const ending = (index.bySuffix ??= bySuffix(symbols)).get(name) as T[] | undefined;
+  if (ending) return soleAmong(ending, name);
+  const plain = unqualified(name, symbols[0]?.namespaces);
+  return plain === name ? [] : resolveSymbol(symbols, plain);
 }
 
-type Named = Map<string, { name: string }[]>;
-const indexes = new WeakMap<object, { exact: Named; bySuffix?: Named }>();
-const nameOf = ({ name }: { name: string }): string => name;
+function soleAmong<T extends Named>(ending: T[], name: string): T[] {
+  const primary = ending.filter(({ secondary }) => !secondary);
+  const found = primary.length > 0 ? primary : ending;
+  // A constructor has its class's name, and the class is meant.
+  const names = new Set(found.map(nameOf));
+  const meant = found.filter((symbol) => !names.has(symbol.name.slice(0, -name.length - 1)));
+  return meant.every((symbol) => symbol.name === meant[0].name) ? meant : [];
+}
 
-function bySuffix(symbols: readonly { name: string }[]): Named {
-  const index: Named = new Map();
+/** Drops a namespace of the file, PHP's `App\`, Rust's `crate::` or a bare `::`. Ruby's `Kiln#fire` is `Kiln.fire`. */
+function unqualified(name: string, namespaces = ""): string {
+  const [first, ...rest] = name.split(".");
+  const isQualifier = rest.length > 0 && ["", "crate", ...namespaces.split(" ")].includes(first);
+  return isQualifier ? rest.join(".") : name.replace(/^[\w\\]*\\/, "").replace(/(?<=\w)#(?=\w)/, ".");
+}
+
+function bySuffix(symbols: readonly Named[]): ByName {
+  const index: ByName = new Map();
   for (const symbol of symbols) {
     for (let dot = symbol.name.indexOf("."); dot >= 0; dot = symbol.name.indexOf(".", dot + 1)) {
       const suffix = symbol.name.slice(dot + 1);

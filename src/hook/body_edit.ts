@@ -61,7 +61,8 @@ function differingLines(old: string[], now: string[]): [number, number] {
 /** The one function that holds some lines below its name, if it shares its own lines with no other symbol. */
 function functionAround(symbols: CodeSymbol[], start: number, end: number): CodeSymbol | undefined {
   const symbol = symbols.findLast(({ nameRange, range }) => nameRange.start.line < start && end <= range.end.line + 1);
-  if (!symbol || !["function", "method"].includes(symbol.kind)) return undefined;
+  // The fingerprint of an object or a macro takes in the bodies of the functions in it.
+  if (!symbol || symbol.secondary || !["function", "method"].includes(symbol.kind)) return undefined;
   const { start: from, end: to } = symbol.range;
   const overlapping = symbols.filter(({ range }) => range.start.line <= to.line && from.line <= range.end.line);
   const holdsIt = ({ name, range }: CodeSymbol) => symbol.name.startsWith(`${name}.`) && range.start.line < from.line;

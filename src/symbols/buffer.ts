@@ -1,6 +1,6 @@
 import { Edit, type Point, type Tree } from "web-tree-sitter";
 import { PassCache } from "./pass_cache.ts";
-import { asInEditor, load, type Loaded } from "./parser.ts";
+import { asInEditor, codeOf, load, type Loaded } from "./parser.ts";
 import type { Piece } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
 import { referenceAt } from "./reference.ts";
@@ -16,6 +16,8 @@ export async function openBuffer(grammar: string, text: string): Promise<ParsedB
 /** A text with its syntax tree, both kept up to date through edits. */
 export class ParsedBuffer {
   outline: Outline;
+  #text: string;
+  /** The code in the text. */
   #source: string;
   /** The last tree that was finished, errors or not, with the edits since. The next parse starts from it. */
   #base: Tree;
@@ -25,16 +27,19 @@ export class ParsedBuffer {
   #runs = new PassCache<Piece[]>();
 
   constructor(readonly language: Loaded, text: string) {
-    this.#source = asInEditor(text);
+    this.#text = asInEditor(text);
+    this.#source = codeOf(language, this.#text);
     this.#base = language.parse(this.#source);
     this.#current = this.#base.copy();
     this.outline = this.#read();
   }
 
   update(text: string): Outline {
-    const source = asInEditor(text);
+    const before = this.#text;
+    this.#text = asInEditor(text);
+    if (this.#text === before) return this.outline;
+    const source = codeOf(this.language, this.#text);
     const { mask = (same) => same, layout } = this.language.grammar;
-    if (source === this.#source) return this.outline;
     this.#base.edit(editBetween(mask(this.#source), mask(source), layout.blocks === "indent"));
     this.#source = source;
     this.#current?.delete();
@@ -59,7 +64,11 @@ export class ParsedBuffer {
   #read(): Outline {
     const memo = this.#statements;
     const runs = this.#runs;
-    const outline = outlineOf(this.#current, this.language, this.#source, { fingerprints: true, memo, runs });
+    const outline = outlineOf(this.#current, this.language, { text: this.#text, source: this.#source }, {
+      fingerprints: true,
+      memo,
+      runs,
+    });
     (outline.broken ? runs : memo).endPass();
     return outline;
   }

@@ -1,10 +1,11 @@
-import type { Node } from "web-tree-sitter";
+import type { Node, Tree } from "web-tree-sitter";
 import { OWN_NAME } from "./fingerprint.ts";
 import { Page } from "./layout.ts";
-import { asInEditor, load, type Loaded, withoutLoneReturns } from "./parser.ts";
-import { FILE_SCOPE, Reader } from "./reader.ts";
+import { asInEditor, codeOf, load, withoutLoneReturns } from "./parser.ts";
+import { FILE_SCOPE, Reader, type ReaderOptions } from "./reader.ts";
 import { outlineOf } from "./recovery.ts";
-import type { CodeSymbol, Outline } from "./types.ts";
+import { APART, completed } from "./secondary.ts";
+import type { CodeSymbol, Outline, Range } from "./types.ts";
 
 /** A symbol with its nodes, which are valid only while their tree is. */
 export interface Definition {
@@ -15,64 +16,66 @@ export interface Definition {
   body: Node | null;
 }
 
-async function parsed<T>(
+export async function outline(
   grammar: string,
-  text: string,
-  use: (root: Node, language: Loaded, source: string) => T,
-): Promise<Awaited<T>> {
+  saved: string,
+  fingerprints: boolean,
+  visit?: ReaderOptions["visit"],
+): Promise<Outline> {
   const language = await load(grammar);
-  const source = withoutLoneReturns(text);
-  const tree = language.parse(source);
-  try {
-    return await use(tree.rootNode, language, source);
-  } finally {
-    tree.delete();
-  }
-}
-
-export async function outline(grammar: string, text: string, fingerprints: boolean): Promise<Outline> {
-  const language = await load(grammar);
-  const source = asInEditor(text);
+  const text = asInEditor(saved);
+  const source = codeOf(language, text);
   const tree = language.tryParse(source);
   try {
-    return outlineOf(tree, language, source, { fingerprints });
+    return outlineOf(tree, language, { text, source }, { fingerprints, visit });
   } finally {
     tree?.delete();
   }
 }
 
 export async function tokensOf(grammar: string, text: string): Promise<Map<string, string[]>> {
-  const language = await load(grammar);
-  const source = asInEditor(text);
-  const result = new Map<string, string[]>();
-  const tree = language.tryParse(source);
-  try {
-    const { symbols, broken } = outlineOf(tree, language, source, {
-      fingerprints: true,
-      visit: ({ name }, _node, _body, tokens) => result.set(name, result.get(name)?.concat(tokens) ?? tokens),
-    });
-    if (!broken) return result;
-    // A symbol with a syntax error in it has no tree, so its text is cut into words.
-    const page = new Page(source, language.grammar.layout);
-    const lines = source.split("\n");
-    for (const { name, range: { start, end } } of symbols.filter(({ name }) => !result.has(name))) {
-      const words = page.tokens(lines.slice(start.line, end.line + 1).join("\n"));
-      const own = name.split(".").pop();
-      result.set(name, words.map(({ text }) => text === own ? OWN_NAME : text));
-    }
-    return result;
-  } finally {
-    tree?.delete();
-  }
+  const keyOf = ({ name, secondary }: CodeSymbol) => secondary ? `\0${name.replace(APART, "")}` : name;
+  const seen = new Map<string, string[]>();
+  const { symbols } = await outline(grammar, text, true, (symbol, _node, _body, tokens) => {
+    seen.set(keyOf(symbol), seen.get(keyOf(symbol))?.concat(tokens) ?? tokens);
+  });
+  const page = new Page("", (await load(grammar)).grammar.layout);
+  let lines: string[] | undefined;
+  // A symbol with a syntax error in it has no tree, so its text is cut into words.
+  const wordsOf = ({ name, range: { start, end } }: CodeSymbol) => {
+    lines ??= asInEditor(text).split("\n");
+    const own = name.split(".").pop();
+    const words = page.tokens(lines.slice(start.line, end.line + 1).join("\n"));
+    return words.map(({ text }) => text === own ? OWN_NAME : text);
+  };
+  return new Map(symbols.map((symbol) => [symbol.name, seen.get(keyOf(symbol)) ?? wordsOf(symbol)]));
 }
 
-export function withTree<T>(grammar: string, text: string, use: (root: Node, definitions: Definition[]) => T) {
-  return parsed(grammar, text, (root, language, source) => {
-    const found = new Map<CodeSymbol, Definition>();
-    const pieces = new Reader(language, source, {
+export async function withTree<T>(
+  grammar: string,
+  text: string,
+  use: (root: Node, definitions: Definition[]) => T,
+): Promise<Awaited<T>> {
+  const language = await load(grammar);
+  const trees: Tree[] = [];
+  const nodes = new Map<Range, Omit<Definition, "symbol">>();
+  const parse = (source: string) => {
+    const tree = language.parse(source);
+    trees.push(tree);
+    return new Reader(language, source, {
       fingerprints: true,
-      visit: (symbol, node, body) => found.set(symbol, { symbol, node, body }),
-    }).block(root, FILE_SCOPE);
-    return use(root, pieces.flatMap((piece) => piece.symbols).map((symbol) => found.get(symbol)!));
-  });
+      visit: ({ nameRange }, node, body) => nodes.set(nameRange, { node, body }),
+    }).block(tree.rootNode, FILE_SCOPE).flatMap((piece) => piece.symbols);
+  };
+  try {
+    const source = codeOf(language, withoutLoneReturns(text));
+    const symbols = completed(parse(source), language.grammar, source, parse);
+    const root = trees[0].rootNode;
+    return await use(
+      root,
+      symbols.map((symbol) => ({ symbol, node: root, body: null, ...nodes.get(symbol.nameRange) })),
+    );
+  } finally {
+    for (const tree of trees) tree.delete();
+  }
 }

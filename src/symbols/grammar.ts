@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Modules } from "./imports.ts";
 import type { Layout } from "./layout.ts";
 import type { Dialect, Wire } from "./splice.ts";
+import type { CodeSymbol } from "./types.ts";
 
 /** A copy of a syntax node that can be rewritten. It is a token when it has no children and some text. */
 export interface Syntax {
@@ -20,6 +21,9 @@ export interface Scope {
   inType: boolean;
   /** Inside a callback, where nothing is a symbol. */
   local?: boolean;
+  /** The callback wraps a module, so its locals are secondary symbols. */
+  exposed?: boolean;
+  secondary?: boolean;
 }
 
 /** Something that a statement holds: a symbol, a block of further statements, or (as a class does) both. */
@@ -34,6 +38,8 @@ export interface Entry {
   receiver?: string;
   /** The definition, where it is only a part of the statement. */
   node?: Node;
+  /** Where the definition starts, if that is before `node`. */
+  first?: Node;
   body?: Node | null;
   /** The node whose children are read as statements. */
   block?: Node | null;
@@ -41,6 +47,7 @@ export interface Entry {
   namespace?: boolean;
   /** The block holds only locals. It is read apart so that an edit in a long callback costs little. */
   local?: boolean;
+  exposed?: boolean;
 }
 
 /** All that differs between languages. */
@@ -49,6 +56,14 @@ export interface Grammar {
   wasm: [from: string, file: string];
   /** Looks at one statement of a file or of a block. It never looks inside a function, so locals are not found. */
   read(node: Node, scope: Scope): Entry[];
+  /** What a statement holds besides. Unlike `read`, this and `scan` can gain symbols without changing any fingerprint. */
+  readSecondary?(node: Node, scope: Scope): Entry[];
+  /** Finds secondary symbols where the grammar misreads the text. `parse` gives those of a text with the same offsets. */
+  scan?(source: string, known: CodeSymbol[], parse: (text: string) => CodeSymbol[]): CodeSymbol[];
+  /** Blanks out the part of a file that is not in this language. */
+  code?(text: string): string;
+  /** Matches the name of each namespace that a file declares or uses. */
+  namespaces?: RegExp;
   /** Types of node that belong to the statement after them, such as attributes. */
   prefixes?: string[];
   /** By type of node: rewrites that undo what a formatter may do. Children are rewritten first. */
@@ -118,8 +133,9 @@ export function dotted(text: string): string {
   return plain.replace(/\s+/g, "").replace(/::?/g, ".").replace(/^\./, "");
 }
 
+/** Spaces of the same length, on the same lines. */
 export function blank(text: string): string {
-  return " ".repeat(text.length);
+  return text.replace(/[^\r\n]+/g, (line) => " ".repeat(line.length));
 }
 
 export function isUpperCase(name: string): boolean {

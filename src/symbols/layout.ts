@@ -159,6 +159,19 @@ export class Page {
   }
 }
 
+/** The offset just past the bracket that closes the one at an offset; -1 if none does. */
+export function pastCloser(text: string, open: number, layout: Layout): number {
+  const page = new Page("", layout);
+  for (let length = 512;; length *= 8) {
+    let depth = 0;
+    for (const token of page.tokens(text.slice(open, lineEnd(text, open + length)))) {
+      if (/^[([{]$/.test(token.text)) depth++;
+      else if (/^[)\]}]$/.test(token.text) && --depth === 0) return open + token.index + 1;
+    }
+    if (open + length >= text.length) return -1;
+  }
+}
+
 function lineEnd(text: string, from: number): number {
   const at = text.indexOf("\n", from);
   return at < 0 ? text.length : at;

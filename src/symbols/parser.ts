@@ -85,3 +85,8 @@ export function withoutLoneReturns(text: string): string {
 export function asInEditor(text: string): string {
   return withoutLoneReturns(text.startsWith("\uFEFF") ? text.slice(1) : text);
 }
+
+/** What there is to parse in a text. A binary file, such as a video named `.ts`, has nothing. */
+export function codeOf({ grammar }: Loaded, text: string): string {
+  return text.slice(0, 8000).split("\0", 5).length === 5 ? "" : grammar.code?.(text) ?? text;
+}

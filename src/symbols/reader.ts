@@ -21,6 +21,7 @@ export interface Piece {
 export interface ReaderOptions {
   fingerprints: boolean;
   memo?: PassCache<Piece>;
+  primaryOnly?: boolean;
   /** Pieces to use in place of reading a block. */
   substitute?(block: Node): Piece[] | undefined;
   /** Sees each symbol with its nodes, and its tokens if fingerprints are on. */
@@ -41,7 +42,7 @@ export class Reader {
   block(block: Node, scope: Scope): Piece[] {
     const { grammar, roles } = this.language;
     const pieces: Piece[] = [];
-    const context = `${scope.owner} ${scope.inType} ${scope.local} `;
+    const context = `${scope.owner} ${scope.inType} ${scope.local} ${scope.exposed} ${scope.secondary} `;
     let prefixes: Node[] = [];
     this.#depth++;
     for (const node of block.children) {
@@ -80,8 +81,21 @@ export class Reader {
   }
 
   #statement(nodes: Node[], scope: Scope): Piece {
-    const { fingerprints, substitute, visit } = this.options;
     const entries = this.#entries(nodes, scope);
+    const piece = this.#piece(nodes, entries, scope);
+    if (this.options.primaryOnly || this.#depth > MAX_DEPTH) return piece;
+    const found = this.language.grammar.readSecondary?.(nodes[nodes.length - 1], scope);
+    if (!found?.length) return piece;
+    const idOf = ({ name, block }: Entry) => (name ?? block)?.id;
+    const seen = new Set(entries.map(idOf));
+    const others = found.filter((entry) => !seen.has(idOf(entry)) && seen.add(idOf(entry)));
+    if (others.length === 0) return piece;
+    const { symbols } = this.#piece(nodes, others, { owner: scope.owner, inType: scope.inType, secondary: true });
+    return { ...piece, symbols: piece.symbols.concat(symbols).sort(bySource) };
+  }
+
+  #piece(nodes: Node[], entries: Entry[], scope: Scope): Piece {
+    const { fingerprints, substitute, visit } = this.options;
     const last = nodes[nodes.length - 1];
     const piece: Piece = { symbols: [], line: nodes[0].startPosition.row, summary: "", full: "" };
     const tokens = fingerprints ? this.#tokens(nodes, entries) : [];
@@ -89,7 +103,8 @@ export class Reader {
     const summaryOf = (hole: Syntax) => join(blocks.get(hole.start), "summary");
 
     for (const entry of entries) {
-      const symbol = entry.name && describe(entry, entry.name, scope, entry.node ?? nodes[0], entry.node ?? last);
+      const first = entry.first ?? entry.node ?? nodes[0];
+      const symbol = entry.name && describe(entry, entry.name, scope, first, entry.node ?? last);
       if (symbol) piece.symbols.push(symbol);
       if (entry.block) {
         const members = substitute?.(entry.block) ?? this.block(entry.block, scopeInside(entry, scope));
@@ -97,7 +112,7 @@ export class Reader {
         for (const member of members) for (const each of member.symbols) piece.symbols.push(each);
       }
       if (!symbol) continue;
-      const own = entry.node ? within(tokens, spanOf(entry.node)) : tokens;
+      const own = entry.node ? within(tokens, { start: first.startIndex, end: entry.node.endIndex }) : tokens;
       const name = fingerprints ? this.#ownName(entry, symbol) : null;
       symbol.fingerprint = digest(spell(own, name, summaryOf));
       if (visit) {
@@ -143,21 +158,28 @@ function isSourceText({ type }: Syntax): boolean {
 
 function describe(entry: Entry, name: Node, scope: Scope, first: Node, last: Node): CodeSymbol {
   const parent = qualify(scope.owner, entry.owner);
+  const written = qualify(parent, entry.label ?? name.text)!;
   return {
-    name: detached(qualify(parent, entry.label ?? name.text)!),
-    kind: entry.kind === "function" && (scope.inType || entry.owner) ? "method" : entry.kind!,
+    // Anchors spell `::` as a dot, as in the shell's `log::info`.
+    name: detached(written.replaceAll("::", ".")),
+    kind: entry.kind === "function" && (scope.inType || entry.owner && !entry.namespace) ? "method" : entry.kind!,
     parent: parent && detached(parent),
     range: { start: positionOf(first.startPosition), end: positionOf(last.endPosition) },
     nameRange: rangeOf(name),
     fingerprint: "",
+    ...(scope.secondary || written.includes("::")) && { secondary: true },
   };
 }
 
 export function scopeInside(entry: Entry, scope: Scope): Scope {
-  if (entry.local) return { ...scope, local: true };
+  if (entry.local) return { ...scope, local: true, exposed: entry.exposed && (!scope.local || scope.exposed) };
   if (!entry.name && !entry.owner) return scope;
   const owner = qualify(qualify(scope.owner, entry.owner), entry.label ?? entry.name?.text);
-  return { owner, inType: !entry.namespace };
+  return { owner, inType: !entry.namespace, secondary: scope.secondary };
+}
+
+export function bySource({ range: { start: a } }: CodeSymbol, { range: { start: b } }: CodeSymbol): number {
+  return a.line - b.line || a.character - b.character;
 }
 
 function qualify(outer: string | null, inner: string | undefined): string | null {

@@ -4,7 +4,9 @@ import type { Scope } from "./grammar.ts";
 import { type Line, Page } from "./layout.ts";
 import type { PassCache } from "./pass_cache.ts";
 import type { Loaded } from "./parser.ts";
+import { plainOutline, textFingerprint } from "./plain.ts";
 import { FILE_SCOPE, join, moved, type Piece, Reader, type ReaderOptions, scopeInside } from "./reader.ts";
+import { completed } from "./secondary.ts";
 import { type Frame, skeletons } from "./skeleton.ts";
 import type { CodeSymbol, Outline, Position } from "./types.ts";
 
@@ -27,14 +29,33 @@ interface Context extends Frame {
   depth: number;
 }
 
-/** The outline of a source, given what `tryParse` made of it. */
-export function outlineOf(tree: Tree | null, language: Loaded, source: string, options: RecoveryOptions): Outline {
-  const broken = !tree || tree.rootNode.hasError;
-  const pieces = broken
+/** The outline of a file's text, given its `codeOf` and what `tryParse` made of that. */
+export function outlineOf(
+  tree: Tree | null,
+  language: Loaded,
+  { text, source }: { text: string; source: string },
+  options: RecoveryOptions,
+): Outline {
+  const { fingerprints } = options;
+  if (source !== text && source.trim() === "") return plainOutline(text, fingerprints);
+  const pieces = piecesOf(tree, language, source, options);
+  const symbols = completed(pieces.flatMap((piece) => piece.symbols), language.grammar, source, (other) => {
+    const tree = language.tryParse(other);
+    try {
+      return piecesOf(tree, language, other, { ...options, visit: undefined }).flatMap((piece) => piece.symbols);
+    } finally {
+      tree?.delete();
+    }
+  });
+  // What lies round the code is part of the file too.
+  const fingerprint = !fingerprints ? "" : source === text ? join(pieces, "full") : textFingerprint(text);
+  return { symbols, fingerprint, broken: !tree || tree.rootNode.hasError };
+}
+
+function piecesOf(tree: Tree | null, language: Loaded, source: string, options: RecoveryOptions): Piece[] {
+  return !tree || tree.rootNode.hasError
     ? new Recovery(language, source, options).read()
     : new Reader(language, source, options).block(tree.rootNode, FILE_SCOPE);
-  const fingerprint = options.fingerprints ? join(pieces, "full") : "";
-  return { symbols: pieces.flatMap((piece) => piece.symbols), fingerprint, broken };
 }
 
 /**
@@ -68,10 +89,17 @@ class Recovery {
   #run(run: Line[], text: string, context: Context): Piece[] {
     const read = (block: Block, source: string) =>
       new Reader(this.language, source, this.options).block(block.node, block.scope);
-    return this.#parse(text, run, context, true, read) ?? this.#fromSkeleton(run, text, context, false) ?? [{
-      ...this.#unread(text),
-      symbols: this.#parse(text, run, context, false, read)?.flatMap((piece) => piece.symbols) ?? [],
-    }];
+    const guessed = () => this.#parse(text, run, context, false, read)?.flatMap((piece) => piece.symbols) ?? [];
+    const clean = this.#parse(text, run, context, true, read);
+    if (clean) return clean;
+    const pieces = this.#fromSkeleton(run, text, context, false);
+    if (!pieces) return [{ ...this.#unread(text), symbols: guessed() }];
+    // The header of an object says nothing of its methods.
+    const last = pieces.findLast((piece) => piece.symbols.length > 0);
+    if (this.language.grammar.readSecondary && last?.symbols.length === 1 && last.symbols[0].kind === "constant") {
+      last.symbols = last.symbols.concat(guessed().filter(({ secondary }) => secondary));
+    }
+    return pieces;
   }
 
   /** Parses text in place of a run, and moves the pieces that `use` finds to the run's lines. */
@@ -117,7 +145,10 @@ class Recovery {
           inner = body && this.#block(members, inside);
           const substitute = (node: Node) =>
             node.id === body?.id ? inner!.map((each) => ({ ...each, symbols: [] })) : undefined;
-          const found = new Reader(this.language, source, { fingerprints, substitute }).block(block.node, block.scope);
+          const found = new Reader(this.language, source, { fingerprints, substitute, primaryOnly: true }).block(
+            block.node,
+            block.scope,
+          );
           return body || found.some((piece) => piece.symbols.length > 0) ? found : null;
         });
         if (!pieces) continue;

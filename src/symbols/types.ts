@@ -21,6 +21,10 @@ export interface CodeSymbol {
   nameRange: Range;
   /** A hash of its syntax, blind to comments, layout and its own name. A container's leaves out its members' bodies. */
   fingerprint: string;
+  /** It lies in an object, a wrapper or a macro. A short name means it only where it means no other kind of symbol. */
+  secondary?: true;
+  /** Those that its file names, with spaces between. A heading may put them before its name. */
+  namespaces?: string;
 }
 
 /** Plain data, so that it can be cached and sent between processes. */

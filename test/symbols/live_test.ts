@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { LiveOutline, outline } from "../../src/symbols/mod.ts";
 import { SAMPLES } from "./samples.ts";
+import { HELD } from "./secondary_samples.ts";
 
 const TYPED = ["", "x", " ", "\n", "\r\n", "(", ")", "{", "}", '"', "'", ";", ",", "/*", "#", "é😀", "end", "class "];
 
@@ -18,7 +19,7 @@ const edit = fc.oneof(
   fc.constant((_text, earlier) => earlier),
 );
 
-for (const { path, text: start } of SAMPLES) {
+for (const { path, text: start } of [...SAMPLES, ...HELD]) {
   Deno.test(`after each random edit to ${path}, the live outline equals a fresh one`, async () => {
     const property = fc.asyncProperty(fc.array(edit, { minLength: 3, maxLength: 6 }), async (edits) => {
       const live = await LiveOutline.open(path, start);

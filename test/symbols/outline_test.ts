@@ -1,12 +1,15 @@
 import assert from "node:assert/strict";
 import { grammarOf, outline, outlineMany } from "../../src/symbols/mod.ts";
+import { LANGUAGES } from "../../src/languages.ts";
 import { isFire, SAMPLES } from "./samples.ts";
+import { HELD } from "./secondary_samples.ts";
 
 const listed = ({ symbols }) => symbols.map(({ kind, name }) => `${kind} ${name}`);
 const textAt = (text, { start, end }) => text.split("\n")[start.line].slice(start.character, end.character);
 
-Deno.test("there is a sample for each of the 17 grammars", () => {
-  assert.equal(new Set(SAMPLES.map(({ path }) => grammarOf(path))).size, 17);
+Deno.test("there is a sample for each grammar", () => {
+  const grammars = LANGUAGES.flatMap(({ grammar }) => grammar ?? []);
+  assert.deepEqual(new Set([...SAMPLES, ...HELD].map(({ path }) => grammarOf(path))), new Set(grammars));
 });
 
 for (const { path, symbols, text } of SAMPLES) {

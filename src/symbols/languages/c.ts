@@ -15,7 +15,7 @@ import {
 } from "../grammar.ts";
 import { quotedImports } from "../imports.ts";
 import { atTop, firstIn, type Wire } from "../splice.ts";
-import { maskMacros, tidy } from "./c_macros.ts";
+import { layout, maskMacros, scan, tidy } from "./c_macros.ts";
 
 const TYPES: Record<string, string> = {
   class_specifier: "class",
@@ -185,6 +185,7 @@ export const grammar: Grammar = {
   imports: (text, modules) => quotedImports(text, /#\s*include/, modules),
   mask: maskMacros,
   templates: ["concatenated_string"],
-  layout: { terminated: true, directives: true, literal: /R"(?<tag>\w*)\([^]*?\)\k<tag>"/ },
+  layout,
+  scan,
   tidy,
 };

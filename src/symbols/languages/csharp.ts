@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import {
+  blank,
   bundled,
   callable,
   child,
@@ -16,6 +17,8 @@ import {
 import { dottedImports } from "../imports.ts";
 import { around, firstIn, type Signal, type Splice, statementsOf, type Wire } from "../splice.ts";
 import { replace } from "../syntax.ts";
+import { type Layout, pastCloser } from "../layout.ts";
+import type { CodeSymbol } from "../types.ts";
 
 function read(node: Node): Entry[] {
   switch (node.type) {
@@ -82,6 +85,21 @@ function declared(declarator: Node, statement: Node): Entry[] {
     : [];
 }
 
+const layout: Layout = { terminated: true, directives: true, literal: /@\$?"(?:[^"]|"")*"/, strings: ['"""'] };
+const EXTENSION = /^[ \t]*extension\s*(?:<[^(]*>\s*)?\((?:[^{;/]|\/\/.*\n)*\{/gm;
+
+/** The grammar lacks C# 14's extension blocks. Without its header and braces, a block's members are its class's. */
+function scan(source: string, _known: CodeSymbol[], parse: (text: string) => CodeSymbol[]): CodeSymbol[] {
+  let text = "";
+  for (const { index, 0: header } of source.matchAll(EXTENSION)) {
+    const start = index + header.length;
+    const end = pastCloser(source, start - 1, layout);
+    if (index < text.length || end < 0) continue;
+    text += `${source.slice(text.length, index)}${blank(header)}${source.slice(start, end - 1)} `;
+  }
+  return text ? parse(text + source.slice(text.length)) : [];
+}
+
 const wire: Wire = { enter: enterCsharp };
 
 function enterCsharp(body: Node, signal: Signal): Splice[] {
@@ -122,7 +140,9 @@ export const grammar: Grammar = {
   imports: (text, modules) => dottedImports(text, "using", modules),
   implicitSelf: true,
   templates: ["interpolated_string_expression"],
-  layout: { terminated: true, directives: true, literal: /@\$?"(?:[^"]|"")*"/, strings: ['"""'] },
+  layout,
+  scan,
+  namespaces: /(?<=\bnamespace[ \t]{1,4})[\w.]+/g,
   tidy: {
     preproc_region: (node) => replace(node, ""),
     preproc_endregion: (node) => replace(node, ""),

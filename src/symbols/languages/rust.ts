@@ -1,5 +1,17 @@
 import type { Node } from "web-tree-sitter";
-import { bundled, callable, container, dotted, type Entry, field, type Grammar, group, leaf } from "../grammar.ts";
+import {
+  bundled,
+  callable,
+  child,
+  children,
+  container,
+  dotted,
+  type Entry,
+  field,
+  type Grammar,
+  group,
+  leaf,
+} from "../grammar.ts";
 import { dottedImports } from "../imports.ts";
 import { type Dialect, firstIn, TRACE_MARK, type Wire } from "../splice.ts";
 import { drop, type Syntax, unwrap } from "../syntax.ts";
@@ -14,6 +26,21 @@ const KINDS: Record<string, string> = {
   static_item: "constant",
   macro_definition: "macro",
 };
+
+/** The kinds of item, by the words that start them in a macro. */
+const KEYWORDS = new Map(Object.entries({
+  fn: "function",
+  struct: "struct",
+  union: "union",
+  enum: "enum",
+  trait: "trait",
+  mod: "module",
+  type: "type",
+  const: "constant",
+  static: "constant",
+  macro_rules: "macro",
+  impl: "",
+}));
 
 function read(node: Node): Entry[] {
   switch (node.type) {
@@ -34,6 +61,65 @@ function read(node: Node): Entry[] {
       return name?.text === "_" ? [] : leaf(KINDS[node.type], name);
     }
   }
+}
+
+/** The grammar leaves what is in a macro as bare tokens. */
+function readSecondary(node: Node): Entry[] {
+  if (node.type === "macro_definition") {
+    return children(node, "macro_rule").flatMap((rule) =>
+      itemsIn(field(rule, "right"), { owner: field(node, "name")?.text })
+    );
+  }
+  const call = node.type === "expression_statement" ? node.firstChild : node;
+  if (call?.type !== "macro_invocation") return [];
+  const tokens = child(call, "token_tree");
+  const items = itemsIn(tokens, {});
+  const name = tokens?.namedChildren.find((each) => !each.isExtra);
+  if (items.length > 0 || name?.type !== "identifier" || !/^(?:[,)}\]]|=>)/.test(name.nextSibling?.text ?? "")) {
+    return items;
+  }
+  // `getter!(width)` makes `width`, where `impl_display!(Kiln)` more likely adds to a type.
+  if (/^\p{Ll}/u.test(name.text)) return leaf("function", name);
+  return leaf("macro", name, { label: `${field(call, "macro")!.text.split("::").pop()}.${name.text}` });
+}
+
+function itemsIn(tree: Node | null, place: Entry, depth = 0): Entry[] {
+  if (!tree || depth > 8) return [];
+  const entries: Entry[][] = [];
+  let item: Node[] = [];
+  for (const token of tree.children.slice(1, -1)) {
+    if (token.isExtra || item.length === 0 && /^[(*+?,]$/.test(token.type)) continue;
+    item.push(token);
+    const isBlock = token.type === "token_tree" && token.firstChild?.type === "{";
+    const isValue = isBlock && item.some(({ type }) => type === "=") && !item.some(({ type }) => type === "fn");
+    if (token.type === "token_repetition" && item.length === 1) entries.push(itemsIn(token, place, depth + 1));
+    else if (token.type === ";" || isBlock && !isValue) {
+      entries.push(itemOf(item, isBlock ? token : null, place, depth));
+    } else continue;
+    item = [];
+  }
+  return entries.flat();
+}
+
+function itemOf(tokens: Node[], block: Node | null, place: Entry, depth: number): Entry[] {
+  const words = tokens.map(({ text }) => text);
+  const at = words.findIndex((word, i) =>
+    KEYWORDS.has(word) && words[i - 1] !== "'" && !/^(?:fn|unsafe|async|extern)$/.test(words[i + 1])
+  );
+  const within = (name: string | undefined, namespace = false) =>
+    itemsIn(block, { owner: [place.owner || [], name ?? []].flat().join("."), namespace }, depth + 1);
+  // A branch of `cfg_if!`, or a macro within the macro.
+  if (at < 0) return itemsIn(block, place, depth + 1);
+  if (words[at] === "impl") {
+    const header = words.slice(at + 1, -1).join(" ").replace(/->|\bwhere\b[^]*/g, "").replace(/[^]*\bfor (?!<)/, "");
+    return within(/(?<![$\w])\w+$/.exec(dotted(header.replace(/' ?\w+|\b(?:mut|dyn) /g, "")))?.[0]);
+  }
+  const kind = KEYWORDS.get(words[at])!;
+  const name = tokens.slice(at + 1).find(({ text }) => !/^(?:ref|mut|!)$/.test(text));
+  if (name?.type !== "identifier" || name.text === "_") return [];
+  const body = kind === "function" && !words.slice(0, at).includes("const") ? block : null;
+  const own = leaf(kind, name, { ...place, first: tokens[0], node: tokens.at(-1), body });
+  return /^(?:trait|module|struct)$/.test(kind) ? [...own, ...within(name.text, kind === "module")] : own;
 }
 
 /** `&'a mut a::B<T>` as `B`. */
@@ -80,7 +166,7 @@ const dialect: Dialect = {
     `{ extern crate std as shadow; static ONCE: shadow::sync::Once = shadow::sync::Once::new(); ` +
     `ONCE.call_once(|| { let _ = shadow::fs::OpenOptions::new().append(true).open(${log})` +
     `.and_then(|mut log| shadow::io::Write::write_all(&mut log, b"${TRACE_MARK} ${file} ${block} \\n")).is_ok(); }); }`,
-  skips: (node) => isTest(node) || isConstant(node),
+  skips: (node) => node.type === "token_tree" || isTest(node) || isConstant(node),
 };
 
 function isTest(node: Node | null): boolean {
@@ -102,6 +188,7 @@ function isConstant(node: Node): boolean {
 export const grammar: Grammar = {
   wasm: bundled("rust"),
   read,
+  readSecondary,
   wire,
   dialect,
   imports: (text, modules) => dottedImports(text, "(?:pub(?:\\(\\w+\\))? )?use", modules),
