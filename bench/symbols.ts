@@ -7,7 +7,7 @@ import { percent, sourcesIn, without } from "./symbols/support.ts";
 async function compare(title: string, files: SourceFile[], oracle: Oracle): Promise<void> {
   const outlines = await outlineMany(files, { fingerprints: false });
   const found = outlines.flatMap(({ symbols }, i) =>
-    symbols.map(({ kind, name }) => `${files[i].path}: ${kind} ${name}`)
+    symbols.filter(({ secondary }) => !secondary).map(({ kind, name }) => `${files[i].path}: ${kind} ${name}`)
   );
   const expected = (await oracle(files.map(({ path }) => path)))
     .flatMap((symbols, i) => symbols.map((symbol) => `${files[i].path}: ${symbol}`));

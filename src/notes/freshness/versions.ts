@@ -1,6 +1,7 @@
 import { GitError, unlessRefused } from "../../errors.ts";
 import { type Anchor, parseAnchor, resolveSymbol } from "../../format/anchor.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
+import { hasGrammar } from "../../symbols/registry.ts";
 import type { Outline } from "../../symbols/types.ts";
 import type { Baseline } from "./origins.ts";
 import { fingerprintIn } from "../../code/fingerprints.ts";
@@ -13,6 +14,7 @@ export class Versions {
   /** Null for a file that is gone; undefined for one that cannot be read. */
   #now = new Map<string, Outline | null | undefined>();
   #then = new Map<string, Outline | null>();
+  #unclean = new Set<string>();
   #failures = new Map<string, GitError>();
   #loads = new Map<string, Promise<unknown>>();
   #anchors = new Map<string, Anchor>();
@@ -73,7 +75,11 @@ export class Versions {
       const meant = resolveSymbol(old.symbols, was.symbol!)[0]?.name;
       if (meant && meant !== this.fullName(is)) return "replaced";
     }
-    const before = fingerprint.algo === ALGORITHM ? fingerprint.hash : old ? fingerprintIn(old, was.symbol) : undefined;
+    const before = this.#isComparable(fingerprint)
+      ? fingerprint.hash
+      : old
+      ? fingerprintIn(old, was.symbol)
+      : undefined;
     // A hash of another algorithm, whose text is lost, can still show that nothing changed.
     if (before === undefined) return fingerprint.hash === after ? "same" : "unknown";
     return before === after ? "same" : "changed";
@@ -86,7 +92,13 @@ export class Versions {
   }
 
   #needsOldText(fingerprint: Fingerprint): boolean {
-    return fingerprint.blob !== null && (fingerprint.algo !== ALGORITHM || this.#isShortName(fingerprint));
+    return fingerprint.blob !== null && (!this.#isComparable(fingerprint) || this.#isShortName(fingerprint));
+  }
+
+  /** An earlier release may have missed the symbol, or have taken another kind of hash of a file that is no clean code. */
+  #isComparable({ algo, hash, anchor }: Fingerprint): boolean {
+    const { file, symbol } = this.#anchor(anchor);
+    return algo === ALGORITHM && hash !== null && !(symbol === null && this.#unclean.has(file));
   }
 
   #isShortName(fingerprint: Fingerprint): boolean {
@@ -96,7 +108,9 @@ export class Versions {
 
   async #loadNow(file: string): Promise<void> {
     const source = this.project.sources.get(file);
-    this.#now.set(file, source && await source.outline());
+    const outline = source && await source.outline();
+    this.#now.set(file, outline);
+    if (outline && hasGrammar(file) && (outline.plain || source.text.includes("\uFFFD"))) this.#unclean.add(file);
   }
 
   async #loadThen(key: string, fingerprint: Fingerprint): Promise<void> {
