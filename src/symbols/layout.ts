@@ -162,7 +162,7 @@ export class Page {
 /** The offset just past the bracket that closes the one at an offset; -1 if none does. */
 export function pastCloser(text: string, open: number, layout: Layout): number {
   const page = new Page("", layout);
-  for (let length = 512;; length *= 8) {
+  for (let length = 1;; length *= 8) {
     let depth = 0;
     for (const token of page.tokens(text.slice(open, lineEnd(text, open + length)))) {
       if (/^[([{]$/.test(token.text)) depth++;

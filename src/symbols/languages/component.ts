@@ -2,7 +2,7 @@
 import { blank, type Grammar } from "../grammar.ts";
 import { grammar as tsx } from "./tsx.ts";
 
-const SCRIPT = /<!--[^]*?(?:-->|$)|(<script(?=[\s>])(?:[^>"']|"[^"]*"|'[^']*')*(?<!\/)>)([^]*?)(?=<\/script\s*>|$)/gi;
+const SCRIPT = /<!--[^]*?(?:-->|$)|(<script(?=[\s>])(?:[^<>"']|"[^"]*"|'[^']*')*(?<!\/)>)([^]*?)(?=<\/script\s*>|$)/gi;
 const OTHER_LANGUAGE = /\s(?:lang|type)=(?!["']?(?:[jt]sx?|module|(?:text\/)?(?:java|type)script)\b)/;
 
 function code(text: string): string {

@@ -94,7 +94,8 @@ function scan(source: string, _known: CodeSymbol[], parse: (text: string) => Cod
   for (const { index, 0: header } of source.matchAll(EXTENSION)) {
     const start = index + header.length;
     const end = pastCloser(source, start - 1, layout);
-    if (index < text.length || end < 0) continue;
+    if (end < 0) break;
+    if (index < text.length) continue;
     text += `${source.slice(text.length, index)}${blank(header)}${source.slice(start, end - 1)} `;
   }
   return text ? parse(text + source.slice(text.length)) : [];

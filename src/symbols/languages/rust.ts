@@ -86,17 +86,20 @@ function readSecondary(node: Node): Entry[] {
 function itemsIn(tree: Node | null, place: Entry, depth = 0): Entry[] {
   if (!tree || depth > 8) return [];
   const entries: Entry[][] = [];
+  const words = new Set<string>();
   let item: Node[] = [];
   for (const token of tree.children.slice(1, -1)) {
     if (token.isExtra || item.length === 0 && /^[(*+?,]$/.test(token.type)) continue;
     item.push(token);
     const isBlock = token.type === "token_tree" && token.firstChild?.type === "{";
-    const isValue = isBlock && item.some(({ type }) => type === "=") && !item.some(({ type }) => type === "fn");
+    words.add(token.type);
+    const isValue = words.has("=") && !words.has("fn");
     if (token.type === "token_repetition" && item.length === 1) entries.push(itemsIn(token, place, depth + 1));
     else if (token.type === ";" || isBlock && !isValue) {
       entries.push(itemOf(item, isBlock ? token : null, place, depth));
     } else continue;
     item = [];
+    words.clear();
   }
   return entries.flat();
 }
