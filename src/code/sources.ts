@@ -8,10 +8,9 @@ import { Memo } from "../memo.ts";
 import type { PluginHost } from "../plugin/host.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { Snapshots } from "../store/snapshots.ts";
-import { plainOutline } from "../symbols/plain.ts";
-import { FINGERPRINT_VERSION, hasGrammar } from "../symbols/registry.ts";
+import { FINGERPRINT_VERSION, hasGrammar, OUTLINE_REVISION } from "../symbols/registry.ts";
 import type { Outline } from "../symbols/types.ts";
-import { decode, decodeExactly } from "../text.ts";
+import { decode } from "../text.ts";
 import type { Past } from "./past.ts";
 
 /** One version of one source file. It never changes. */
@@ -43,7 +42,6 @@ export class Sources {
     private shadow: Shadow,
     private past: Past,
     private plugins: PluginHost,
-    private warn: (message: string) => void,
     capacity = Infinity,
   ) {
     this.#saved = new Memo(capacity);
@@ -142,20 +140,9 @@ export class Sources {
         blob ??= known.blob
           ? Promise.resolve(known.blob)
           : blobId(typeof content === "string" ? new TextEncoder().encode(content) : content),
-      outline: () =>
-        outline ??= this.#outline(source, known.slot, known.parsed).then((found) =>
-          typeof content === "string" || found.plain || isUtf8(content) ? found : this.#unlessGarbled(source, found)
-        ),
+      outline: () => outline ??= this.#outline(source, known.slot, known.parsed),
     };
     return source;
-  }
-
-  /** An editor reads bytes that are not UTF-8 in its own way. Only in comments do they leave its outline the same as ours. */
-  async #unlessGarbled({ file, text }: SourceFile, outline: Outline): Promise<Outline> {
-    const other = !text.includes("\0") && await this.of(file, text.replaceAll("\uFFFD", "x")).outline();
-    if (other && other.fingerprint === outline.fingerprint) return outline;
-    this.warn(`${file} is not UTF-8 text, so its symbols cannot be read; save it as UTF-8.`);
-    return plainOutline(text);
   }
 
   async #outline(source: SourceFile, slot?: string, parsed?: Outline): Promise<Outline> {
@@ -177,16 +164,6 @@ export function linesOf(source: SourceFile): string[] {
   return lines.get(source)!;
 }
 
-/** `node:buffer` has this too, but loading it would slow every hook by a fifth. */
-function isUtf8(bytes: Uint8Array): boolean {
-  try {
-    decodeExactly(bytes);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 function cacheStamp(blob: string): string {
-  return `${ALGORITHM} ${blob}`;
+  return `${ALGORITHM} ${OUTLINE_REVISION} ${blob}`;
 }

@@ -70,7 +70,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
     plugins,
     files: new NoteFiles(shadow),
     links: new Links(shadow, interactive),
-    sources: new Sources(shadow, past, plugins, warn, interactive ? SOURCES_KEPT : Infinity),
+    sources: new Sources(shadow, past, plugins, interactive ? SOURCES_KEPT : Infinity),
     past,
     origins: new Origins(shadow, past),
     warn,

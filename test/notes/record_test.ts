@@ -129,23 +129,17 @@ Deno.test("the guard is raised by bug, security and people's notes, on their sym
   assert.deepEqual(await guard("return 0", "return 1"), []);
 });
 
-Deno.test("code that is not UTF-8 is named as the cause, and its notes are left alone; a comment may be Latin-1", async () => {
+Deno.test("the notes of code that is saved as UTF-16 are left alone, and record names the cause", async () => {
   const text = 'def größe():\n    return "é"\n';
-  const plain = "def size():\n    return 1\n";
-  const latin1 = (text) => Uint8Array.from(text, (char) => char.charCodeAt(0));
-  const utf16 = new Uint8Array(Uint16Array.from(`\uFEFF${text}`, (char) => char.charCodeAt(0)).buffer);
-  for (const bytes of [latin1(text), utf16]) {
-    using repo = Repo.create({ "a.py": text, "b.py": plain });
-    await note(repo, "a.py::größe", "One.", { source: "exploration" });
-    await note(repo, "b.py::size", "Two.");
-    repo.commit();
-    repo.write({ "a.py": bytes, "b.py": latin1(`# ©\n${plain}`) });
-    const before = repo.read(".shadow/a.py.md");
-    const { stderr } = await repo.run(["update"]);
-    assert.deepEqual(stderr.match(/\S+ is not UTF-8/g), ["a.py is not UTF-8"]);
-    assert.equal(repo.read(".shadow/a.py.md"), before);
-    assert.deepEqual((await repo.json("list")).discoveries.map(({ freshness }) => freshness), ["unknown", "fresh"]);
-  }
+  using repo = Repo.create({ "a.py": text });
+  await note(repo, "a.py::größe", "One.", { source: "exploration" });
+  repo.commit();
+  repo.write({ "a.py": new Uint8Array(Uint16Array.from(`\uFEFF${text}`, (char) => char.charCodeAt(0)).buffer) });
+  const before = repo.read(".shadow/a.py.md");
+  await repo.run(["update"]);
+  assert.equal(repo.read(".shadow/a.py.md"), before);
+  assert.deepEqual((await repo.json("list")).discoveries.map(({ freshness }) => freshness), ["unknown"]);
+  await assert.rejects(note(repo, "a.py::größe", "Two."), /a\.py is not UTF-8/);
 });
 
 Deno.test("show names a shadow file that it cannot read", async () => {

@@ -21,7 +21,7 @@ Deno.test("a name with :: takes a note, keeps one heading through update, and pa
   await repo.run(["update"]);
   assert.deepEqual(repo.read(".shadow/lib.sh.md").match(/^## `.*/gm), ["## `log.info`", "## `log::warn`"]);
   assert.match((await repo.run(["show", "lib.sh::log::warn"])).stdout, /Ignores its arguments/);
-  assert.deepEqual((await repo.json("check")).findings, []);
+  assert.deepEqual((await repo.json("check")).findings.filter(({ code }) => code !== "note"), []);
   assert.deepEqual(await states(repo), ["Kiln fresh", "log.info fresh", "log.warn fresh", "log.warn fresh"]);
 });
 

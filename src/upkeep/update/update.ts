@@ -39,7 +39,7 @@ export interface UpdateResult {
 
 /** The project as it is saved: what an editor holds unsaved may never be, so it must not reach the shadow. */
 export function asSaved(project: Project): Project {
-  const sources = new Sources(project.shadow, project.past, project.plugins, project.warn);
+  const sources = new Sources(project.shadow, project.past, project.plugins);
   // What is written must rest on answers, so a failure of git ends the work.
   const warnOfGit = (error: unknown) => {
     throw error;
