@@ -11,11 +11,10 @@ export function childEnvironment(extra: Record<string, string> = {}): Record<str
   return { ...env, ...extra };
 }
 
+const BASE_FOLDERS = { config: ".config", state: ".local/state", data: ".local/share" };
+
 /** Our folder under one of the XDG base directories. */
-export function userFolder(kind: "config" | "state"): string {
+export function userFolder(kind: keyof typeof BASE_FOLDERS): string {
   const home = Deno.env.get("HOME") ?? Deno.env.get("USERPROFILE") ?? "";
-  const base = kind === "config"
-    ? Deno.env.get("XDG_CONFIG_HOME") || `${home}/.config`
-    : Deno.env.get("XDG_STATE_HOME") || `${home}/.local/state`;
-  return `${base}/shadow-ls`;
+  return `${Deno.env.get(`XDG_${kind.toUpperCase()}_HOME`) || `${home}/${BASE_FOLDERS[kind]}`}/shadow-ls`;
 }

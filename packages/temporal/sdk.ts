@@ -1,13 +1,22 @@
-// deno-lint-ignore-file no-import-prefix ban-unused-ignore
-/** The SDK is named here in full, since the import map is shared with those who never download it. */
-export { ApplicationFailure, CancelledFailure, Context } from "npm:@temporalio/activity@1.28.0";
-export { Client, defaultPayloadConverter, WorkflowNotFoundError } from "npm:@temporalio/client@1.28.0";
-export { loadClientConnectConfig } from "npm:@temporalio/envconfig@1.24.0";
-export {
-  bundleWorkflowCode,
-  DefaultLogger,
-  NativeConnection,
-  Runtime,
-  Worker,
-  type WorkerOptions,
-} from "npm:@temporalio/worker@1.28.0";
+/** Temporal's SDK, from wherever `shadow-ls setup temporal` has put it. */
+import { createRequire } from "node:module";
+import type * as activity from "@temporalio/activity";
+import type * as client from "@temporalio/client";
+import type * as envconfig from "@temporalio/envconfig";
+import type * as worker from "@temporalio/worker";
+import { needPart } from "../../src/parts.ts";
+
+export const SDK_FOLDER = needPart("temporal");
+const require = createRequire(`${SDK_FOLDER}/package.json`);
+
+export const { ApplicationFailure, CancelledFailure, Context }: typeof activity = require("@temporalio/activity");
+export const { Client, defaultPayloadConverter, WorkflowNotFoundError }: typeof client = require("@temporalio/client");
+export const { loadClientConnectConfig }: typeof envconfig = require("@temporalio/envconfig");
+export const { bundleWorkflowCode, DefaultLogger, NativeConnection, Runtime, Worker }: typeof worker = require(
+  "@temporalio/worker",
+);
+
+export type Client = client.Client;
+export type NativeConnection = worker.NativeConnection;
+export type Worker = worker.Worker;
+export type WorkerOptions = worker.WorkerOptions;

@@ -1,4 +1,3 @@
-// deno-lint-ignore-file no-import-prefix ban-unused-ignore
 /** A campaign as a workflow. It decides with the local runner's own functions, and runs on any worker or coordinator. */
 import {
   ActivityCancellationType,
@@ -14,7 +13,7 @@ import {
   setHandler,
   sleep,
   TimeoutFailure,
-} from "npm:@temporalio/workflow@1.28.0";
+} from "@temporalio/workflow";
 import {
   CANCELLED,
   closingEvents,

@@ -14,7 +14,8 @@ import type { Shadow } from "../store/shadow.ts";
 import { outline } from "../symbols/mod.ts";
 import { plural } from "../text.ts";
 import { LAYOUTS } from "./setup/agents/layouts.ts";
-import { configPath, LAUNCHER } from "./setup/editor_file.ts";
+import { LAUNCHER } from "../installation.ts";
+import { configPath } from "./setup/editor_file.ts";
 
 /** `missing` is for a part that one can do without; `error` is for what stops the main job. */
 export interface Check {

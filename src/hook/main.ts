@@ -1,6 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { statOf } from "../files.ts";
 import { shadowPathOf } from "../format/paths.ts";
+import { spawnModule } from "../installation.ts";
 import { chunkDecoder } from "../text.ts";
 import { dialectOf, readEvent } from "./event.ts";
 import type { Answer } from "../agents/agent.ts";
@@ -79,12 +80,11 @@ function answerInWorker(...job: Parameters<typeof readEvent>): Promise<Answer | 
 
 /** Without this, a shadow or a file that is too large to read within one hook's time would never get an answer. */
 function fillCachesLater({ shadow, file }: Placed<object>): void {
-  const config = `${import.meta.dirname}/../../deno.json`;
-  new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "--config", config, "--frozen", `${import.meta.dirname}/warm.ts`, shadow.root, file],
+  spawnModule("src/hook/warm.ts", {
+    args: [shadow.root, file],
     detached: true,
     stdin: "null",
     stdout: "null",
     stderr: "null",
-  }).spawn();
+  });
 }

@@ -18,16 +18,6 @@ interface Branch {
   children: Map<string, Branch>;
 }
 
-interface Box {
-  data: Branch;
-  depth: number;
-  children?: Box[];
-  x0: number;
-  x1: number;
-  y0: number;
-  y1: number;
-}
-
 export async function coverageOf(project: Project, notes: PageNote[], dreams: PageDream[]): Promise<Area[]> {
   const noted = Map.groupBy(notes.flatMap(({ files }) => files), (file) => file);
   const visited = new Set(dreams.flatMap(({ targets }) => targets.map((target) => parseAnchor(target).file)));
@@ -89,12 +79,12 @@ function tilesOf(folder: Branch, indexes: Map<Branch, number>): Tile[] {
   const childrenOf = (branch: Branch) => opened.has(branch) ? [...branch.children.values()] : [];
   const tree = hierarchy(folder, childrenOf)
     .sum((branch: Branch) => childrenOf(branch).length > 0 ? 0 : Math.max(branch.area.lines, 1))
-    .sort((a: Box, b: Box) => b.data.area.lines - a.data.area.lines);
-  const layout = treemap().tile(treemapSquarify.ratio(1.2)).size([WIDTH, HEIGHT])
-    .paddingInner(({ depth }: Box) => depth === 0 ? 4 : 0)
-    .paddingTop(({ depth }: Box) => depth === 1 ? CAPTION : 0);
+    .sort((a, b) => b.data.area.lines - a.data.area.lines);
+  const layout = treemap<Branch>().tile(treemapSquarify.ratio(1.2)).size([WIDTH, HEIGHT])
+    .paddingInner(({ depth }) => depth === 0 ? 4 : 0)
+    .paddingTop(({ depth }) => depth === 1 ? CAPTION : 0);
   const percent = (part: number, whole: number) => +(100 * part / whole).toFixed(2);
-  const boxes: Box[] = layout(tree).descendants().slice(1);
+  const boxes = layout(tree).descendants().slice(1);
   return boxes.filter(({ x0, x1, y0, y1 }) => x1 - x0 >= 1 && y1 - y0 >= 1).map((box) => [
     indexes.get(box.data)!,
     percent(box.x0, WIDTH),

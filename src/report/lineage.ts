@@ -10,7 +10,7 @@ export function pageDreams(dreams: ListedDream[]): PageDream[] {
   children.get(null)?.reverse().sort((a, b) => a.category.localeCompare(b.category, "en"));
   const tree = hierarchy(null, (dream: ListedDream | null) => children.get(dream?.id ?? null)).count();
   const placed: PageDream[] = [];
-  partition()(tree).eachBefore(({ data, depth, x0, x1 }: Arc) => {
+  partition<ListedDream | null>()(tree).eachBefore(({ data, depth, x0, x1 }) => {
     if (!data) return;
     const { id, title, category, verdict, agent, targets, notes, reconciled } = data;
     placed.push({
@@ -31,13 +31,6 @@ export function pageDreams(dreams: ListedDream[]): PageDream[] {
     });
   });
   return placed;
-}
-
-interface Arc {
-  data: ListedDream | null;
-  depth: number;
-  x0: number;
-  x1: number;
 }
 
 /** Each dream's parent, where that is known. A cycle is cut above its oldest dream. */

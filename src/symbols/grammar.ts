@@ -52,7 +52,7 @@ export interface Entry {
 
 /** All that differs between languages. */
 export interface Grammar {
-  /** The npm package, as the import map names it, and the grammar's file in it. */
+  /** The npm package, and the grammar's file in it. */
   wasm: [from: string, file: string];
   /** Looks at one statement of a file or of a block. It never looks inside a function, so locals are not found. */
   read(node: Node, scope: Scope): Entry[];

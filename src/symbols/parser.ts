@@ -1,5 +1,5 @@
 import { Language, type ParseOptions, Parser, type Tree } from "web-tree-sitter";
-import { messageOf, UserError } from "../errors.ts";
+import { packageFolder } from "../installation.ts";
 import type { Grammar } from "./grammar.ts";
 import { loadGrammar } from "./registry.ts";
 
@@ -26,19 +26,13 @@ const loaded = new Map<string, Promise<Loaded>>();
 let runtime: Promise<void> | undefined;
 
 export function load(name: string): Promise<Loaded> {
-  let result = loaded.get(name);
-  if (!result) {
-    loaded.set(name, result = loadAnew(name));
-    // A download that failed may work next time.
-    result.catch(() => loaded.delete(name));
-  }
-  return result;
+  return loaded.get(name) ?? loaded.set(name, loadAnew(name)).get(name)!;
 }
 
 async function loadAnew(name: string): Promise<Loaded> {
   const grammar = await loadGrammar(name);
-  const [bytes] = await Promise.all([readGrammar(name, ...grammar.wasm), runtime ??= Parser.init()]);
-  const language = await Language.load(bytes);
+  await (runtime ??= Parser.init({ wasmBinary: readPackaged("web-tree-sitter", "web-tree-sitter.wasm").buffer }));
+  const language = await Language.load(readPackaged(...grammar.wasm));
   const parser = new Parser().setLanguage(language);
   const roles = Array.from(language.types, (type = ""): Role => {
     if (COMMENT.test(type)) return "comment";
@@ -64,16 +58,8 @@ function readEnd(text: string, index: number): number {
   return (text.charCodeAt(end) & 0xfc00) === 0xdc00 ? end + 1 : end;
 }
 
-async function readGrammar(name: string, from: string, file: string): Promise<Uint8Array> {
-  // Deno downloads a locked package when it is first imported. A computed specifier keeps that from happening at start-up.
-  const manifest = `${from}/package.json`;
-  await import(manifest, { with: { type: "json" } }).catch((error) => {
-    const cause = messageOf(error).split("\n")[0];
-    throw new UserError(
-      `The ${name} grammar (${from}) could not be downloaded (${cause}); run this again once npm's registry can be reached.`,
-    );
-  });
-  return await Deno.readFile(new URL(file, import.meta.resolve(manifest)));
+function readPackaged(name: string, file: string): Uint8Array<ArrayBuffer> {
+  return Deno.readFileSync(`${packageFolder(name)}/${file}`);
 }
 
 /** LSP ends a line at a lone carriage return, and tree-sitter does not. Offsets stay as they are. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { exampleRepo, packInto, succeed } from "../support/package.ts";
+import { exampleRepo, publishedRepo, succeed } from "../support/package.ts";
 import { testWith } from "../support/programs.ts";
 import { CHECKOUT, Repo } from "../support/repo.ts";
 
@@ -20,33 +20,35 @@ async function runnerFor(repo, branch) {
       mode: 0o755,
     });
   }
-  const values = {
-    "vars.SHADOW_LS_PACKAGE": await packInto(runner.base),
-    "github.base_ref": "main",
-    "github.token": "dummy",
-  };
+  const action = await publishedRepo();
+  Deno.renameSync(action.root, join(runner.base, "action"));
+  action[Symbol.dispose]();
   Object.assign(runner.env, {
-    PATH: `${bin}:${Deno.env.get("PATH")}`,
-    npm_config_prefix: runner.base,
     npm_config_prefer_offline: "true",
+    GITHUB_ACTION_PATH: join(runner.base, "action"),
+    GITHUB_PATH: join(runner.base, "path"),
     GITHUB_STEP_SUMMARY: join(runner.base, "summary"),
     GITHUB_RUN_ID: "7",
     GITHUB_SHA: runner.git("rev-parse", "HEAD"),
   });
-  /** Runs a workflow's shell steps as GitHub does, and gives the log. */
+  runner.write({ "../path": "" });
+  /** Runs our action's steps as GitHub does, with the inputs that a workflow gives it, and gives the log. */
   async function runSteps(name) {
+    const { steps } = Object.values(parse(Deno.readTextFileSync(workflow(name))).jobs)[0];
+    const given = steps.find(({ uses }) => uses.includes("/shadow-ls@")).with ?? {};
+    const { inputs, runs } = parse(runner.read("../action/action.yml"));
+    const valueOf = (name) =>
+      ({ "github.base_ref": "main", "github.token": "dummy" })[name] ??
+        expand(given[name.slice("inputs.".length)] ?? inputs[name.slice("inputs.".length)].default);
+    const expand = (text) => text.replace(/\$\{\{ (\S+) \}\}/, (_, name) => valueOf(name));
     let log = "";
-    for (
-      const { run, env = {} } of Object.values(parse(Deno.readTextFileSync(workflow(name))).jobs)[0].steps.filter((
-        { run },
-      ) => run)
-    ) {
-      const own = Object.entries(env).map((
-        [key, value],
-      ) => [key, value.replace(/\$\{\{ (\S+) \}\}/, (_, name) => values[name])]);
-      log += await succeed("bash", ["-ec", `exec 2>&1\n${run}`], {
+    for (const { run, env = {}, if: condition } of runs.steps) {
+      if (condition && condition !== `inputs.task == '${valueOf("inputs.task")}'`) continue;
+      const PATH = [...runner.read("../path").split("\n").filter(Boolean), bin, Deno.env.get("PATH")].join(":");
+      const own = Object.fromEntries(Object.entries(env).map(([key, value]) => [key, expand(value)]));
+      log += await succeed("bash", ["-eo", "pipefail", "-c", `exec 2>&1\n${run}`], {
         cwd: runner.root,
-        env: { ...runner.env, ...Object.fromEntries(own) },
+        env: { ...runner.env, ...own, PATH },
       });
     }
     return log;
@@ -104,3 +106,26 @@ testWith(
     assert.doesNotMatch(remote("log", "-p", "main..shadow/night-7") + log, /A working exploit/);
   },
 );
+
+testWith(["pre-commit"], "pre-commit installs the hook, shows a guarded note, and fails as it is told to", async () => {
+  using repo = exampleRepo();
+  using published = await publishedRepo();
+  const configure = (args) =>
+    repo.write({
+      ".pre-commit-config.yaml": JSON.stringify({
+        repos: [{
+          repo: published.root,
+          rev: published.git("rev-parse", "HEAD"),
+          hooks: [{ id: "shadow-check", args }],
+        }],
+      }),
+    });
+  const env = { ...repo.env, PRE_COMMIT_HOME: join(repo.base, "pre-commit"), npm_config_prefer_offline: "true" };
+  const commit = () => succeed("sh", ["-c", "git add -A && git commit -m Change 2>&1"], { cwd: repo.root, env });
+  await succeed("pre-commit", ["install"], { cwd: repo.root, env });
+  repo.edit("src/rides.js", "this.#open.delete(rider.id);", "this.#open.clear();");
+  configure(["--fail-on", "edit-guard"]);
+  await assert.rejects(commit(), /The check fails on 2 findings/);
+  configure([]);
+  assert.match(await commit(), /You are changing Rides.finish/);
+});

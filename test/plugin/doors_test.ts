@@ -126,7 +126,7 @@ Deno.test("with no plugin configured, no process is started for one, and no libr
     console.log(JSON.stringify({ started, loaded: loaded.filter((name) => /plugin/.test(name)) }));`;
   repo.write({ "../probe.js": probe });
   const { stdout } = await new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "--frozen", "--config", new URL("../../deno.json", import.meta.url).pathname, "../probe.js"],
+    args: ["run", "-A", "--config", new URL("../../deno.json", import.meta.url).pathname, "../probe.js"],
     cwd: repo.root,
     env: repo.env,
     stderr: "inherit",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import pins from "../../import_map.json" with { type: "json" };
+import manifest from "../../package.json" with { type: "json" };
 import { ALGORITHM } from "../../src/code/sources.ts";
 import { languageOf, LANGUAGES } from "../../src/languages.ts";
 import { FINGERPRINT_VERSION, loadGrammar } from "../../src/symbols/mod.ts";
@@ -18,7 +18,7 @@ Deno.test("the fingerprint's version names the pinned version of every grammar p
   ];
   const used = await Promise.all(parsed.map(async ({ grammar }) => (await loadGrammar(grammar)).wasm[0]));
   assert.deepEqual(new Set(used), new Set(packages));
-  const versions = packages.map((name) => /@([\d.]+)\//.exec(pins.imports[`${name}/package.json`])[1]);
+  const versions = packages.map((name) => manifest.dependencies[name]);
   assert.deepEqual(FINGERPRINT_VERSION.split("/").slice(1), versions);
 });
 

@@ -19,15 +19,9 @@ Deno.test("nothing outside the package names Temporal's SDK, or imports the pack
   );
   const leads = /@temporalio|(?:from |import\()"[^"]*packages\/temporal/;
   assert.deepEqual(
-    [...sources, "deno.lock", "import_map.json", "package-lock.json"].filter((file) => leads.test(read(file))),
+    [...sources, "package-lock.json"].filter((file) => leads.test(read(file))),
     [],
   );
-});
-
-Deno.test("the package's lock has the main one's versions; scripts/lock writes both", () => {
-  const [main, own] = ["deno.lock", "packages/temporal/deno.lock"].map((file) => JSON.parse(read(file)));
-  assert.deepEqual(own.workspace, main.workspace);
-  assert.deepEqual(Object.keys(main.npm).filter((name) => !own.npm[name]), []);
 });
 
 Deno.test("clones of one repository meet on one queue, however they write its address", () => {

@@ -9,6 +9,7 @@ const MODULES = new Map([
   ["neovim", "neovim.ts"],
   ["helix", "helix.ts"],
   ["git", "git.ts"],
+  ["temporal", "part.ts"],
   ...Object.keys(LAYOUTS).map((agent) => [agent, "agents/mod.ts"] as const),
 ]);
 const TARGETS = [...MODULES.keys()];
@@ -16,7 +17,7 @@ const TARGETS = [...MODULES.keys()];
 export default command({
   about: `Targets: ${
     TARGETS.join(", ")
-  }.\nEditors are set up for you, and the others for this repository. Your own settings are kept.`,
+  }.\nEditors and opt-in parts are set up for you, and the others for this repository. Your own settings are kept.`,
   words: TARGETS,
   input: {
     "target": { value: "TARGET", argument: true, required: true },

@@ -1,14 +1,9 @@
 /** What setting up Neovim and Helix have in common: one file in the user's configuration folder. */
-import { fileURLToPath } from "node:url";
 import { userFolder } from "../../environment.ts";
 import { UserError } from "../../errors.ts";
 import { parentOf, realPathOf, statOf, writeAtomically } from "../../files.ts";
 import { decodeExactly } from "../../text.ts";
 import type { SetupResult } from "./target.ts";
-
-export const INSTALLATION = realPathOf(fileURLToPath(new URL("../../..", import.meta.url)));
-/** Editors get the whole path, since their PATH is often not the shell's. */
-export const LAUNCHER = `${INSTALLATION}/bin/shadow-ls`;
 
 export function configPath(file: string): string {
   return `${parentOf(userFolder("config"))}/${file}`;

@@ -6,7 +6,7 @@ import { SUPPORT_FILES } from "../../format/scaffold.ts";
 import { readConfig, removeConfigSection, writeConfig } from "../../git/config.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { transact } from "../../store/transaction.ts";
-import { LAUNCHER } from "./editor_file.ts";
+import { LAUNCHER } from "../../installation.ts";
 import type { SetUp, SetupResult } from "./target.ts";
 
 const SECTION = "merge.shadow";

@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 import { messageOf, UserError } from "../../errors.ts";
 import { LANGUAGES } from "../../languages.ts";
 import { decode } from "../../text.ts";
-import { changeConfig, configPath, INSTALLATION, LAUNCHER, readConfig } from "./editor_file.ts";
+import { INSTALLATION, LAUNCHER } from "../../installation.ts";
+import { changeConfig, configPath, readConfig } from "./editor_file.ts";
 import { type Defaults, parseLanguages, SERVER, withoutServer, withServer } from "./helix_languages.ts";
 import type { SetUp } from "./target.ts";
 

@@ -1,5 +1,6 @@
 import { UserError } from "../../errors.ts";
-import { changeConfig, configPath, INSTALLATION, LAUNCHER, readConfig } from "./editor_file.ts";
+import { INSTALLATION, LAUNCHER } from "../../installation.ts";
+import { changeConfig, configPath, readConfig } from "./editor_file.ts";
 import type { SetUp } from "./target.ts";
 
 const MARK = "-- Written by `shadow-ls setup neovim`";

@@ -1,3 +1,4 @@
+import { spawnModule } from "../../installation.ts";
 import type { Project } from "../../notes/project.ts";
 import { headToDreamOn } from "../plan/head.ts";
 import { createJournal, readCampaign } from "./journal.ts";
@@ -26,16 +27,13 @@ export async function openCampaign(project: Project, request: CampaignRequest): 
 export async function startCampaign(project: Project, request: CampaignRequest = {}): Promise<CampaignState> {
   const { shadow, layers: { overrides } } = project;
   const id = await openCampaign(project, request);
-  const pathOf = (file: string) => `${import.meta.dirname}/${file}`;
-  const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "-q", "--config", pathOf("../../../deno.json"), "--frozen", pathOf("detached_main.ts")],
+  const child = spawnModule("src/dream/campaign/detached_main.ts", {
     cwd: shadow.root,
-    env: { DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" },
     detached: true,
     stdin: "piped",
     stdout: "null",
     stderr: "null",
-  }).spawn();
+  });
   const handover: Handover = { root: shadow.root, id, overrides, request };
   await new Blob([JSON.stringify(handover)]).stream().pipeTo(child.stdin);
   child.unref();

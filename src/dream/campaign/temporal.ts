@@ -1,8 +1,10 @@
 /**
- * Starts `packages/temporal`. It is a process of its own, under its own config and lock, so that nothing here imports
+ * Starts `packages/temporal`. It is a process of its own, so that nothing here imports
  * Temporal's SDK. It reads one line of JSON, answers with one, and takes the end of its input for our death.
  */
 import { UserError } from "../../errors.ts";
+import { spawnModule } from "../../installation.ts";
+import { needPart } from "../../parts.ts";
 import type { SettingsLayer } from "../../store/settings.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { chunkDecoder } from "../../text.ts";
@@ -35,7 +37,6 @@ export interface Launched {
 
 /** How long past its deadline a campaign waits on the server for a coordinator to come back. */
 export const KEPT_MS = 7 * 24 * 3_600_000;
-const PACKAGE = `${import.meta.dirname}/../../../packages/temporal`;
 
 export function checkAddress(address: string | undefined): string {
   const port = Number(/^(?:[\w.-]+|\[[\da-f:.]+\]):(\d+)$/i.exec(address ?? "")?.[1]);
@@ -44,17 +45,16 @@ export function checkAddress(address: string | undefined): string {
   throw new UserError(`--temporal ${given}; give the server's HOST:PORT, such as localhost:7233.`);
 }
 
-/** Resolves once the process is connected and at work. The first time, Deno downloads the SDK before that. */
+/** Resolves once the process is connected and at work. */
 export async function launch(errand: Errand): Promise<Launched> {
-  const process = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "-q", "--config", `${PACKAGE}/deno.json`, "--frozen", `${PACKAGE}/main.ts`],
+  needPart("temporal");
+  const process = spawnModule("packages/temporal/main.ts", {
     cwd: errand.root,
-    env: { DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" },
     detached: true,
     stdin: "piped",
     stdout: "piped",
     stderr: errand.detached ? "piped" : "inherit",
-  }).spawn();
+  });
   process.stdin.getWriter().write(new TextEncoder().encode(`${JSON.stringify(errand)}\n`)).catch(() => {});
   const answer: Answer | null = JSON.parse(await firstLine(process.stdout.getReader()) || "null");
   if (answer && !("refusal" in answer)) {
@@ -64,7 +64,7 @@ export async function launch(errand: Errand): Promise<Launched> {
   const said = errand.detached ? (await new Response(process.stderr).text()).trim().split("\n")[0] : "see above";
   await process.status;
   throw new UserError(
-    answer?.refusal ?? `Temporal's SDK could not be loaded (${said}); its first use needs the network.`,
+    answer?.refusal ?? `Temporal's SDK could not be loaded (${said}); run \`shadow-ls setup temporal\` again.`,
   );
 }
 

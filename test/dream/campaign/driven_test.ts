@@ -70,7 +70,7 @@ Deno.test({
       await startDream(project, { requireSandbox: true }).catch((error) => console.log(error.message));`;
     const config = new URL("../../../deno.json", import.meta.url).pathname;
     const { stdout } = await new Deno.Command(Deno.execPath(), {
-      args: ["eval", "--config", config, "--frozen", code],
+      args: ["eval", "--config", config, code],
       cwd: repo.root,
       env: { ...repo.env, PATH: bin },
     }).output();

@@ -1,0 +1,77 @@
+name: shadow-ls
+description: Shows a pull request the notes that it touches, or dreams and opens a pull request with the new notes.
+inputs:
+  task:
+    description: "`check`, `dream`, or `install` to only put shadow-ls on PATH for later steps."
+    default: check
+  since:
+    description: For `check`, the revision to compare with. By default a pull request's base, and elsewhere none.
+    default: ""
+  fail-on:
+    description: For `check`, the finding codes that fail the job.
+    default: format,orphaned
+  time:
+    description: For `dream`, how long it may take.
+    default: 30m
+  token:
+    description: For `dream`, the token that pushes the branch and opens the pull request. Dreams never see it.
+    default: ${{ github.token }}
+  working-directory:
+    description: The folder that holds `.shadow/`.
+    default: .
+runs:
+  using: composite
+  steps:
+    - name: Install shadow-ls
+      shell: bash
+      run: |
+        npm ci --prefix "$GITHUB_ACTION_PATH" --omit=dev --ignore-scripts --no-audit --no-fund --loglevel=error
+        echo "$GITHUB_ACTION_PATH/bin" >> "$GITHUB_PATH"
+    - name: Check the notes
+      if: inputs.task == 'check'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        SINCE: ${{ inputs.since }}
+        BASE: ${{ github.base_ref }}
+        FAIL_ON: ${{ inputs.fail-on }}
+      run: |
+        since=${SINCE:-${BASE:+origin/$BASE}}
+        shadow-ls check ${since:+--since "$since"} --format markdown --fail-on none >> "$GITHUB_STEP_SUMMARY"
+        shadow-ls check ${since:+--since "$since"} --format github --fail-on "$FAIL_ON"
+    - name: Install the sandbox
+      if: inputs.task == 'dream'
+      shell: bash
+      run: |
+        sudo apt-get update
+        sudo apt-get install -y bubblewrap
+        sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+    # A dream with a security note holds a working exploit, so it is neither pushed nor printed, and goes with the runner.
+    - name: Dream
+      if: inputs.task == 'dream'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        SHADOW_LS_TRUST: "1"
+        TIME: ${{ inputs.time }}
+      run: |
+        git config user.name "github-actions[bot]"
+        git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
+        git switch -c "shadow/night-$GITHUB_RUN_ID"
+        log=$(shadow-ls dream --time "$TIME" --no-reconcile 2>&1) && exit
+        # Exit code 1 means that no dream finished, so the log holds no finding. Of any other failure, show the cause alone.
+        if [ $? = 1 ]; then echo "$log"; else echo "$log" | tail -n 1; fi
+        exit 1
+    - name: Open a pull request
+      if: inputs.task == 'dream'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+        SHADOW_LS_TRUST: "1"
+      run: |
+        shadow-ls reconcile --commit > /dev/null
+        if git diff --quiet "$GITHUB_SHA" HEAD; then exit 0; fi
+        gh auth setup-git
+        git push origin HEAD
+        gh pr create --head "shadow/night-$GITHUB_RUN_ID" --title "Notes from last night's dreams" --body "Only .shadow/ changes. Each verified note has a receipt in .shadow/_dreams/."
