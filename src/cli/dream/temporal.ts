@@ -4,13 +4,15 @@ import { askToCancel, followCampaign, readCampaign } from "../../dream/campaign/
 import type { CampaignRequest } from "../../dream/campaign/request.ts";
 import type { CampaignState } from "../../dream/campaign/state.ts";
 import { describeProgress } from "../../dream/campaign/summary.ts";
-import { checkAddress, type Errand, launch } from "../../dream/campaign/temporal.ts";
+import { checkAddress, type Errand, launch, type Launched } from "../../dream/campaign/temporal.ts";
 import { tidy } from "../../dream/campaign/tidy.ts";
 import type { Project } from "../../notes/project.ts";
 import type { CliContext } from "../context.ts";
 import { progress, tell, warn } from "../terminal.ts";
 import { describeEnding, onInterrupt } from "./foreground.ts";
 import { type DreamFlags, readRequest } from "./options.ts";
+
+const SLOW_START_MS = 15_000;
 
 function errandFor(role: Errand["role"], project: Project, request: CampaignRequest, flags: DreamFlags): Errand {
   const { shadow, layers: { overrides } } = project;
@@ -21,6 +23,11 @@ function errandFor(role: Errand["role"], project: Project, request: CampaignRequ
   }
   if (!shadow.git) throw new UserError(`${shadow.root} is not in a git repository; run this in a clone.`);
   return { role, root: shadow.root, address, taskQueue, overrides, request, detached: flags.detach };
+}
+
+function start(errand: Errand): Promise<Launched> {
+  const timer = setTimeout(() => tell("Still starting; the first use downloads Temporal's SDK."), SLOW_START_MS);
+  return launch(errand).finally(() => clearTimeout(timer));
 }
 
 /** Gives the campaign as it ended; with `--detach`, as it began. */
@@ -34,7 +41,7 @@ export async function coordinate(
   for (const flag of ["agent-command", "test-command"] as const) {
     if (flags[flag]) warn(`Workers take no command from a campaign; give --${flag} to \`shadow-ls dream worker\`.`);
   }
-  const { campaign, resumed, process } = await launch(errand);
+  const { campaign, resumed, process } = await start(errand);
   const id = campaign!;
   if (resumed) tell(`Taking up campaign ${id} again, with the options that it began with.`);
   using _ = onInterrupt(() => askToCancel(shadow, id));
@@ -55,7 +62,7 @@ export async function coordinate(
 /** Each of the two processes clears up if the other is killed. */
 export async function worker(context: CliContext, _: string[], flags: DreamFlags): Promise<number> {
   const { project, request } = await readRequest(context, flags);
-  const { process } = await launch(errandFor("worker", project, request, flags));
+  const { process } = await start(errandFor("worker", project, request, flags));
   using _interrupts = onInterrupt(() => process.kill("SIGTERM"));
   const { success } = await process.status;
   await tidy(project);
