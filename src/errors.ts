@@ -14,10 +14,15 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** For `catch`: turns a refusal, such as of a file past the size limit, into a value. A failure of git is none. */
+/** Whether the input was turned down. A failure of git says nothing about the input. */
+export function isRefused(error: unknown): error is UserError {
+  return error instanceof UserError && !(error instanceof GitError);
+}
+
+/** For `catch`: turns a refusal, such as of a file past the size limit, into a value. */
 export function unlessRefused<T>(value: T): (error: unknown) => T {
   return (error) => {
-    if (error instanceof UserError && !(error instanceof GitError)) return value;
+    if (isRefused(error)) return value;
     throw error;
   };
 }

@@ -26,7 +26,11 @@ export async function nextSteps(project: Project, notes: Note[], neighbours = no
   const steps = new Map<Note, Step[]>();
   let searches = 0;
   for (const note of notes) {
-    const homes = !note.orphaned ? [] : searches++ < MOST_SEARCHES ? await homesOf(project, note) : null;
+    const homes = !note.orphaned
+      ? []
+      : searches++ < MOST_SEARCHES
+      ? await homesOf(project, note).catch(project.warnOfGit)
+      : null;
     steps.set(note, stepsOf(note, homes, pairs.get(note) ?? []));
   }
   return steps;

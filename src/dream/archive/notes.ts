@@ -1,5 +1,5 @@
 /** The notes in a manifest, as drafts. */
-import { UserError } from "../../errors.ts";
+import { isRefused, type UserError } from "../../errors.ts";
 import { slugOf } from "../../format/claim.ts";
 import type { ReceiptRef } from "../../format/ledger.ts";
 import { CROSS_CATEGORIES, isOneOf, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
@@ -48,5 +48,5 @@ function known<T extends string>(words: readonly T[], given: string): T | undefi
 
 /** Whether `prepare` turned one note down. A plugin that failed has decided nothing, so its error stops the whole dream. */
 export function isRefusal(error: unknown): error is UserError {
-  return error instanceof UserError && !/^Plugin .*, so nothing was stored: /.test(error.message);
+  return isRefused(error) && !/^Plugin .*, so nothing was stored: /.test(error.message);
 }

@@ -1,5 +1,5 @@
 /** Checks an agent's result before it is judged. */
-import { UserError } from "../../errors.ts";
+import { isRefused, UserError } from "../../errors.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import type { Project } from "../../notes/project.ts";
 import { readProbeFiles } from "../evidence/judge.ts";
@@ -36,7 +36,7 @@ export async function validateResult(
       try {
         return await work();
       } catch (error) {
-        if (!(error instanceof UserError)) throw error;
+        if (!isRefused(error)) throw error;
         problems.push(`discoveries.${index}.${field}: ${error.message}`);
         return null;
       }
@@ -56,7 +56,7 @@ export async function userAnchor(project: Project, base: string, anchor: string)
   try {
     return printAnchor(await locateAt(project, base, parseAnchor(anchor)));
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
+    if (!isRefused(error)) throw error;
     throw new UserError(
       `${JSON.stringify(anchor)} is not in the user's code, and code that only the experiment has can take no note. ` +
         error.message,

@@ -23,6 +23,8 @@ export interface Traced {
 export async function trace(project: Project, files: string[], unsaved: string[]): Promise<Traced> {
   const stored = new Map(files.flatMap((file) => storedAbout(project, file)).map((note) => [note.id, note]));
   const notes = await assess(project, [...stored.values()]);
+  // What is found here is kept, so it must not rest on a failure of git.
+  for (const { gitFailure } of notes) if (gitFailure) throw gitFailure;
   const follower = new Follower(project, await withBuffers(project, await timelineOf(project), unsaved));
   const found = await findWhereabouts(project, follower, notes, new Set(files));
   const lost = new Set(found.lost.keys());

@@ -24,7 +24,7 @@ import {
 } from "../update/support.ts";
 
 const sync = async (repo) => await update(await projectOf(repo));
-const correct = (how) => async (repo) => await how(await projectOf(repo), (await notesOf(repo))[0]);
+const correct = (how) => async (repo) => await how(await projectOf(repo), (await notesOf(repo))[0], { by: "person" });
 
 /** Does `theirs` on a branch and `ours` on main, merges them, and gives the paths in conflict. */
 async function merge(repo, ours, theirs) {
