@@ -1,12 +1,14 @@
 import { shadowPathOf } from "../format/paths.ts";
+import { hash } from "../hash.ts";
 import { isWarning } from "../notes/guard.ts";
-import { storedAbout } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
 import type { StoredNote } from "../notes/stored.ts";
+import { type Followed, storedAfter } from "../upkeep/pending/notes.ts";
+import { type Moves, NO_MOVES, printMoves, sendersTo } from "../upkeep/update/moves.ts";
 
 /** What an edit needs to know of the notes about a file. */
 export interface Digest {
-  warnings: StoredNote[];
+  warnings: Followed<StoredNote>[];
   /** The ids of all its notes that are not refuted. */
   all: string[];
 }
@@ -14,12 +16,12 @@ export interface Digest {
 const VERSION = 1;
 
 /** Cached, since a much-used file is named in dozens of other shadow files. */
-export function digestOf(project: Project, file: string): Digest {
+export function digestOf(project: Project, file: string, moves: Moves = NO_MOVES): Digest {
   const { shadow, links } = project;
-  const paths = [shadowPathOf(file), ...links.into(file)];
-  const stamp = [VERSION, ...paths.map((path) => shadow.stamp(path))].join(" ");
+  const paths = [file, ...sendersTo(moves, file)].flatMap((each) => [shadowPathOf(each), ...links.into(each)]);
+  const stamp = [VERSION, hash(printMoves(moves)), ...paths.map((path) => shadow.stamp(path))].join(" ");
   const kept = shadow.cache.get<Digest>("hook", file, stamp);
   if (kept) return kept;
-  const notes = storedAbout(project, file).filter(({ status }) => status !== "refuted");
+  const notes = storedAfter(project, moves, file).filter(({ status }) => status !== "refuted");
   return shadow.cache.set("hook", file, stamp, { warnings: notes.filter(isWarning), all: notes.map(({ id }) => id) });
 }

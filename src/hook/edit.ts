@@ -1,6 +1,6 @@
 /** Before an edit: the warnings on the code that it would change. */
 import { unlessRefused } from "../errors.ts";
-import { assess, type Note } from "../notes/freshness/assess.ts";
+import type { Note } from "../notes/freshness/assess.ts";
 import { FileDiff } from "../code/file_diff.ts";
 import { guardEdit, mayGuard } from "../notes/guard.ts";
 import { symbolsOf } from "../notes/find.ts";
@@ -9,6 +9,8 @@ import { byTrust, isLive } from "../notes/rank.ts";
 import type { StoredNote } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Answer } from "../agents/agent.ts";
+import { assessAfter } from "../upkeep/pending/notes.ts";
+import type { Moves } from "../upkeep/update/moves.ts";
 import { outlineAfterBodyEdit } from "./body_edit.ts";
 import { digestOf } from "./digest.ts";
 import { compose, type Item, itemOf, showCommand } from "./message.ts";
@@ -34,12 +36,19 @@ interface Warnings {
   all: string[];
 }
 
-export async function beforeEdit(visit: Visit, edits: Placed<FileEdit>[], reminder: string): Promise<Answer | null> {
+export async function beforeEdit(
+  visit: Visit,
+  moves: Moves,
+  edits: Placed<FileEdit>[],
+  reminder: string,
+): Promise<Answer | null> {
   await using opened = await open(visit);
   const { project, session, maxChars } = opened;
   const mode = project.settings.hook.beforeEdit;
   const known = session.peek();
-  const asked = mode === "off" ? [] : edits.map((edit) => warningsFor(project, edit, known).catch(unlessRefused(null)));
+  const asked = mode === "off"
+    ? []
+    : edits.map((edit) => warningsFor(project, moves, edit, known).catch(unlessRefused(null)));
   const found = (await Promise.all(asked)).filter((warnings) => warnings !== null);
   if (found.length === 0) return null;
 
@@ -69,8 +78,13 @@ function isNews({ shown, guarded }: Told, id: string): boolean {
   return !shown.includes(id) && !guarded.includes(id);
 }
 
-async function warningsFor(project: Project, { file, apply }: Placed<FileEdit>, told: Told): Promise<Warnings | null> {
-  const { warnings, all } = digestOf(project, file);
+async function warningsFor(
+  project: Project,
+  moves: Moves,
+  { file, apply }: Placed<FileEdit>,
+  told: Told,
+): Promise<Warnings | null> {
+  const { warnings, all } = digestOf(project, file, moves);
   const unseen = warnings.filter(({ id }) => isNews(told, id));
   if (unseen.length === 0 && !project.plugins.has("beforeEdit")) return null;
   const saved = project.sources.saved(file);
@@ -85,7 +99,7 @@ async function warningsFor(project: Project, { file, apply }: Placed<FileEdit>, 
   const isGeneral = (note: StoredNote) => note.anchor?.file === file && !mayGuard(note);
   const isTouched = (note: StoredNote) =>
     symbolsOf({ ...note, orphaned: false }, file, edit.was, { involved: true }).some(({ name }) => edit.changes(name));
-  const assessed = await assess(project, unseen.filter((note) => isGeneral(note) || isTouched(note)));
+  const assessed = await assessAfter(project, moves, unseen.filter((note) => isGeneral(note) || isTouched(note)));
   const notes = isNotebook(file) ? assessed.map(withoutFreshness) : assessed;
 
   const { own, findings } = await guardEdit(project, notes, { before, after, by: "agent" });

@@ -8,6 +8,8 @@ import { headOf } from "../git/folders.ts";
 import { lazy } from "../lazy.ts";
 import { Links } from "../store/links.ts";
 import { Shadow } from "../store/shadow.ts";
+import { knownMoves } from "../upkeep/pending/look.ts";
+import { type Moves, sendersTo } from "../upkeep/update/moves.ts";
 import type { Answer } from "../agents/agent.ts";
 import type { HookEvent } from "./event.ts";
 import { Session } from "./session.ts";
@@ -15,6 +17,7 @@ import type { FileEdit, FileRead, Placed, Visit } from "./types.ts";
 
 const starting = () => lazy<typeof import("./start.ts")>("./start.ts", import.meta);
 const reading = () => lazy<typeof import("./read.ts")>("./read.ts", import.meta);
+const moving = () => lazy<typeof import("./moves.ts")>("./moves.ts", import.meta);
 const editing = () => lazy<typeof import("./edit.ts")>("./edit.ts", import.meta);
 
 export async function respond(event: HookEvent): Promise<Answer | null> {
@@ -66,23 +69,31 @@ function visitTo(shadow: Shadow, { session, cwd, pluginsUntil }: HookEvent, shar
 
 async function answerRead(visit: Visit, reads: Placed<FileRead>[]): Promise<Answer | null> {
   await visit.links.prepare();
-  const noted = reads.filter(({ file }) => mayHaveNotes(visit, file));
-  return noted.length > 0 ? await (await reading()).afterRead(visit, noted) : null;
+  const moves = await movesFor(visit, reads);
+  const noted = reads.filter(({ file }) => mayHaveNotes(visit, moves, file));
+  return noted.length > 0 ? await (await reading()).afterRead(visit, moves, noted) : null;
 }
 
 async function answerEdit(visit: Visit, edits: Placed<FileEdit>[], { readsAfterEdit }: HookEvent) {
   await visit.links.prepare();
-  const noted = mayHavePlugins(visit.shadow) ? edits : edits.filter(({ file }) => mayHaveNotes(visit, file));
+  const moves = await movesFor(visit, edits);
+  const noted = mayHavePlugins(visit.shadow) ? edits : edits.filter(({ file }) => mayHaveNotes(visit, moves, file));
   const reminder = await remind(visit);
   const plain = reminder ? { text: reminder, deny: false } : null;
-  const answer = (noted.length > 0 && await (await editing()).beforeEdit(visit, noted, reminder)) || plain;
+  const answer = (noted.length > 0 && await (await editing()).beforeEdit(visit, moves, noted, reminder)) || plain;
   if (!answer || answer.deny || !readsAfterEdit) return answer;
   await visit.session.tell((told) => told.waiting = answer.text);
   return null;
 }
 
-function mayHaveNotes({ shadow, links }: Visit, file: string): boolean {
-  if (links.into(file).length > 0) return true;
+/** Where the next `update` would move notes. No code is read unless a file with notes has changed since the last look. */
+async function movesFor(visit: Visit, items: Placed<object>[]): Promise<Moves> {
+  const files = items.map(({ file }) => file);
+  return knownMoves(visit.shadow, visit.links, files) ?? await (await moving()).findMoves(visit, files);
+}
+
+function mayHaveNotes({ shadow, links }: Visit, moves: Moves, file: string): boolean {
+  if (links.into(file).length > 0 || sendersTo(moves, file).length > 0) return true;
   try {
     const { sections, backPointers } = parseShadowFile(shadow.read(shadowPathOf(file)) ?? "");
     return backPointers.length > 0 || sections.some(({ entries }) => entries.length > 0);

@@ -44,6 +44,21 @@ export class Display {
     if (documents.some(({ served }) => served.shadow.exists())) this.editor.refreshLenses();
   }
 
+  /** Looks shortly for code that has left its notes, and then shows them where it went. */
+  follow(served: ServedShadow, options?: { isTyping?: boolean }): void {
+    const documents = () => this.workspace.documentsIn(served);
+    served.lookout.ask({
+      async project() {
+        if (!served.isLinked) await served.link();
+        await Promise.all(documents().map((document) => document.attach()));
+        return await served.project;
+      },
+      openFiles: () => documents().flatMap(({ file }) => file ?? []),
+      show: () => this.show(documents()),
+      log: (error) => this.editor.log(error),
+    }, options);
+  }
+
   reassign(): void {
     for (const served of new Set(this.workspace.reassign())) this.refresh(served);
   }
@@ -55,6 +70,7 @@ export class Display {
     const linksOf = ({ file }: Document) => served.isLinked && file !== null && links.into(file).join("\n");
     const before = new Map(documents.map((document) => [document, linksOf(document)]));
     await served.link();
+    this.follow(served);
     await this.show(
       this.workspace.documentsIn(served).filter((document) => linksOf(document) !== before.get(document)),
     );

@@ -75,9 +75,9 @@ export class Document {
     return this.#view ??= this.#look();
   }
 
-  /** As `view`, with the notes of other files that involve this one, which the very first view goes without. */
+  /** As `view`, with the notes of other files that involve this one or move to it, which the very first view goes without. */
   async fullView(): Promise<View | null> {
-    await this.served.soonLinked();
+    await Promise.all([this.served.soonLinked(), this.served.lookout.soon()]);
     if ((await this.view())?.linked === false && this.served.isLinked) this.outdated();
     return await this.view();
   }
@@ -166,7 +166,12 @@ export class Document {
       overlay.head = project.past.head().catch(project.warnOfGit);
       this.#openedText = source.text;
     }
-    const looking = viewOf(project, source, { opened: overlay.opened, linked, previous });
+    const looking = viewOf(project, source, {
+      opened: overlay.opened,
+      linked,
+      moves: this.served.lookout.moves,
+      previous,
+    });
     this.#lastLook = looking.then(() => {}, () => {});
     const view = await looking;
     // The text or the notes changed meanwhile, so this view may hold some of each.

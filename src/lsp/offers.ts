@@ -4,7 +4,8 @@ import { oneLine, shorten } from "../format/claim.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import type { CodeAction as Offer } from "../plugin/api.ts";
-import { nextSteps } from "../upkeep/steps.ts";
+import type { Followed } from "../upkeep/pending/notes.ts";
+import { nextSteps, type Step } from "../upkeep/steps.ts";
 import { PREFIX } from "./commands/names.ts";
 
 export function offer(name: string, title: string, argument: Record<string, unknown>): Offer {
@@ -14,8 +15,17 @@ export function offer(name: string, title: string, argument: Record<string, unkn
 /** `neighbours` are the notes that each may repeat or contradict. */
 export async function offersFor(project: Project, notes: Note[], neighbours: Note[]): Promise<Offer[]> {
   return [...await nextSteps(project, notes, neighbours)].flatMap(([note, steps]) =>
-    steps.map(({ operation, title, input }) => offer(operation, `${title}: ${shorten(oneLine(note.text), 50)}`, input))
+    [...pendingMoveOf(note), ...steps].map(({ operation, title, input }) =>
+      offer(operation, `${title}: ${shorten(oneLine(note.text), 50)}`, input)
+    )
   );
+}
+
+/** A note that is shown where `update` would put it can be put there alone. */
+function pendingMoveOf({ id, anchor, written, orphaned }: Followed<Note>): Step[] {
+  if (!anchor || !written?.anchor || orphaned || printAnchor(anchor) === printAnchor(written.anchor)) return [];
+  const title = `Move to ${anchor.file === written.anchor.file && anchor.symbol || printAnchor(anchor)}`;
+  return [{ operation: "move", title, input: { id, anchor: printAnchor(anchor) } }];
 }
 
 /** Offers to move those orphans that may belong at `home`. */

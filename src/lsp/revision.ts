@@ -1,7 +1,7 @@
 /** What a keystroke does to a file's notes and findings. Only those that it touches are worked out again. */
 import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
 import { findingsIn } from "../notes/findings.ts";
-import { assess, type Note } from "../notes/freshness/assess.ts";
+import type { Note } from "../notes/freshness/assess.ts";
 import { fingerprintIn } from "../code/fingerprints.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust } from "../notes/rank.ts";
@@ -9,6 +9,8 @@ import type { SourceFile } from "../code/sources.ts";
 import { placesOf } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Outline } from "../symbols/types.ts";
+import { assessAfter } from "../upkeep/pending/notes.ts";
+import type { Moves } from "../upkeep/update/moves.ts";
 
 /** One version of a file. Its notes are in trust order. */
 export interface Revision {
@@ -19,14 +21,20 @@ export interface Revision {
 }
 
 /** A note or a finding that the edit leaves alone is the same object as before. */
-export async function revise(project: Project, old: Revision, source: SourceFile, outline: Outline): Promise<Revision> {
+export async function revise(
+  project: Project,
+  moves: Moves,
+  old: Revision,
+  source: SourceFile,
+  outline: Outline,
+): Promise<Revision> {
   const { file } = source;
   const isInPlace = haveSameNames(old.outline, outline);
   const isTouched = touchedBy(old.outline, outline, isInPlace);
   const touched = old.notes.filter((note) =>
     restsOn(note).some((place) => place.file === file && isTouched(place.symbol))
   );
-  const judged = await assess(project, touched);
+  const judged = await assessAfter(project, moves, touched);
   const renewed = new Map(touched.map((note, at) => [note, judged[at]]));
   const notes = old.notes.map((note) => renewed.get(note) ?? note).sort(byTrust);
   // Some findings cover the first line, and a plugin's may be anywhere.

@@ -7,6 +7,7 @@ import { readGrant } from "../plugin/trust.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { recover } from "../store/transaction.ts";
 import type { Editor } from "./editor.ts";
+import { Lookout } from "./lookout.ts";
 
 const AWAITS_TRUST = "This repository's plugins and commands wait for `shadow-ls trust`.";
 const PATIENCE_MS = 1000;
@@ -16,6 +17,7 @@ export class ServedShadow {
   project: Promise<Project>;
   /** Whether it is known which notes involve which files. That takes a look at the whole shadow, so opening does not wait. */
   isLinked = false;
+  readonly lookout = new Lookout();
   /** The root as the editor spells it, which may be through a symlink. */
   spelledRoot: string;
 

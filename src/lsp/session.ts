@@ -37,6 +37,7 @@ export class Session {
   async opened(buffer: TextDocument): Promise<void> {
     const document = this.workspace.open(buffer);
     if (!document) return;
+    this.display.follow(document.served);
     await this.display.publisher.publish(document);
     const isNewlyWatched = this.display.disk.watch();
     // What changed before the watch began would otherwise be missed.
@@ -45,6 +46,7 @@ export class Session {
     this.#resume(served);
     if (!served.isLinked) await served.link().then(() => this.display.show(this.workspace.documentsIn(served)));
     else if (isNewlyWatched) await this.display.show([document]);
+    await served.lookout.soon();
     const view = await document.view();
     if (view?.outline) await document.warm(view).catch(unlessRefused(null));
   }
@@ -53,6 +55,7 @@ export class Session {
     document.edited();
     this.workspace.notice(document, position);
     this.display.publisher.publish(document, { keystroke: true });
+    this.display.follow(document.served, { isTyping: true });
     this.display.showDependentsOf(document);
   }
 
@@ -73,6 +76,7 @@ export class Session {
     this.workspace.close(document);
     this.workspace.dropUnused();
     this.display.publisher.clear(document.uri);
+    if (this.workspace.shadows.has(document.served.shadow.root)) this.display.follow(document.served);
     this.display.showDependentsOf(document);
   }
 
@@ -101,6 +105,7 @@ export class Session {
       else if (moved.includes(served) || touches(folder) || (git && touches(`${git.gitDir}/index`))) {
         display.refresh(served);
       } else display.show(workspace.documentsIn(served).filter(isAffected));
+      if (files.length > 0) display.follow(served);
     }
   }
 

@@ -2,14 +2,16 @@ import { messageOf, unlessRefused, UserError } from "../errors.ts";
 import { shadowPathOf } from "../format/paths.ts";
 import { findingsIn } from "../notes/findings.ts";
 import type { Note } from "../notes/freshness/assess.ts";
-import { guardFindings } from "../notes/guard.ts";
-import { notesAbout, symbolsOf } from "../notes/find.ts";
+import { symbolsOf } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust } from "../notes/rank.ts";
 import type { SourceFile } from "../code/sources.ts";
 import { placesOf } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Outline } from "../symbols/types.ts";
+import { assessAfter, type Followed, storedAfter } from "../upkeep/pending/notes.ts";
+import type { Moves } from "../upkeep/update/moves.ts";
+import { guardsOf } from "./guards.ts";
 import { revise } from "./revision.ts";
 
 /** One version of an open source file, with its notes. A request reads one view, so it never mixes old with new. */
@@ -20,8 +22,8 @@ export interface View {
   outline: Outline | null;
   /** Whether it takes in the notes of other files that involve this one. */
   linked: boolean;
-  /** In trust order. */
-  notes: Note[];
+  /** In trust order, each at the home that `update` would give it. */
+  notes: Followed<Note>[];
   findings: Finding[];
   /** The edit guard's warnings, dismissed or not. */
   guards: Finding[];
@@ -31,16 +33,17 @@ export interface ViewOptions {
   /** The text when the file was opened. */
   opened: SourceFile;
   linked: boolean;
+  moves: Moves;
   /** The view before, if nothing but this file's text has changed since. */
   previous: View | null;
 }
 
 export async function viewOf(project: Project, source: SourceFile, options: ViewOptions): Promise<View> {
-  const { opened, linked, previous } = options;
+  const { opened, linked, moves, previous } = options;
   const { file } = source;
   const known = previous?.outline || previous?.notes.length === 0
     ? previous.notes
-    : (project.shadow.exists() ? await notesAbout(project, file, { linked }) : []);
+    : (project.shadow.exists() ? await assessAfter(project, moves, storedAfter(project, moves, file, { linked })) : []);
   if (!previous) warnIfUnreadable(project, shadowPathOf(file));
   const outline = known.length === 0 ? null : await source.outline().catch((error) => {
     if (!(error instanceof UserError)) throw error;
@@ -48,9 +51,9 @@ export async function viewOf(project: Project, source: SourceFile, options: View
     return null;
   });
   const { notes, findings } = previous?.outline && outline
-    ? await revise(project, { ...previous, outline: previous.outline }, source, outline)
+    ? await revise(project, moves, { ...previous, outline: previous.outline }, source, outline)
     : { notes: known.sort(byTrust), findings: await findingsIn(project, file, known) };
-  const guards = await guardFindings(project, notes, { before: opened, after: source, by: "person" })
+  const guards = await guardsOf(project, notes, opened, source)
     .catch(unlessRefused([]));
   return { project, source, outline, linked, notes, findings, guards };
 }

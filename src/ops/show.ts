@@ -1,6 +1,8 @@
 import { locate } from "../code/locate.ts";
 import { printAnchor } from "../format/anchor.ts";
 import { notesAt } from "../notes/find.ts";
+import { pendingMoves } from "../upkeep/pending/find.ts";
+import { notesMovedTo } from "../upkeep/pending/notes.ts";
 import { commandsOf, nextSteps } from "../upkeep/steps.ts";
 import { manyNotes, type Style } from "./core/answer.ts";
 import { ANCHOR_FOR_TOOL, LIMIT_FOR_TOOL } from "./core/input.ts";
@@ -16,7 +18,11 @@ export default operation({
   examples: ["show oven/kiln.py", "show oven/kiln.py::Kiln.fire --json"],
   async run(context, input) {
     const { project, anchor } = await context.anchor(input.anchor);
-    const all = await notesAt(project, anchor);
+    const stored = await notesAt(project, anchor);
+    // A hook sends agents here for notes that it showed at their new home.
+    const all = stored.length > 0
+      ? stored
+      : await notesMovedTo(project, await pendingMoves(project, [anchor.file]), anchor);
     // Code that is gone may still have notes; with none, the name was most likely mistyped.
     if (all.length === 0) await locate(project, anchor);
     const notes = all.slice(0, input.limit);

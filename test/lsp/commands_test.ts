@@ -110,12 +110,11 @@ Deno.test("init scaffolds the shadow with progress, and update follows a renamed
   await client.message(/up to date/);
 });
 
-Deno.test("an orphan is offered its new home, at the top of the file and at that symbol", async () => {
+Deno.test("a note can be moved to its new home, and an orphan to any symbol", async () => {
   using repo = kiln();
   await using client = await Client.start(repo);
   await client.open("kiln.py");
   await client.edit("kiln.py", "def cool", "def chill");
-  assert.ok((await client.actions("kiln.py", "import")).some(({ title }) => /^Move to Kiln\.chill/.test(title)));
   assert.equal((await client.act("kiln.py", "chill", /Move to Kiln\.chill/)).symbol, "Kiln.chill");
   assert.deepEqual(withCode(await client.diagnostics("kiln.py"), "orphaned"), []);
   await client.edit("kiln.py", "def plan(degrees):\n    return [0, degrees]\n", "");

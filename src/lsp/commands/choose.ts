@@ -1,7 +1,9 @@
 import { UserError } from "../../errors.ts";
+import type { Anchor } from "../../format/anchor.ts";
 import { oneLine, shorten } from "../../format/claim.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
 import { findNote, notesAt } from "../../notes/find.ts";
+import { notesMovedTo } from "../../upkeep/pending/notes.ts";
 import { anchorOf, type Call } from "./call.ts";
 import { openEntry } from "./look.ts";
 
@@ -13,9 +15,15 @@ export async function notesHere(
   fits: (note: Note) => boolean,
 ): Promise<{ notes: Note[]; isNear: boolean }> {
   const anchor = await anchorOf(call);
-  const near = (await notesAt(call.project, anchor)).filter(fits);
+  const { project, served: { lookout } } = call;
+  await lookout.soon();
+  const fitting = async (place: Anchor) => {
+    const notes = [...await notesMovedTo(project, lookout.moves, place), ...await notesAt(project, place)].filter(fits);
+    return [...Map.groupBy(notes, ({ id }) => id).values()].map(([first]) => first);
+  };
+  const near = await fitting(anchor);
   if (near.length > 0) return { notes: near, isNear: anchor.symbol !== null };
-  return { notes: (await notesAt(call.project, { ...anchor, symbol: null })).filter(fits), isNear: false };
+  return { notes: await fitting({ ...anchor, symbol: null }), isNear: false };
 }
 
 /**

@@ -17,7 +17,8 @@ const tracing = () => lazy<typeof import("./trace.ts")>("./trace.ts", import.met
 /** Where `update` would put a note whose own code is gone; null where it would leave it. */
 export async function pendingHomeOf(project: Project, note: Note): Promise<Anchor | null> {
   if (!note.orphaned || !note.anchor) return null;
-  const { moves, lost } = await (await tracing()).trace(project, [note.anchor.file], []);
+  // Its file may be open in an editor.
+  const { moves, lost } = await (await tracing()).trace(project, [note.anchor.file], [note.anchor.file]);
   const home = destination(moves, note.anchor);
   return hasMoved(moves, note.anchor) && !lost.has(printAnchor(home)) ? home : null;
 }

@@ -21,8 +21,8 @@ export interface Look {
 export const NO_LOOK: Look = { at: 0, stamps: {}, deserted: [], isOpen: false, files: [], symbols: [] };
 
 const SLOT = ["update", "look", "1"] as const;
-/** A file's time comes from a coarser clock than `Date.now()`. */
-const TICK_MS = 20;
+/** Deno rounds the time of a file's last change down to the second, from a clock that lags `Date.now()` a little. */
+const TICK_MS = 1020;
 
 export function keptLook(shadow: Shadow): Look {
   return shadow.cache.get<Look>(...SLOT) ?? NO_LOOK;

@@ -1,9 +1,10 @@
 /** Notes as they would stand after pending moves. They keep their ids and shadow paths, so they can be acted on. */
-import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { storedAbout } from "../../notes/find.ts";
 import { assess, judge, type Note } from "../../notes/freshness/assess.ts";
 import { Versions } from "../../notes/freshness/versions.ts";
 import type { Project } from "../../notes/project.ts";
+import { byTrust } from "../../notes/rank.ts";
 import { placesOf, type StoredNote } from "../../notes/stored.ts";
 import { destination, destinations, hasMoved, type Moves, sendersTo } from "../update/moves.ts";
 
@@ -56,4 +57,16 @@ function withBaselineCarried(note: Followed<Note>, moves: Moves): Followed<Note>
   });
   const isSame = fingerprints.every((fingerprint, at) => fingerprint === old[at]);
   return isSame ? note : { ...note, baseline: { ...note.baseline!, fingerprints } };
+}
+
+/** The notes that the moves bring to a file or a symbol, in trust order. A class takes in its members. */
+export async function notesMovedTo(
+  project: Project,
+  moves: Moves,
+  { file, symbol }: Anchor,
+): Promise<Followed<Note>[]> {
+  const isHere = (place: Anchor) =>
+    place.file === file && (symbol === null || `${place.symbol}.`.startsWith(`${symbol}.`));
+  const stored = storedAfter(project, moves, file).filter((note) => note.written && placesOf(note).some(isHere));
+  return (await assessAfter(project, moves, stored)).sort(byTrust);
 }

@@ -29,3 +29,8 @@ export function sendersTo({ files, symbols }: Moves, file: string): string[] {
   const parts = [...symbols].filter(([, to]) => to.file === file).map(([from]) => parseAnchor(from).file);
   return [...new Set([...whole, ...parts])];
 }
+
+/** The same for the same moves. */
+export function printMoves({ files, symbols }: Moves): string {
+  return JSON.stringify([...files, ...symbols]);
+}
