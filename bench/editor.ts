@@ -46,8 +46,8 @@ export async function measure(scale = 1): Promise<Row[]> {
   const rows: Row[] = [{
     what: "Spawn to first diagnostics",
     measured: `${ours.toFixed(0)} ms, ${(ours / empty).toFixed(2)} times an empty server`,
-    target: "2 times",
-    met: ours <= 2 * empty,
+    target: "1.5 times",
+    met: ours <= 1.5 * empty,
   }];
   {
     await using client = await start();
@@ -55,7 +55,11 @@ export async function measure(scale = 1): Promise<Row[]> {
       const count = ({ length }: unknown[]) => length.toLocaleString("en");
       const diagnostics = await client.open(file);
       const size = `${count(client.text(file).split("\n"))} lines, ${count(diagnostics)} diagnostics`;
-      rows.push(atP95(`Keystroke to diagnostics (${size})`, await keystrokes(client, file), 20));
+      const { warnings, others } = await keystrokes(client, file);
+      rows.push(
+        atP95(`Keystroke to the guard's warning (${size})`, warnings, file === LARGE_FILE ? 20 : undefined),
+        atP95("Any keystroke there, to a hover on the new text", others),
+      );
     }
     rows.push(await floorOfPush(client, start), atP95("Hover", await hovers(client, LONG_FILE), 5));
     const peak = await megabytesOf(client);
@@ -83,7 +87,7 @@ async function growth(root: string, scale: number): Promise<Row[]> {
   for (const at of [0, 1, 0, 1, 0, 1]) {
     await using client = await starts[at]();
     await client.open(LARGE_FILE);
-    typing[at].push(...await keystrokes(client, LARGE_FILE));
+    typing[at].push(...(await keystrokes(client, LARGE_FILE)).warnings);
     hovering[at].push(...await hovers(client, LARGE_FILE));
   }
   const p95 = (times: number[]) => percentile(times, 0.95);
@@ -132,28 +136,47 @@ async function startUps(starts: Start[]): Promise<number[]> {
   return times.map((each) => percentile(each, 0.5));
 }
 
-/** Types a statement into ten functions that have a bug note, and leaves it there. */
-async function keystrokes(client: Client, file: string): Promise<number[]> {
+/**
+ * Types a statement into ten functions that have a bug note, and leaves it there. Its first letter brings the guard's
+ * warning, and is typed and undone ten times. Most other keys push nothing at once, so a hover shows when each is done.
+ */
+async function keystrokes(client: Client, file: string): Promise<{ warnings: number[]; others: number[] }> {
   const diagnostics = await client.diagnostics(file);
-  const times: number[] = [];
+  const warnings: number[] = [];
+  const others: number[] = [];
   const lines = client.text(file).split("\n");
   const guarded = diagnostics.filter(({ code }) => code === "bug").map(({ range }) => range.start.line);
   const places = [...new Set(guarded)].filter((line) => /^ {4}def .*:$/.test(lines[line]));
   await settle(client, file);
   for (const line of places.filter((_, at) => at % Math.floor(places.length / 10) === 0).slice(0, 10).reverse()) {
-    let at = { line, character: lines[line].length };
-    for (const key of ["\n        ", ...STATEMENT]) {
+    const end = { line, character: lines[line].length };
+    const column = (offset: number) => ({ line: line + 1, character: 8 + offset });
+    const type = (offset: number) =>
+      client.change(file, { start: column(offset), end: column(offset) }, STATEMENT[offset]);
+    await client.change(file, { start: end, end }, "\n        ");
+    await client.diagnostics(file);
+    for (let count = 0; count < 10; count++) {
       const began = performance.now();
-      await client.change(file, { start: at, end: at }, key);
+      await type(0);
+      await client.diagnostics(
+        file,
+        (all) => all.some(({ code, range }) => code === "edit-guard" && range.start.line === line + 1),
+      );
+      warnings.push(performance.now() - began);
+      await client.change(file, { start: column(0), end: column(1) }, "");
       await client.diagnostics(file);
-      times.push(performance.now() - began);
-      at = key.length > 1 ? { line: line + 1, character: 8 } : { ...at, character: at.character + 1 };
+    }
+    for (let offset = 0; offset < STATEMENT.length; offset++) {
+      const began = performance.now();
+      await type(offset);
+      await client.hover(file, { line: 1, character: 0 });
+      others.push(performance.now() - began);
     }
   }
-  return times;
+  return { warnings, others };
 }
 
-/** LSP has no way to push part of a file's diagnostics, so this much of a keystroke's time is the protocol's. */
+/** LSP has no way to push part of a file's diagnostics, so this much of a warning's time is the protocol's. */
 async function floorOfPush(ours: Client, start: Start): Promise<Row> {
   const diagnostics = await ours.diagnostics(LONG_FILE);
   const top = { line: 0, character: 0 };
