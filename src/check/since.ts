@@ -1,16 +1,20 @@
 /** What one change runs into: the guarded notes that it touches, and the notes that it makes stale. */
 import { unlessRefused, UserError } from "../errors.ts";
-import { parseAnchor, printAnchor } from "../format/anchor.ts";
+import { type Anchor, parseAnchor, printAnchor } from "../format/anchor.ts";
 import { holdsNotes, SHADOW_FOLDER } from "../format/paths.ts";
 import { baseOf, type Touched, touchedSince } from "../git/since.ts";
 import type { Finding } from "../plugin/api.ts";
 import { lineRange, noteMessage, relatedTo, severityOf } from "../notes/findings.ts";
 import { assess, type Note } from "../notes/freshness/assess.ts";
+import { watchersOf } from "../notes/freshness/watchers.ts";
+import { valueIn } from "../code/names.ts";
 import { FileDiff } from "../code/file_diff.ts";
 import { guardFindings, mayGuard } from "../notes/guard.ts";
 import { notesAbout, storedAbout, successors } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
-import type { SourceFile } from "../code/sources.ts";
+import { linesOf, type SourceFile } from "../code/sources.ts";
+import type { Changed } from "../notes/freshness/inputs.ts";
+import type { Range } from "../symbols/types.ts";
 import { parseNotes, placesOf, type StoredNote } from "../notes/stored.ts";
 import { decode } from "../text.ts";
 
@@ -28,10 +32,11 @@ export async function findingsSince(project: Project, revision: string): Promise
   const all = await touchedSince(shadow.root, base);
   const moved = await movedSince(project, base, all);
   const movedFrom = (file: string) => moved.filter((note) => placesOf(note).some((place) => place.file === file));
+  const watchers = watchersOf(project, all.flatMap(({ was, now }) => [was, now ?? was]));
   const touched = all.filter(({ was, now }) =>
     !`/${was}`.includes(`/${SHADOW_FOLDER}/`) &&
     (asksPlugins || movedFrom(was).length > 0 ||
-      [was, now ?? was].some((file) => storedAbout(project, file).length > 0))
+      [was, now ?? was].some((file) => storedAbout(project, file).length > 0 || watchers.get(file)?.length))
   );
   const loaded = await Promise.all(touched.map((file) => load(project, base, file).catch(unlessRefused(null))));
   const changes = loaded.filter((change) => change !== null);
@@ -39,14 +44,15 @@ export async function findingsSince(project: Project, revision: string): Promise
 
   const names = [...new Set(changes.flatMap(({ was, now }) => [was, now ?? was]))];
   const notes = new Map(await Promise.all(names.map(async (file) => [file, await notesAbout(project, file)] as const)));
-  const alreadyStale = await staleAt(project, base, changes, [...notes.values()].flat());
+  const watching = new Map(await Promise.all(names.map(async (file) => [file, await assess(project, watchers.get(file) ?? [])] as const)));
+  const alreadyStale = await staleAt(project, base, changes, [...notes.values(), ...watching.values()].flat());
   for (const change of changes) {
     const found: Finding[] = [];
     const file = change.now ?? change.was;
     // A renamed file's notes are under its old name until `update` has moved them.
     for (const name of new Set([change.was, file])) {
       const before = name === change.was ? change.before : project.sources.of(name, change.before.text);
-      const stale = notes.get(name)!.filter((note) => isStale(note) && !alreadyStale.has(note.id));
+      const stale = [...notes.get(name)!, ...watching.get(name)!].filter((note) => isStale(note) && !alreadyStale.has(note.id));
       const guarding = [...notes.get(name)!, ...name === change.was ? movedFrom(name) : []];
       found.push(...await guardFindings(project, guarding, { before, after: change.after, by: "person" }));
       found.push(...await staleFindings(project, stale, before, change.after));
@@ -128,18 +134,32 @@ async function staleFindings(
   const { file } = before;
   const edit = new FileDiff(before, await before.outline(), after, await after.outline());
   const isGone = project.sources.get(file) === null;
-  return notes.flatMap((note) => {
+  const editedRange = async (note: Note): Promise<Range | undefined> => {
     const own = note.orphaned ? note.anchor ? [note.anchor] : note.refs : [];
-    const place = [...own, ...note.changed.map(({ anchor, now }) => parseAnchor(now ?? anchor))].find((place) =>
-      place.file === file && (isGone || edit.changes(place.symbol))
-    );
+    const places: (Anchor & Partial<Changed>)[] = [...own, ...note.changed.map((one) => ({ ...one, ...parseAnchor(one.now ?? one.anchor) }))];
+    for (const { symbol, isValue, tests } of places.filter((place) => place.file === file)) {
+      if (isGone) return lineRange(0);
+      if (isValue) {
+        const [was, is] = await Promise.all([before, after].map((source) => valueIn(project, source, symbol!)));
+        if (was?.fingerprint !== is?.fingerprint) return is ? wholeLines(after, is.lines[0]) : edit.rangeIn(null);
+      } else if (edit.changes(symbol)) {
+        return tests?.added[0] ? wholeLines(after, tests.added[0].lines) : edit.rangeIn(symbol);
+      }
+    }
+  };
+  const ranges = await Promise.all(notes.map(editedRange));
+  return notes.flatMap((note, index) => {
+    const range = ranges[index];
     const code = note.orphaned ? "orphaned" : "changed";
     const severity = severityOf(project.settings, code, note);
-    if (!place || severity === "off") return [];
-    const range = isGone ? lineRange(0) : edit.rangeIn(place.symbol);
+    if (!range || severity === "off") return [];
     const { id, labels } = note;
     const cure = note.orphaned ? "run `shadow-ls update`, or move or forget it" : "confirm or refute it";
     const message = `This change leaves a note stale; ${cure}: ${noteMessage(note)}`;
     return [{ file, line: range.start.line + 1, range, code, severity, message, id, labels, related: relatedTo(note) }];
   });
+}
+
+function wholeLines(source: SourceFile, [first, last]: [number, number]): Range {
+  return { start: { line: first, character: 0 }, end: { line: last, character: linesOf(source)[last].length } };
 }

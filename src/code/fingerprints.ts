@@ -2,6 +2,7 @@ import { type Anchor, parseAnchor, printAnchor, resolveSymbol } from "../format/
 import type { Fingerprint } from "../format/ledger.ts";
 import type { Outline } from "../symbols/types.ts";
 import type { Codebase } from "./codebase.ts";
+import { valuesReadBy } from "./names.ts";
 import { ALGORITHM, type SourceFile } from "./sources.ts";
 
 /** The fingerprint of a symbol, with all its overloads, or of the whole file. Null where the symbol is not there. */
@@ -20,7 +21,8 @@ export async function takeFingerprints(codebase: Codebase, places: Anchor[], com
     const source = commit ? (blob ? await sources.at(file, blob) : null) : sources.get(file);
     if (!source) return { anchor, blob: null };
     const hash = fingerprintIn(await source.outline(), symbol);
-    return { anchor, hash, algo: ALGORITHM, blob: await source.blob(), commit: base };
+    const reads = symbol === null ? undefined : await valuesReadBy(codebase, source, symbol);
+    return { anchor, hash, reads, algo: ALGORITHM, blob: await source.blob(), commit: base };
   }));
 }
 

@@ -21,6 +21,27 @@ function dreamLines(dream: string | null): string[] {
   return dream ? [`  Dream report: \`_dreams/${dream}/\``] : [];
 }
 
+/** Changes many entries in one pass over the text. They must be in order. */
+export function rewriteEntries(text: string, rewrites: [Entry, Partial<Content>][]): string {
+  const lines = text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+  for (const [entry, changes] of rewrites) {
+    // Each is rewritten under the file's first line, whose ending new lines take.
+    const lead = entry.start > 0 ? `-${/[\r\n]*$/.exec(lines[0])![0]}` : "";
+    const shift = (line: number) => line - entry.start + (lead ? 1 : 0);
+    const alone: Entry = {
+      ...entry,
+      start: shift(entry.start),
+      end: shift(entry.end),
+      metadataLine: entry.metadataLine === null ? null : shift(entry.metadataLine),
+      dreamLine: entry.dreamLine === null ? null : shift(entry.dreamLine),
+      refLines: entry.refLines.map(shift),
+    };
+    const own = lines.slice(entry.start, entry.end).join("");
+    lines.fill("", entry.start, entry.end)[entry.start] = rewriteEntry(lead + own, alone, changes).slice(lead.length);
+  }
+  return lines.join("");
+}
+
 /** Changes an entry, touching only the lines whose meaning changes. */
 export function rewriteEntry(text: string, entry: Entry, changes: Partial<Content>): string {
   const next = { ...entry, ...changes };

@@ -17,6 +17,8 @@ interface Slot {
   read: Uint8Array | null;
   text?: string | null;
   pending?: Content;
+  /** For a ledger, the event that `pending` ends in. */
+  lastLine?: string;
   /** Its new name, where it was removed and then written in another case, on a disk that takes the two for one. */
   respelled?: string;
 }
@@ -43,6 +45,7 @@ export class Transaction implements ShadowReader {
     const slot = this.#slot(path);
     if (slot.pending === null && slot.path !== path) slot.respelled = path;
     slot.pending = content;
+    slot.lastLine = undefined;
   }
 
   remove(path: string): void {
@@ -50,14 +53,19 @@ export class Transaction implements ShadowReader {
     if ((slot.respelled ?? path) !== path) return;
     slot.path = path;
     slot.pending = null;
+    slot.lastLine = undefined;
   }
 
   /** Adds an event to the ledger of the note `id` in the shadow file `path`. */
   log(path: string, id: string, change: Change): void {
     const ledger = ledgerPathOf(path);
+    const slot = this.#slot(ledger);
     const text = this.read(ledger) ?? "";
-    const line = printEvent({ ...change, v: LEDGER_VERSION, at: nextTime(text), id });
-    this.write(ledger, `${text}${text === "" || text.endsWith("\n") ? "" : "\n"}${line}\n`);
+    // Looking into a string that was just added to would copy all of it, for each event.
+    const end = slot.lastLine ?? text;
+    const line = `${printEvent({ ...change, v: LEDGER_VERSION, at: nextTime(end), id })}\n`;
+    this.write(ledger, text + (end === "" || end.endsWith("\n") ? line : `\n${line}`));
+    slot.lastLine = line;
   }
 
   /** The files that would differ from what was read, with their new bytes; null for one that is removed. */

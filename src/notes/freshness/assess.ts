@@ -1,9 +1,9 @@
 import { GitError, unlessRefused } from "../../errors.ts";
 import { type Anchor, printAnchor } from "../../format/anchor.ts";
 import type { History } from "../../format/history.ts";
-import type { Fingerprint } from "../../format/ledger.ts";
 import type { Freshness } from "../../format/vocabulary.ts";
 import { wasStaleAt } from "./expiry.ts";
+import { type Changed, Inputs } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
 import type { Project } from "../project.ts";
 import type { StoredNote } from "../stored.ts";
@@ -17,7 +17,9 @@ export interface Note extends StoredNote {
   /** Its own symbol or file is gone; for a cross-cutting note, all of its refs are. An expired note may be so too. */
   orphaned: boolean;
   /** The fingerprints whose code is different now, or gone. */
-  changed: Fingerprint[];
+  changed: Changed[];
+  /** The names of the values that its symbols read, where those were looked at. */
+  reads?: string[];
   /** Its own symbol's full name, where the heading gives only the end of it. */
   symbol: string | null;
   /** Why git could not tell what the note is to be held against. Such a verdict is shown, but never kept or acted on. */
@@ -34,9 +36,10 @@ export async function assess(project: Project, stored: StoredNote[]): Promise<No
   const assessed = new Map<StoredNote, Note>();
   for (let at = 0; at < groups.length; at += WIDTH) {
     const versions = new Versions(project);
+    const inputs = new Inputs(project);
     await Promise.all(
       groups.slice(at, at + WIDTH).map(async ([path, notes]) => {
-        const results = await assessFile(project, versions, path, notes);
+        const results = await assessFile(project, versions, inputs, path, notes);
         for (const [index, note] of notes.entries()) assessed.set(note, results[index]);
       }),
     );
@@ -46,7 +49,7 @@ export async function assess(project: Project, stored: StoredNote[]): Promise<No
   return notes;
 }
 
-async function assessFile(project: Project, versions: Versions, path: string, stored: StoredNote[]): Promise<Note[]> {
+async function assessFile(project: Project, versions: Versions, inputs: Inputs, path: string, stored: StoredNote[]): Promise<Note[]> {
   const historyOf = project.files.histories(path);
   const notes = stored.map((note): Note => {
     const history = historyOf(note.id);
@@ -62,7 +65,7 @@ async function assessFile(project: Project, versions: Versions, path: string, st
   for (const [index, note] of bare.entries()) note.baseline = origins[index] ?? null;
 
   await versions.load(notes);
-  for (const note of notes) judge(note, versions);
+  await Promise.all(notes.map((note) => judge(note, versions, inputs)));
 
   const days = project.settings.expireAfterDays;
   const mayExpire = notes.filter((note) =>
@@ -85,7 +88,7 @@ function failing(notes: Note[]): (error: unknown) => never[] {
 }
 
 /** Sets a note's freshness, short of expiry, from its baseline. */
-export function judge(note: Note, versions: Versions): void {
+export async function judge(note: Note, versions: Versions, inputs: Inputs): Promise<void> {
   const fingerprints = note.baseline?.fingerprints ?? [];
   const verdicts = fingerprints.map((fingerprint) => versions.compare(fingerprint));
   const failure = fingerprints.map((fingerprint) => versions.failureOf(fingerprint)).find(Boolean);
@@ -97,6 +100,7 @@ export function judge(note: Note, versions: Versions): void {
   note.orphaned = homes.length > 0 && homes.every(isGone);
   note.changed = fingerprints.filter((_, index) => verdicts[index] === "changed" || verdicts[index] === "replaced");
   if (note.anchor && !note.orphaned) note.symbol = versions.fullName(note.anchor);
+  if (!note.orphaned) await inputs.refine(note);
   // Code that git never had, or that is too large to read, gives nothing to compare with.
   const isKnown = !note.gitFailure && (note.anchor ? verdicts[0] === "same" : verdicts.includes("same"));
   note.freshness = note.orphaned ? "orphaned" : note.changed.length > 0 ? "changed" : isKnown ? "fresh" : "unknown";

@@ -2,6 +2,8 @@ import { diffArrays } from "diff";
 import { parseAnchor, resolveSymbol } from "../../format/anchor.ts";
 import type { Note } from "./assess.ts";
 import { sourceOfFingerprint } from "../../code/fingerprints.ts";
+import { linesOfValue } from "../../code/names.ts";
+import type { Part } from "../../symbols/names/mod.ts";
 import type { Project } from "../project.ts";
 import { linesOf, type SourceFile } from "../../code/sources.ts";
 
@@ -33,9 +35,14 @@ export async function changesSince(project: Project, note: Note): Promise<CodeCh
   return changes.flat();
 }
 
-async function codeOf(source: SourceFile | null, symbol: string | null): Promise<string[]> {
-  const lines = source ? linesOf(source) : [];
-  if (!source || symbol === null) return lines;
+async function savedAs({ sources }: Project, file: string, blob: string | null): Promise<SourceFile | null> {
+  const saved = sources.saved(file);
+  return await saved?.blob() === blob ? saved : null;
+}
+
+async function codeOf(source: SourceFile, symbol: string | null): Promise<string[]> {
+  const lines = linesOf(source);
+  if (symbol === null) return lines;
   return resolveSymbol((await source.outline()).symbols, symbol).flatMap(({ range }) =>
     lines.slice(range.start.line, range.end.line + 1)
   );

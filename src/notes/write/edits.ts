@@ -4,7 +4,7 @@ import { type Anchor, resolveSymbol } from "../../format/anchor.ts";
 import { claimKey, slugOf } from "../../format/claim.ts";
 import { printCrossFile, rewriteCrossFile, titleOf } from "../../format/cross.ts";
 import type { Content } from "../../format/entry.ts";
-import { printEntry, rewriteEntry } from "../../format/entry_edit.ts";
+import { printEntry, rewriteEntries } from "../../format/entry_edit.ts";
 import { conflictsIn, linesOf } from "../../format/lines.ts";
 import {
   crossPath,
@@ -118,10 +118,25 @@ export function addPreferenceNote(tx: Transaction, { text, source }: Content): A
 
 /** Changes a note on a file, or a cross-cutting one, whose back-pointers follow its refs. */
 export function rewriteNote(tx: Transaction, address: Address, changes: Partial<Content>): void {
-  for (const note of copiesOf(tx, address).toReversed()) {
-    const text = tx.read(note.path)!;
-    tx.write(note.path, note.entry ? rewriteEntry(text, note.entry, changes) : rewriteCrossFile(text, changes));
-    if (note.kind === "cross" && changes.refs) repoint(tx, note.path, note.refs, changes.refs);
+  rewriteNotes(tx, [[address, changes]]);
+}
+
+export type Rewrite = [Address, Partial<Content>];
+
+/** As `rewriteNote` for each, but every file is read and written once. */
+export function rewriteNotes(tx: Transaction, rewrites: Rewrite[]): void {
+  for (const [path, group] of Map.groupBy(rewrites, ([{ path }]) => path)) {
+    const text = editable(tx, path);
+    const wanted = new Map<string, Partial<Content>>();
+    for (const [{ id }, changes] of group) wanted.set(id, { ...wanted.get(id), ...changes });
+    const notes = parseNotes(path, text).notes.filter(({ id }) => wanted.has(id));
+    if (notes.length === 0) continue;
+    const [{ id, kind, refs }] = notes;
+    if (kind === "cross") {
+      const changes = wanted.get(id)!;
+      tx.write(path, rewriteCrossFile(text!, changes));
+      if (changes.refs) repoint(tx, path, refs, changes.refs);
+    } else tx.write(path, rewriteEntries(text!, notes.map(({ id, entry }) => [entry!, wanted.get(id)!])));
   }
 }
 

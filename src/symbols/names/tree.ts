@@ -75,11 +75,12 @@ export async function withParsed<T>(
         ? []
         : further
         ? [{ block: further }]
-        : language.grammar.read(node, scope).filter(({ local }) => !local);
+        : language.grammar.read(node, scope).filter(({ local }) => !local || !blockOf);
       const statement = { nodes, scope, entries, outer };
       statements.push(statement);
       nodes = [];
       for (const entry of entries) {
+        // A wrapped module keeps its values in a callback, which is one statement only among tests.
         if (entry.block) read(entry.block, scopeInside(entry, scope), statement, depth + 1);
         else if (shallow && entry.body) skipped.add(entry.body.id);
       }

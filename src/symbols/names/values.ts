@@ -13,6 +13,12 @@ export interface Value {
   lines: [number, number][];
 }
 
+export interface ValueReader {
+  name: string;
+  /** The fingerprints of the values that it reads, itself or through other values. */
+  reads: Record<string, string>;
+}
+
 /** What a name outside functions stands for. */
 interface Definition {
   owner: string | null;
@@ -31,17 +37,17 @@ export function valuesOf(dialect: string, text: string): Promise<Value[]> {
   return withParsed(dialect, text, { shallow: true }, (file) => {
     const bodies = bodiesIn(file);
     return [...definitionsIn(file, namesIn(file).bindings)].filter(([, { nodes }]) => nodes.length > 0).map((
-      [name, { nodes, context }],
+      [name, definition],
     ) => ({
       name,
-      fingerprint: digest([hashOf(file, nodes, bodies), context]),
-      lines: nodes.map(({ startPosition: start, endPosition: end }) => [start.row, end.row - +(end.column === 0)]),
+      fingerprint: fingerprintOf(file, definition, bodies),
+      lines: definition.nodes.map(({ startPosition: start, endPosition: end }) => [start.row, end.row - +(end.column === 0)]),
     }));
   });
 }
 
-/** By the name of each symbol that reads any: the values that it reads, itself or through other values. */
-export function readsOf(dialect: string, text: string, symbols: CodeSymbol[]): Promise<[string, string[]][]> {
+/** The symbols that read any value. */
+export function readsOf(dialect: string, text: string, symbols: CodeSymbol[]): Promise<ValueReader[]> {
   return withParsed(dialect, text, {}, (file) => {
     const { uses, bindings } = namesIn(file);
     const definitions = definitionsIn(file, bindings);
@@ -54,8 +60,12 @@ export function readsOf(dialect: string, text: string, symbols: CodeSymbol[]): P
       name,
       new Set(nodes.flatMap((node) => readIn(node.startIndex, node.endIndex, owner, true))),
     ]));
+    const bodies = bodiesIn(file);
+    const hashes = new Map<string, string>();
+    const hashed = (name: string) =>
+      hashes.get(name) ?? hashes.set(name, fingerprintOf(file, definitions.get(name)!, bodies)).get(name)!;
     const parents = new Set(symbols.map(({ parent }) => parent));
-    return [...Map.groupBy(symbols, ({ name }) => name)].flatMap(([name, overloads]): [string, string[]][] => {
+    return [...Map.groupBy(symbols, ({ name }) => name)].flatMap(([name, overloads]): ValueReader[] => {
       // As with its fingerprint, a type does not answer for its members' bodies.
       const isType = parents.has(name) && !overloads.some(({ kind }) => kind === "function");
       const found = new Set(
@@ -65,9 +75,13 @@ export function readsOf(dialect: string, text: string, symbols: CodeSymbol[]): P
       );
       for (const value of found) for (const next of direct.get(value)!) found.add(next);
       const read = [...found].filter((value) => value !== name && definitions.get(value)!.nodes.length > 0);
-      return read.length > 0 ? [[name, read]] : [];
+      return read.length > 0 ? [{ name, reads: Object.fromEntries(read.map((value) => [value, hashed(value)])) }] : [];
     });
   });
+}
+
+function fingerprintOf(file: ParsedFile, { nodes, context }: Definition, bodies: Set<number>): string {
+  return digest([hashOf(file, nodes, bodies), context]);
 }
 
 /** A table's own functions are symbols, and no part of its value. */
