@@ -44,7 +44,9 @@ export async function findingsSince(project: Project, revision: string): Promise
 
   const names = [...new Set(changes.flatMap(({ was, now }) => [was, now ?? was]))];
   const notes = new Map(await Promise.all(names.map(async (file) => [file, await notesAbout(project, file)] as const)));
-  const watching = new Map(await Promise.all(names.map(async (file) => [file, await assess(project, watchers.get(file) ?? [])] as const)));
+  const watching = new Map(
+    await Promise.all(names.map(async (file) => [file, await assess(project, watchers.get(file) ?? [])] as const)),
+  );
   const alreadyStale = await staleAt(project, base, changes, [...notes.values(), ...watching.values()].flat());
   for (const change of changes) {
     const found: Finding[] = [];
@@ -52,7 +54,9 @@ export async function findingsSince(project: Project, revision: string): Promise
     // A renamed file's notes are under its old name until `update` has moved them.
     for (const name of new Set([change.was, file])) {
       const before = name === change.was ? change.before : project.sources.of(name, change.before.text);
-      const stale = [...notes.get(name)!, ...watching.get(name)!].filter((note) => isStale(note) && !alreadyStale.has(note.id));
+      const stale = [...notes.get(name)!, ...watching.get(name)!].filter((note) =>
+        isStale(note) && !alreadyStale.has(note.id)
+      );
       const guarding = [...notes.get(name)!, ...name === change.was ? movedFrom(name) : []];
       found.push(...await guardFindings(project, guarding, { before, after: change.after, by: "person" }));
       found.push(...await staleFindings(project, stale, before, change.after));
@@ -136,7 +140,10 @@ async function staleFindings(
   const isGone = project.sources.get(file) === null;
   const editedRange = async (note: Note): Promise<Range | undefined> => {
     const own = note.orphaned ? note.anchor ? [note.anchor] : note.refs : [];
-    const places: (Anchor & Partial<Changed>)[] = [...own, ...note.changed.map((one) => ({ ...one, ...parseAnchor(one.now ?? one.anchor) }))];
+    const places: (Anchor & Partial<Changed>)[] = [
+      ...own,
+      ...note.changed.map((one) => ({ ...one, ...parseAnchor(one.now ?? one.anchor) })),
+    ];
     for (const { symbol, isValue, tests } of places.filter((place) => place.file === file)) {
       if (isGone) return lineRange(0);
       if (isValue) {

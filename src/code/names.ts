@@ -48,7 +48,13 @@ export function partsIn(codebase: Codebase, source: SourceFile): Promise<Part[]>
 
 export async function valueIn(codebase: Codebase, source: SourceFile, name: string): Promise<Value | undefined> {
   const isKept = !isBuffer(codebase, source);
-  const all = await analysed(codebase, source, "values", isKept, ({ valuesOf }, grammar) => valuesOf(grammar, source.text));
+  const all = await analysed(
+    codebase,
+    source,
+    "values",
+    isKept,
+    ({ valuesOf }, grammar) => valuesOf(grammar, source.text),
+  );
   return resolveSymbol(all, name).find((value) => value.name === name);
 }
 
@@ -107,7 +113,9 @@ function betweenFunctions(lines: string[], { symbols }: Outline): string[] {
   for (const { kind, range } of symbols) {
     // The functions of an object are a part of its value.
     if (kind === "constant") valueEnd = Math.max(valueEnd, range.end.line);
-    if (kind !== "function" && kind !== "method" || range.start.line < from.line || range.end.line <= valueEnd) continue;
+    if (kind !== "function" && kind !== "method" || range.start.line < from.line || range.end.line <= valueEnd) {
+      continue;
+    }
     takeUpTo(range.start);
     from = range.end;
   }

@@ -39,7 +39,7 @@ export async function changedTests(
   reaching(all, names);
   // Tests may come to it by a way that no name shows, such as a route. Then any call into the project may.
   const isHidden = isRun && reaching(old, new Set(names)).size === 0;
-  if (isHidden) for (const name of [...all, ...old].flatMap(namesOf)) names.add(name);
+  if (isHidden) { for (const name of [...all, ...old].flatMap(namesOf)) names.add(name); }
   const was = isHidden ? old : bearing(old, names);
   const known = new Set(was.map(({ fingerprint }) => fingerprint));
   const bears = new Set(bearing(now, names));
@@ -61,7 +61,10 @@ function namesOf({ defines, owner }: Part): string[] {
 
 /** The parts that lead to any of `names`, which gains theirs. */
 function reaching(parts: Part[], names: Set<string>): Set<Part> {
-  const mentioning = Map.groupBy(parts.flatMap((part) => part.mentions.map((name) => ({ name, part }))), (at) => at.name);
+  const mentioning = Map.groupBy(
+    parts.flatMap((part) => part.mentions.map((name) => ({ name, part }))),
+    (at) => at.name,
+  );
   const found = new Set<Part>();
   for (const name of names) {
     for (const { part } of mentioning.get(name) ?? []) {

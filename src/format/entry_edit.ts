@@ -21,10 +21,13 @@ function dreamLines(dream: string | null): string[] {
   return dream ? [`  Dream report: \`_dreams/${dream}/\``] : [];
 }
 
+/** An entry, what changes in it, and any lines to put after it. */
+export type EntryRewrite = [Entry, Partial<Content>, string[]?];
+
 /** Changes many entries in one pass over the text. They must be in order. */
-export function rewriteEntries(text: string, rewrites: [Entry, Partial<Content>][]): string {
-  const lines = text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
-  for (const [entry, changes] of rewrites) {
+export function rewriteEntries(text: string, rewrites: EntryRewrite[]): string {
+  const lines: string[] = text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+  for (const [entry, changes, after = []] of rewrites) {
     // Each is rewritten under the file's first line, whose ending new lines take.
     const lead = entry.start > 0 ? `-${/[\r\n]*$/.exec(lines[0])![0]}` : "";
     const shift = (line: number) => line - entry.start + (lead ? 1 : 0);
@@ -36,8 +39,12 @@ export function rewriteEntries(text: string, rewrites: [Entry, Partial<Content>]
       dreamLine: entry.dreamLine === null ? null : shift(entry.dreamLine),
       refLines: entry.refLines.map(shift),
     };
-    const own = lines.slice(entry.start, entry.end).join("");
-    lines.fill("", entry.start, entry.end)[entry.start] = rewriteEntry(lead + own, alone, changes).slice(lead.length);
+    const own = splice(
+      lead + lines.slice(entry.start, entry.end).join(""),
+      { start: alone.end, end: alone.end },
+      after,
+    );
+    lines.fill("", entry.start, entry.end)[entry.start] = rewriteEntry(own, alone, changes).slice(lead.length);
   }
   return lines.join("");
 }

@@ -86,6 +86,27 @@ export function removeEntry(text: string, entry: Span, placeholder = NO_NOTES): 
   return emptied ? splice(text, entry, [placeholder]) : removeBlock(text, entry);
 }
 
+/** As `removeEntry` for each, in one pass over the text. They must be in order. */
+export function removeEntries(text: string, entries: Span[]): string {
+  const lines: string[] = text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
+  const starts = new Set(entries.map(({ start }) => start));
+  const lastLeft = new Set(
+    parseShadowFile(text).sections.filter((section) =>
+      section.placeholder === null && section.kind !== "cross-references" &&
+      section.entries.every(({ start }) => starts.has(start))
+    ).map((section) => section.entries[0]?.start),
+  );
+  for (const { start, end } of entries.toReversed()) {
+    // Only the line on each side has a say.
+    const from = Math.max(0, start - 1);
+    const near = lines.slice(from, end + 1).join("");
+    const span = { start: start - from, end: end - from };
+    const left = lastLeft.has(start) ? splice(near, span, [NO_NOTES]) : removeBlock(near, span);
+    lines.splice(from, end + 1 - from, ...left.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []);
+  }
+  return lines.join("");
+}
+
 /** How the shadow of `source` links to a cross-cutting note. */
 export function backLink(source: string, slug: string): string {
   return "../".repeat(source.split("/").length - 1) + crossPath(slug);

@@ -9,7 +9,7 @@ import { commitFiles, patchBetween } from "../../git/experiment.ts";
 import { isIgnored } from "../../git/refs.ts";
 import { prepare, type Prepared } from "../../notes/write/draft.ts";
 import type { Project } from "../../notes/project.ts";
-import { store } from "../../notes/write/record.ts";
+import { storeMany } from "../../notes/write/store_many.ts";
 import { placesOf } from "../../notes/stored.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { transact } from "../../store/transaction.ts";
@@ -64,7 +64,7 @@ export async function writeDream(project: Project, dream: JudgedDream): Promise<
   const shadow = new Shadow(worktree.path);
   const artifacts = ARTIFACTS.map((name) => artifactPath(id, name));
   const changed = await transact(shadow, (tx) => {
-    for (const { note } of notes) store(tx, note);
+    storeMany(tx, notes.map(({ note }) => note));
     tx.write(artifactPath(id, "manifest.json"), json);
     tx.write(artifactPath(id, "report.md"), reportFor(written, notes));
     tx.write(artifactPath(id, "patch.diff"), patch.length > 0 ? patch : EMPTY_PATCH);

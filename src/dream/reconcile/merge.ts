@@ -2,7 +2,8 @@
 import { UserError } from "../../errors.ts";
 import { claimKey } from "../../format/claim.ts";
 import { DREAM_INDEX_PATH, type DreamRow, parseDreamIndex, putRows } from "../../format/dream_index.ts";
-import { store, type Stored } from "../../notes/write/record.ts";
+import type { Stored } from "../../notes/write/record.ts";
+import { storeMany } from "../../notes/write/store_many.ts";
 import type { StoredNote } from "../../notes/stored.ts";
 import { refreshDerived } from "../../upkeep/update/derived.ts";
 import { copiesOf, editable } from "../../notes/write/edits.ts";
@@ -39,15 +40,19 @@ export async function mergeArrivals(tx: Transaction, arrivals: Arrival[]): Promi
   const added: DreamRow[] = merged.map(({ arrival }) => arrival.row).filter(({ id }) => !rows.has(id));
   if (added.length > 0) tx.write(DREAM_INDEX_PATH, putRows(index, added));
   await refreshDerived(tx, { type: "dream", dreamCycles: Math.min(1, added.length) });
+  const files = new Map([...new Set(merged.flatMap(({ stored }) => stored.map(({ path }) => path)))].map((path) => [
+    path,
+    Map.groupBy(parseNotes(path, tx.read(path)).notes, ({ id }) => id),
+  ]));
   return merged.map(({ arrival, stored }) => ({
     arrival,
-    notes: stored.map(({ outcome, ...address }) => ({ outcome, note: copiesOf(tx, address)[0] })),
+    notes: stored.map(({ outcome, path, id }) => ({ outcome, note: files.get(path)!.get(id)![0] })),
   }));
 }
 
 function mergeFirst(tx: Transaction, { artifacts, notes }: Arrival): Stored[] {
   for (const [path, bytes] of artifacts) tx.write(path, bytes);
-  return notes.map((note) => store(tx, note));
+  return storeMany(tx, notes);
 }
 
 /**

@@ -3,7 +3,7 @@ import { type Anchor, printAnchor } from "../../format/anchor.ts";
 import type { History } from "../../format/history.ts";
 import type { Freshness } from "../../format/vocabulary.ts";
 import { wasStaleAt } from "./expiry.ts";
-import { type Changed, Inputs } from "./inputs.ts";
+import type { Changed } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
 import type { Project } from "../project.ts";
 import type { StoredNote } from "../stored.ts";
@@ -36,10 +36,9 @@ export async function assess(project: Project, stored: StoredNote[]): Promise<No
   const assessed = new Map<StoredNote, Note>();
   for (let at = 0; at < groups.length; at += WIDTH) {
     const versions = new Versions(project);
-    const inputs = new Inputs(project);
     await Promise.all(
       groups.slice(at, at + WIDTH).map(async ([path, notes]) => {
-        const results = await assessFile(project, versions, inputs, path, notes);
+        const results = await assessFile(project, versions, path, notes);
         for (const [index, note] of notes.entries()) assessed.set(note, results[index]);
       }),
     );
@@ -49,7 +48,7 @@ export async function assess(project: Project, stored: StoredNote[]): Promise<No
   return notes;
 }
 
-async function assessFile(project: Project, versions: Versions, inputs: Inputs, path: string, stored: StoredNote[]): Promise<Note[]> {
+async function assessFile(project: Project, versions: Versions, path: string, stored: StoredNote[]): Promise<Note[]> {
   const historyOf = project.files.histories(path);
   const notes = stored.map((note): Note => {
     const history = historyOf(note.id);
@@ -65,7 +64,7 @@ async function assessFile(project: Project, versions: Versions, inputs: Inputs, 
   for (const [index, note] of bare.entries()) note.baseline = origins[index] ?? null;
 
   await versions.load(notes);
-  await Promise.all(notes.map((note) => judge(note, versions, inputs)));
+  for (const note of notes) judge(note, versions);
 
   const days = project.settings.expireAfterDays;
   const mayExpire = notes.filter((note) =>
@@ -88,19 +87,21 @@ function failing(notes: Note[]): (error: unknown) => never[] {
 }
 
 /** Sets a note's freshness, short of expiry, from its baseline. */
-export async function judge(note: Note, versions: Versions, inputs: Inputs): Promise<void> {
+export function judge(note: Note, versions: Versions): void {
   const fingerprints = note.baseline?.fingerprints ?? [];
   const verdicts = fingerprints.map((fingerprint) => versions.compare(fingerprint));
-  const failure = fingerprints.map((fingerprint) => versions.failureOf(fingerprint)).find(Boolean);
+  const differences = versions.differencesOf(note);
+  const failure = differences.failure ??
+    fingerprints.map((fingerprint) => versions.failureOf(fingerprint)).find(Boolean);
   if (failure) note.gitFailure = failure;
   const homes = note.anchor ? [note.anchor] : note.refs;
   const isGone = (place: Anchor) =>
     versions.isMissing(place) ||
     verdicts[fingerprints.findIndex(({ anchor }) => anchor === printAnchor(place))] === "replaced";
   note.orphaned = homes.length > 0 && homes.every(isGone);
-  note.changed = fingerprints.filter((_, index) => verdicts[index] === "changed" || verdicts[index] === "replaced");
+  note.changed = differences.changed;
+  note.reads = differences.reads;
   if (note.anchor && !note.orphaned) note.symbol = versions.fullName(note.anchor);
-  if (!note.orphaned) await inputs.refine(note);
   // Code that git never had, or that is too large to read, gives nothing to compare with.
   const isKnown = !note.gitFailure && (note.anchor ? verdicts[0] === "same" : verdicts.includes("same"));
   note.freshness = note.orphaned ? "orphaned" : note.changed.length > 0 ? "changed" : isKnown ? "fresh" : "unknown";

@@ -19,12 +19,13 @@ export interface Changed extends Fingerprint {
   tests?: TestChange;
 }
 
-interface Judged extends StoredNote {
-  baseline: Baseline | null;
-  history: { recordedAt: string | null };
+type Judged = StoredNote & { baseline: Baseline | null };
+
+export interface Differences {
   changed: Changed[];
+  /** The names of the values that its symbols read, where those were looked at. */
   reads?: string[];
-  gitFailure?: GitError;
+  failure?: GitError;
 }
 
 /** Whether a fingerprint is of a file of tests, which a dream's receipt named. */
@@ -38,36 +39,35 @@ export class Inputs {
 
   constructor(private project: Project) {}
 
-  /** Adds to a note's `changed` the values that differ, and takes out the files whose edits do not bear on it. */
-  async refine(note: Judged): Promise<void> {
+  /** Adds to the fingerprints that `differ` the values that do, and takes out files whose edits do not bear on the note. */
+  async differences(note: Judged, differ: Fingerprint[]): Promise<Differences> {
     try {
-      const changed: Changed[] = [];
-      for (const fingerprint of note.changed) {
+      const changed = new Map<string, Changed>();
+      for (const fingerprint of differ) {
         const tests = isOfTests(note, fingerprint) ? await this.#tests(note, fingerprint) : undefined;
-        if (!tests) changed.push(fingerprint);
-        else if (tests.added.length + tests.removed.length > 0) changed.push({ ...fingerprint, tests });
+        if (!tests) changed.set(fingerprint.anchor, fingerprint);
+        else if (tests.added.length + tests.removed.length > 0) {
+          changed.set(fingerprint.anchor, { ...fingerprint, tests });
+        }
       }
-      const values = new Map<string, Changed>();
-      note.reads = [];
+      let reads: string[] | undefined = [];
       for (const fingerprint of note.baseline?.fingerprints ?? []) {
-        const found = await this.valuesOf(note, fingerprint);
-        note.reads = found.reads && note.reads?.concat(found.reads);
-        for (const value of found.changed) values.set(value.anchor, value);
+        const found = await this.#values(note, fingerprint);
+        reads = found.reads && reads?.concat(found.reads);
+        for (const value of found.changed) if (!changed.has(value.anchor)) changed.set(value.anchor, value);
       }
-      for (const { anchor } of changed) values.delete(anchor);
-      note.changed = [...changed, ...values.values()];
+      return { changed: [...changed.values()], reads };
     } catch (error) {
-      if (!(error instanceof GitError)) return void unlessRefused(null)(error);
-      note.gitFailure = error;
-      note.changed = note.changed.filter((fingerprint) => !isOfTests(note, fingerprint));
+      if (!(error instanceof GitError)) return unlessRefused({ changed: differ })(error);
+      return { changed: differ.filter((fingerprint) => !isOfTests(note, fingerprint)), failure: error };
     }
   }
 
   /** The values that a symbol read and that differ today. `reads` names them all, unless there was no need to look. */
-  valuesOf(
-    note: Omit<Judged, "changed">,
+  #values(
+    note: Judged,
     fingerprint: Fingerprint,
-  ): Promise<{ changed: Changed[]; reads?: string[] }> {
+  ): Promise<Differences> {
     const { project } = this;
     return this.#once(`${fingerprint.anchor} ${fingerprint.now} ${fingerprint.blob}`, async () => {
       const was = parseAnchor(fingerprint.anchor);
@@ -87,7 +87,7 @@ export class Inputs {
         if (await this.#isSwallowed(source, was.file, blob, name, !found)) continue;
         const anchor = printAnchor({ file: was.file, symbol: name });
         const now = found?.anchor === anchor ? undefined : found?.anchor;
-        changed.push({ anchor, now, blob, commit: fingerprint.commit, isValue: true });
+        changed.push({ anchor, now, hash, blob, commit: fingerprint.commit, isValue: true });
       }
       return { changed, reads: Object.keys(reads) };
     });
@@ -112,16 +112,18 @@ export class Inputs {
     if (!(await source.outline()).broken) return false;
     const old = await this.project.sources.at(file, blob);
     if (!old) return isGone;
-    return `\n${linesOf(source).join("\n")}\n`.includes(`\n${(await linesOfValue(this.project, old, name)).join("\n")}\n`);
+    return `\n${linesOf(source).join("\n")}\n`.includes(
+      `\n${(await linesOfValue(this.project, old, name)).join("\n")}\n`,
+    );
   }
 
   /** A text that was never committed is only on the machine that saw it. Elsewhere the commit of the note stands in. */
-  async #oldText(note: Omit<Judged, "changed">, fingerprint: Fingerprint): Promise<SourceFile | null> {
+  async #oldText(note: Judged, fingerprint: Fingerprint): Promise<SourceFile | null> {
     const { sources, origins } = this.project;
     const { file, symbol } = parseAnchor(fingerprint.anchor);
     const saved = sources.saved(file);
     const exact = await saved?.blob() === fingerprint.blob ? saved : await sources.at(file, fingerprint.blob!);
-    if (exact || note.baseline?.at !== note.history.recordedAt) return exact;
+    if (exact || note.baseline?.at !== this.project.files.histories(note.path)(note.id).recordedAt) return exact;
     const [origin] = await origins.baselinesOf(note.path, [note], sources);
     const blob = origin?.fingerprints.find(({ anchor }) => parseAnchor(anchor).file === file)?.blob;
     const near = blob ? await sources.at(file, blob) : null;
@@ -145,7 +147,12 @@ export class Inputs {
         "../../code/reaching_tests.ts",
         import.meta,
       );
-      return shadow.cache.set("tests", key, stamp, await changedTests(this.project, [before, after], note.anchor!, isRun));
+      return shadow.cache.set(
+        "tests",
+        key,
+        stamp,
+        await changedTests(this.project, [before, after], note.anchor!, isRun),
+      );
     });
   }
 

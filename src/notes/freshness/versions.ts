@@ -3,6 +3,7 @@ import { type Anchor, parseAnchor, resolveSymbol } from "../../format/anchor.ts"
 import type { Fingerprint } from "../../format/ledger.ts";
 import { hasGrammar } from "../../symbols/registry.ts";
 import type { Outline } from "../../symbols/types.ts";
+import { type Differences, Inputs } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
 import { fingerprintIn } from "../../code/fingerprints.ts";
 import type { Project } from "../project.ts";
@@ -19,7 +20,12 @@ export class Versions {
   #loads = new Map<string, Promise<unknown>>();
   #anchors = new Map<string, Anchor>();
 
-  constructor(private project: Project) {}
+  #inputs: Inputs;
+  #differences = new Map<StoredNote, Differences>();
+
+  constructor(private project: Project) {
+    this.#inputs = new Inputs(project);
+  }
 
   async load(notes: (StoredNote & { baseline: Baseline | null })[]): Promise<void> {
     const files = new Set<string>();
@@ -45,6 +51,15 @@ export class Versions {
         )
       ),
     );
+    await Promise.all(notes.map(async (note) => {
+      const differ = note.baseline?.fingerprints.filter((one) => /changed|replaced/.test(this.compare(one))) ?? [];
+      this.#differences.set(note, await this.#inputs.differences(note, differ));
+    }));
+  }
+
+  /** For a note that was loaded. */
+  differencesOf(note: StoredNote): Differences {
+    return this.#differences.get(note)!;
   }
 
   /** Why git could not give the old text, where that is needed. */

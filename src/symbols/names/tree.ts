@@ -2,7 +2,7 @@
 import type { Node } from "web-tree-sitter";
 import { digest } from "../fingerprint.ts";
 import type { Entry, Scope } from "../grammar.ts";
-import { asInEditor, load, type Loaded } from "../parser.ts";
+import { asInEditor, codeOf, load, type Loaded } from "../parser.ts";
 import { FILE_SCOPE, scopeInside } from "../reader.ts";
 import { copySyntax, flatten, type Syntax } from "../syntax.ts";
 
@@ -56,7 +56,7 @@ export async function withParsed<T>(
   use: (file: ParsedFile) => T,
 ): Promise<T> {
   const language = await load(dialect);
-  const source = asInEditor(text);
+  const source = codeOf(language, asInEditor(text));
   const tree = language.parse(source);
   const root = tree.rootNode;
   const statements: Statement[] = [];

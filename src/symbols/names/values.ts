@@ -41,7 +41,9 @@ export function valuesOf(dialect: string, text: string): Promise<Value[]> {
     ) => ({
       name,
       fingerprint: fingerprintOf(file, definition, bodies),
-      lines: definition.nodes.map(({ startPosition: start, endPosition: end }) => [start.row, end.row - +(end.column === 0)]),
+      lines: definition.nodes.map((
+        { startPosition: start, endPosition: end },
+      ) => [start.row, end.row - +(end.column === 0)]),
     }));
   });
 }
@@ -86,7 +88,9 @@ function fingerprintOf(file: ParsedFile, { nodes, context }: Definition, bodies:
 
 /** A table's own functions are symbols, and no part of its value. */
 function bodiesIn({ statements }: ParsedFile): Set<number> {
-  return new Set(statements.flatMap(({ entries }) => entries.flatMap(({ body, block }) => body && !block ? body.id : [])));
+  return new Set(
+    statements.flatMap(({ entries }) => entries.flatMap(({ body, block }) => body && !block ? body.id : [])),
+  );
 }
 
 /** Gives the definitions that a use means, for code inside the type `owner`. */
@@ -159,7 +163,9 @@ function definitionsIn(file: ParsedFile, bindings: Binding[]): Map<string, Defin
   // Such as PHP's `define`, which is a call.
   for (const { name, kind, nodes, scope } of named) {
     const full = joined(scope.owner, name.text);
-    if (definitions.has(full) || !VALUE_KINDS.includes(kind!) || /macro_def|function_def|^enum_/.test(nodes.at(-1)!.type)) {
+    if (
+      definitions.has(full) || !VALUE_KINDS.includes(kind!) || /macro_def|function_def|^enum_/.test(nodes.at(-1)!.type)
+    ) {
       continue;
     }
     definitions.set(full, { owner: scope.owner, isMember: scope.inType, nodes, context: "" });

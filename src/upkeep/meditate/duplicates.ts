@@ -2,15 +2,14 @@
 import { printAnchor } from "../../format/anchor.ts";
 import { claimKey, shorten } from "../../format/claim.ts";
 import type { Content } from "../../format/entry.ts";
-import { rewriteEntry } from "../../format/entry_edit.ts";
-import { splice } from "../../format/lines.ts";
+import { type EntryRewrite, rewriteEntries } from "../../format/entry_edit.ts";
 import { shadowPathOf } from "../../format/paths.ts";
-import { removeEntry } from "../../format/shadow_edit.ts";
+import { removeEntries } from "../../format/shadow_edit.ts";
 import { SOURCES } from "../../format/vocabulary.ts";
 import { assess } from "../../notes/freshness/assess.ts";
 import { handOver } from "../../notes/write/handover.ts";
-import type { StoredNote } from "../../notes/stored.ts";
-import { copiesOf, removeNote, rewriteNote } from "../../notes/write/edits.ts";
+import { parseNotes, type StoredNote } from "../../notes/stored.ts";
+import { editable, removeNote, rewriteNote } from "../../notes/write/edits.ts";
 import type { Tidy } from "./tidy.ts";
 
 /** The higher trust of some notes, and all their labels and refs. */
@@ -36,12 +35,7 @@ export async function mergeDuplicates(tidy: Tidy): Promise<void> {
   const crossNotes: StoredNote[] = [];
   for (const [path, { notes }] of tidy.files()) {
     if (notes[0]?.kind === "cross") crossNotes.push(notes[0]);
-    for (const [{ id, status }] of repeatsAmong(notes)) {
-      const copies = copiesOf(tidy.tx, { path, id }).filter((copy) =>
-        (copy.status === "refuted") === (status === "refuted")
-      );
-      mergeEntries(tidy, copies);
-    }
+    if (repeatsAmong(notes).length > 0) mergeEntries(tidy, path);
   }
   for (const group of repeatsAmong(crossNotes, ({ text }) => claimKey(text))) await mergeCrossNotes(tidy, group);
 }
@@ -51,23 +45,24 @@ function keeperOf(copies: StoredNote[]): StoredNote {
   return copies.toSorted((a, b) => SOURCES.indexOf(b.source) - SOURCES.indexOf(a.source))[0];
 }
 
-function mergeEntries(tidy: Tidy, copies: StoredNote[]): void {
+function mergeEntries(tidy: Tidy, path: string): void {
   const { tx } = tidy;
-  const keeper = keeperOf(copies);
-  const { path } = keeper;
-  const union = unionOf([keeper, ...copies]);
-  const otherDreams = new Set(copies.flatMap(({ dream }) => dream && dream !== union.dream ? dream : []));
-  let text = tx.read(path)!;
-  // From the end, so that the lines of the others stay where they are.
-  for (const { entry } of copies.toReversed()) {
-    if (entry !== keeper.entry) text = removeEntry(text, entry!);
-    else if (keeper.kind === "file") {
-      const links = [...otherDreams].map((dream) => `  Dream report: \`_dreams/${dream}/\``);
-      text = rewriteEntry(splice(text, { start: entry!.end, end: entry!.end }, links), entry!, union);
-    }
+  const text = editable(tx, path)!;
+  const { notes } = parseNotes(path, text);
+  const kept = new Map<StoredNote, EntryRewrite>();
+  const dropped = new Set<StoredNote>();
+  for (const copies of repeatsAmong(notes)) {
+    const keeper = keeperOf(copies);
+    const union = unionOf([keeper, ...copies]);
+    const otherDreams = new Set(copies.flatMap(({ dream }) => dream && dream !== union.dream ? dream : []));
+    const links = [...otherDreams].map((dream) => `  Dream report: \`_dreams/${dream}/\``);
+    if (keeper.kind === "file") kept.set(keeper, [keeper.entry!, union, links]);
+    for (const copy of copies) if (copy !== keeper) dropped.add(copy);
+    tidy.did("merged", path, `Merged ${copies.length} copies of "${shorten(keeper.text, 80)}"`);
   }
-  tx.write(path, text);
-  tidy.did("merged", path, `Merged ${copies.length} copies of "${shorten(keeper.text, 80)}"`);
+  const merged = rewriteEntries(text, notes.filter((note) => kept.has(note)).map((note) => kept.get(note)!));
+  const spare = parseNotes(path, merged).notes.filter((_, index) => dropped.has(notes[index]));
+  tx.write(path, removeEntries(merged, spare.map(({ entry }) => entry!)));
 }
 
 async function mergeCrossNotes(tidy: Tidy, copies: StoredNote[]): Promise<void> {

@@ -3,7 +3,6 @@ import { parseAnchor, printAnchor, printRef } from "../../format/anchor.ts";
 import { markRefs } from "../../format/shadow_upkeep.ts";
 import type { Transaction } from "../../store/transaction.ts";
 import { judge, type Note } from "../../notes/freshness/assess.ts";
-import { Inputs } from "../../notes/freshness/inputs.ts";
 import { pin } from "../../notes/write/handover.ts";
 import { fingerprintIn } from "../../code/fingerprints.ts";
 import type { Project } from "../../notes/project.ts";
@@ -45,9 +44,8 @@ export async function recordStaleness(
   const changes: UpkeepChange[] = [];
   const statuses: Rewrite[] = [];
   await versions.load(notes);
-  const inputs = new Inputs(project);
-  await Promise.all(notes.map((note) => judge(note, versions, inputs)));
   for (const note of notes) {
+    judge(note, versions);
     // This undoes the whole update, since the note may also have been followed without what git knows of it.
     if (note.gitFailure) throw note.gitFailure;
     if (note.kind === "cross") {
@@ -61,7 +59,11 @@ export async function recordStaleness(
     const homes = note.anchor ? lost.get(printAnchor(note.anchor)) : undefined;
     const isStale = note.changed.length > 0 || (note.orphaned && (homes !== undefined || note.kind === "cross"));
     const isNewlyLost = homes !== undefined && !marked.has(printAnchor(note.anchor!));
-    const change = isStale ? markStale(tx, note, isNewlyLost, statuses) : note.freshness === "fresh" ? restore(tx, note, statuses) : null;
+    const change = isStale
+      ? markStale(tx, note, isNewlyLost, statuses)
+      : note.freshness === "fresh"
+      ? restore(tx, note, statuses)
+      : null;
     const candidates = homes && [...new Set(homes.map(({ anchor }) => printAnchor(anchor)))].slice(0, 3);
     if (change) changes.push({ ...change, ...candidates && { candidates } });
   }

@@ -7,6 +7,7 @@ import type { Shadow } from "../../store/shadow.ts";
 import { spellingsIn } from "../../store/checkout.ts";
 import { transact, type Transaction } from "../../store/transaction.ts";
 import { assess, type Note } from "../../notes/freshness/assess.ts";
+import { watchersOf } from "../../notes/freshness/watchers.ts";
 import { storedAbout } from "../../notes/find.ts";
 import type { Project } from "../../notes/project.ts";
 import { Sources } from "../../code/sources.ts";
@@ -182,6 +183,7 @@ async function concerned(project: Project, files: Set<string>, onProgress?: OnPr
   const stored = new Map<string, StoredNote>();
   const notes: StoredNote[] = [];
   for (const file of files) for (const note of storedAbout(project, file)) stored.set(`${note.path} ${note.id}`, note);
+  for (const note of [...watchersOf(project, files).values()].flat()) stored.set(`${note.path} ${note.id}`, note);
   const shadowed = [...files].filter((file) => project.shadow.info(shadowPathOf(file)));
   await project.sources.warm(shadowed, (done, total) => onProgress?.("Reading code", done, total));
   for (const note of stored.values()) if (!await isUntouched(project, note, files)) notes.push(note);
