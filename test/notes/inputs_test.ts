@@ -3,7 +3,6 @@ import { findingsSince } from "../../src/check/since.ts";
 import { takeFingerprints } from "../../src/code/fingerprints.ts";
 import { notesAbout } from "../../src/notes/find.ts";
 import { changesSince } from "../../src/notes/freshness/changes.ts";
-import { revise } from "../../src/lsp/revision.ts";
 import { transact } from "../../src/store/transaction.ts";
 import { grammarOf, outline } from "../../src/symbols/mod.ts";
 import { readsOf, valuesOf } from "../../src/symbols/names/mod.ts";
@@ -73,27 +72,24 @@ for (const kind of ["recorded", "recorded with no reads", "with no ledger"]) {
   Deno.test(`a changed constant makes a note changed everywhere: ${kind}`, async () => {
     using repo = Repo.create({ "a.py": FARE });
     if (kind === "with no ledger") {
-      repo.write(".shadow/a.py.md", "## `fare`\n\n- Is even.\n  _(verified, source: exploration)_\n");
+      repo.write({ ".shadow/a.py.md": "## `fare`\n\n- Is even.\n  _(verified, source: exploration)_\n" });
     } else await note(repo, "a.py::fare", "Is even.");
     const ledger = ".shadow/_meta/ledger/a.py.jsonl";
-    if (kind === "recorded with no reads") repo.write(ledger, repo.read(ledger).replace(/"reads":\{.*?\},/, ""));
+    if (kind === "recorded with no reads") repo.write({ [ledger]: repo.read(ledger).replace(/"reads":\{.*?\},/, "") });
     repo.commit();
-    repo.write("a.py", FARE.replace("OTHER = 1", "OTHER = 2").replace("BASE * 2", "(\n    BASE * 2  # cents\n)"));
+    repo.write({ "a.py": FARE.replace("OTHER = 1", "OTHER = 2").replace("BASE * 2", "(\n    BASE * 2  # cents\n)") });
     assert.equal(await freshness(repo, "a.py"), "fresh");
 
     const project = await projectOf(repo);
-    let revision = { source: project.sources.get("a.py"), notes: await notesAbout(project, "a.py"), findings: [] };
-    revision.outline = await revision.source.outline();
     for (
       const [text, expected] of [[FARE.replace("15", "16"), "changed"], [`x = (\n${FARE}`, "fresh"], [FARE, "fresh"]]
     ) {
       const source = project.sources.of("a.py", text);
       project.sources.setBuffer("a.py", source);
-      revision = await revise(project, revision, source, await source.outline());
-      assert.equal(revision.notes[0].freshness, expected, text);
+      assert.equal((await notesAbout(project, "a.py"))[0].freshness, expected, text);
     }
 
-    repo.write("a.py", FARE.replace("15", "16"));
+    repo.write({ "a.py": FARE.replace("15", "16") });
     const later = await projectOf(repo);
     const [stale] = await notesAbout(later, "a.py");
     assert.deepEqual(await changesSince(later, stale), [{ anchor: "a.py::BASE", lines: ["-BASE = 15", "+BASE = 16"] }]);
@@ -114,10 +110,10 @@ Deno.test("only a test that reaches a dream's symbol makes its note changed, for
     "bill.js": 'import { fare } from "./fare.js";\nexport function total(n) { return fare(n); }\n',
     "bill.test.js": tests(),
   });
-  repo.write(
-    ".shadow/fare.js.md",
-    "## `fare`\n\n- Nothing checks it.\n  _(verified, source: exploration)_\n  Dream report: `_dreams/d/`\n",
-  );
+  repo.write({
+    ".shadow/fare.js.md":
+      "## `fare`\n\n- Nothing checks it.\n  _(verified, source: exploration)_\n  Dream report: `_dreams/d/`\n",
+  });
   const project = await projectOf(repo);
   const [{ path, id }] = await notesAbout(project, "fare.js");
   const fingerprints = await takeFingerprints(project, [{ file: "fare.js", symbol: "fare" }, {
@@ -135,7 +131,7 @@ Deno.test("only a test that reaches a dream's symbol makes its note changed, for
       [tests().replace("total(RIDE)", "1"), true],
     ]
   ) {
-    repo.write("bill.test.js", text);
+    repo.write({ "bill.test.js": text });
     assert.equal(await freshness(repo, "fare.js"), isStale ? "changed" : "fresh", text);
     assert.equal((await findingsSince(await projectOf(repo), "HEAD")).length, +isStale, text);
   }
