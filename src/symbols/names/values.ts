@@ -198,7 +198,7 @@ function partsOf(binder: Twig, target: Twig, source: string): { twigs: Twig[]; p
   // The text of Ruby's heredoc follows the statement.
   const next = /<<[-~]?['"]?\w/.test(source.slice(binder.start, binder.end)) &&
     closest(binder, ({ parent }) => !!parent?.children.some(({ type }) => type === "heredoc_body"))
-      ?.parent!.children.find(({ type, start }) => type === "heredoc_body" && start >= binder.end);
+      ?.parent?.children.find(({ type, start }) => type === "heredoc_body" && start >= binder.end);
   return { twigs: next ? [binder, next] : [binder], place: "" };
 }
 
