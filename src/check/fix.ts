@@ -1,4 +1,5 @@
-/** The repairs of `check --fix`. None of them changes what a note says, or how far it is trusted. */
+/** The repairs of `check --fix`. None of them changes what a note's author said, or how far it is trusted. */
+import { shorten } from "../format/claim.ts";
 import { conflictsIn, linesOf, splice } from "../format/lines.ts";
 import { printMetadata } from "../format/metadata.ts";
 import { languageOf, shadowPathOf, sourceOf, STATE_PATH } from "../format/paths.ts";
@@ -11,17 +12,20 @@ import { type Repair, Tidy } from "../upkeep/meditate/tidy.ts";
 import { settleConflicts, versionsInMerge } from "../upkeep/merge/mod.ts";
 import { mergeSave } from "../upkeep/merge/saved.ts";
 import type { Project } from "../notes/project.ts";
+import { addPreferenceNote, removeNote, rewriteNote } from "../notes/write/edits.ts";
 import { keepsDerived, readOr, refreshDerived } from "../upkeep/update/derived.ts";
 import { isSparse } from "../upkeep/update/files.ts";
 import { addMissing } from "../upkeep/update/shape.ts";
 import { current } from "../upkeep/update/whereabouts.ts";
 import { DERIVED_PATHS, filesWithoutShadow } from "./layout.ts";
+import { rewordings } from "./reworded.ts";
 
 export async function fix(project: Project): Promise<Repair[]> {
   if (!project.shadow.exists()) return [];
   return await transact(project.shadow, async (tx) => {
     const tidy = new Tidy(project, tx);
     await settleAll(tidy);
+    await restoreWordings(tidy);
     addMetadata(tidy);
     await joinHeadings(tidy);
     await mergeDuplicates(tidy);
@@ -46,6 +50,20 @@ async function settleAll(tidy: Tidy): Promise<void> {
     if (settled === text) continue;
     tx.write(path, settled);
     tidy.did("conflict", path, "Settled a merge conflict.");
+  }
+}
+
+/** With its old words a note has its old id, and its history. */
+async function restoreWordings(tidy: Tidy): Promise<void> {
+  const { tx, project } = tidy;
+  for (const { note, was } of await rewordings(project, [...tidy.files()].flatMap(([, { notes }]) => notes))) {
+    // A note with a code block would lose its shape.
+    if (was.includes("\n")) continue;
+    if (note.kind === "preference") {
+      removeNote(tx, note);
+      addPreferenceNote(tx, { ...note, text: was });
+    } else rewriteNote(tx, note, { text: was });
+    tidy.did("wording", note.path, `Put back the words "${shorten(was, 80)}"`);
   }
 }
 

@@ -10,6 +10,7 @@ import { parseNotes, type StoredNote } from "../notes/stored.ts";
 import { isSparse, sourceFiles } from "../upkeep/update/files.ts";
 import { checksHeadings, invariantFindings, surroundingsOf } from "./invariants.ts";
 import { coverageFindings, DERIVED_PATHS, derivedProblems, layoutFindings } from "./layout.ts";
+import { rewordedFindings } from "./reworded.ts";
 import { findingsSince } from "./since.ts";
 
 export interface CheckOptions {
@@ -24,7 +25,9 @@ export async function check(project: Project, { since, onProgress }: CheckOption
   warnIfLeftOut(project);
   if (!project.shadow.exists()) return ofChange ?? [];
   const all = await checkAll(project, { withNotes: !ofChange, onProgress });
-  const findings = ofChange ? [...ofChange, ...all.filter(({ code }) => code === "format")] : all;
+  const findings = ofChange
+    ? [...ofChange, ...all.filter(({ code }) => code === "format" || code === "reworded")]
+    : all;
   return findings.sort((a, b) => a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1);
 }
 
@@ -45,6 +48,7 @@ async function checkAll(
   const byPath = Map.groupBy(notes, ({ path }) => path);
   const findings = [layoutFindings(project), isFull ? await coverageFindings(project) : []];
   for (const path of paths) findings.push(await invariantFindings(around, path, byPath.get(path) ?? []));
+  findings.push(await rewordedFindings(project, paths.flatMap((path) => parsed.get(path)!.notes)));
   if (!withNotes) return findings.flat();
 
   // A plugin may have something to say on a file that has no notes.

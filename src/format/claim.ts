@@ -31,6 +31,11 @@ export function noteId(home: string, text: string): string {
   return hash(home).slice(-6) + hash(claimKey(text)).slice(-6);
 }
 
+/** For a claim whose id another claim of the same home has already: other digits of its hash. */
+export function secondId(id: string, text: string): string {
+  return id.slice(0, 6) + hash(claimKey(text)).slice(1, 7);
+}
+
 export function haveSameText(id: string, other: string): boolean {
   return id.length === other.length && id.slice(6) === other.slice(6);
 }

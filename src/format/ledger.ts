@@ -51,6 +51,8 @@ export type Change =
   | { type: "restored" }
   /** Something contradicts a note that only a person may change. */
   | { type: "disputed"; reason: string; receipt?: ReceiptRef }
+  /** A claim keeps this second id, also once the claim that has its first is gone. Only the index's ledger has these. */
+  | { type: "distinct" }
   | { type: "forgotten" };
 
 export type LedgerEvent = Change & { v: number; at: string; id: string };

@@ -36,7 +36,16 @@ export function isOneOf<T extends string>(words: readonly T[], value: unknown): 
 }
 
 export const FRESHNESSES = ["fresh", "changed", "orphaned", "expired", "unknown"] as const;
-export const FINDING_CODES = [...LABELS, "note", "edit-guard", "changed", "orphaned", "format", "upkeep"] as const;
+export const FINDING_CODES = [
+  ...LABELS,
+  "note",
+  "edit-guard",
+  "changed",
+  "orphaned",
+  "format",
+  "upkeep",
+  "reworded",
+] as const;
 /** The loudest first. */
 export const SEVERITIES = ["error", "warning", "information", "hint"] as const;
 

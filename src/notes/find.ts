@@ -11,7 +11,7 @@ import { decode } from "../text.ts";
 import { assess, type Note } from "./freshness/assess.ts";
 import type { Project } from "./project.ts";
 import { byTrust } from "./rank.ts";
-import { placesOf, type StoredNote } from "./stored.ts";
+import { idIn, placesOf, type StoredNote } from "./stored.ts";
 
 /**
  * The notes that are about a file or name it: its own, cross-cutting ones, and those that involve it.
@@ -123,6 +123,6 @@ function successorOf(ledgers: string[], id: string, all: StoredNote[]): StoredNo
     }
   }
   const linked = all.find((note) => ids.has(note.id));
-  const alike = all.filter((note) => haveSameText(note.id, id));
+  const alike = all.filter((note) => haveSameText(idIn(note.path, note.anchor, note.text), id));
   return linked ?? (alike.length === 1 && !isForgotten ? alike[0] : undefined);
 }

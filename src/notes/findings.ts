@@ -22,6 +22,7 @@ const DEFAULT_SEVERITY: Record<string, Severity> = {
   "note": "hint",
   "changed": "hint",
   "upkeep": "hint",
+  "reworded": "warning",
 };
 const NO_SYMBOLS: Outline = { symbols: [], fingerprint: "", broken: false };
 
@@ -84,7 +85,7 @@ export function formatFindings(
   { settings }: Project,
   path: string,
   problems: Problem[],
-  code: "format" | "upkeep" = "format",
+  code: "format" | "upkeep" | "reworded" = "format",
 ): Finding[] {
   const severity = severityOf(settings, code);
   const file = `${SHADOW_FOLDER}/${path}`;

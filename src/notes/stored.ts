@@ -1,16 +1,18 @@
-import { UserError } from "../errors.ts";
+import { unlessRefused, UserError } from "../errors.ts";
 import { type Anchor, printAnchor } from "../format/anchor.ts";
-import { noteId } from "../format/claim.ts";
+import { claimKey, noteId, secondId } from "../format/claim.ts";
 import { parseCrossFile } from "../format/cross.ts";
 import type { Content, Entry } from "../format/entry.ts";
+import { indexLedger } from "../format/ledger.ts";
 import type { Problem } from "../format/lines.ts";
-import { crossPath, ledgerPathOf, PREFERENCES_PATH, slugOfPath, sourceOf } from "../format/paths.ts";
+import { crossPath, INDEX_PATH, ledgerPathOf, PREFERENCES_PATH, slugOfPath, sourceOf } from "../format/paths.ts";
 import { parsePreferences } from "../format/preferences.ts";
 import { type BackPointer, parseShadowFile } from "../format/shadow_file.ts";
 import { Memo } from "../memo.ts";
 import type { History } from "../format/history.ts";
 import { Ledgers } from "../store/ledger.ts";
-import type { Shadow } from "../store/shadow.ts";
+import type { Shadow, ShadowReader } from "../store/shadow.ts";
+import type { Transaction } from "../store/transaction.ts";
 
 /** A note as its Markdown has it. */
 export interface StoredNote extends Content {
@@ -37,14 +39,60 @@ export interface NoteFile {
 
 const EMPTY: NoteFile = { notes: [], problems: [], pointsTo: [], backPointers: [], headings: [] };
 
-/** The id that a text has, or would have, in a shadow file. */
+/** A text's id in a shadow file, unless another claim has it; `idFor` looks. */
 export function idIn(path: string, anchor: Anchor | null, text: string): string {
   return noteId(anchor ? printAnchor(anchor) : path.slice(0, -".md".length), text);
 }
 
-/** The notes in any of the three kinds of shadow file. */
-export function parseNotes(path: string, text: string | null): NoteFile {
+const SECOND_IDS_PATH = ledgerPathOf(INDEX_PATH);
+
+function secondIds(reader: ShadowReader): Set<string> {
+  try {
+    return new Set(indexLedger(reader.read(SECOND_IDS_PATH) ?? "").keys());
+  } catch (error) {
+    return unlessRefused(new Set<string>())(error);
+  }
+}
+
+const parsed = new WeakMap<Transaction, Map<string, { text: string | null; file: NoteFile }>>();
+
+/** A file's notes as a transaction has them by now. */
+export function notesIn(tx: Transaction, path: string): NoteFile {
+  const files = parsed.get(tx) ?? parsed.set(tx, new Map()).get(tx)!;
+  const text = tx.read(path);
+  if (files.get(path)?.text !== text) files.set(path, { text, file: parseNotes(path, text, secondIds(tx)) });
+  return files.get(path)!.file;
+}
+
+/** The id that a claim has, or would have, in a shadow file. A second id is written down, so that it stays the claim's. */
+export function idFor(tx: Transaction, path: string, anchor: Anchor | null, text: string): string {
+  const first = idIn(path, anchor, text);
+  const second = secondId(first, text);
+  if (secondIds(tx).has(second)) return second;
+  const holder = notesIn(tx, path).notes.find(({ id }) => id === first);
+  if (!holder || claimKey(holder.text) === claimKey(text)) return first;
+  tx.log(INDEX_PATH, second, { type: "distinct" });
+  return second;
+}
+
+/** Before a note is removed: a claim with the same hash, as a merge may bring, must not come into its id. */
+export function keepSecondIds(tx: Transaction, { path, id }: { path: string; id: string }): void {
+  for (const note of notesIn(tx, path).notes) {
+    const isRival = note.id !== id && note.id.startsWith(id.slice(0, 6)) && idIn(path, note.anchor, note.text) === id;
+    if (isRival) idFor(tx, path, note.anchor, note.text);
+  }
+}
+
+/** The notes in any of the three kinds of shadow file. Of two claims with one id, the later takes its second id. */
+export function parseNotes(path: string, text: string | null, seconds?: Set<string>): NoteFile {
   if (text === null) return EMPTY;
+  const holders = new Map<string, string>();
+  const idOf = (anchor: Anchor | null, text: string) => {
+    const id = idIn(path, anchor, text);
+    if (seconds?.size && seconds.has(secondId(id, text))) return secondId(id, text);
+    const holder = holders.get(id) ?? holders.set(id, text).get(id)!;
+    return holder === text || claimKey(holder) === claimKey(text) ? id : secondId(id, text);
+  };
   const stored = (
     kind: StoredNote["kind"],
     anchor: Anchor | null,
@@ -54,7 +102,7 @@ export function parseNotes(path: string, text: string | null): NoteFile {
   ): StoredNote => {
     const { text, status, source, labels, extra, refs, dream } = content;
     return {
-      id: idIn(path, anchor, text),
+      id: idOf(anchor, text),
       kind,
       path,
       line,
@@ -104,7 +152,7 @@ export class NoteFiles {
   read(path: string): NoteFile {
     return this.#files.get(path, this.shadow.stamp(path), () => {
       try {
-        return parseNotes(path, this.shadow.read(path));
+        return parseNotes(path, this.shadow.read(path), secondIds(this.shadow));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         return { ...EMPTY, problems: [{ line: 0, message: error.message }] };
@@ -116,6 +164,17 @@ export class NoteFiles {
   histories(path: string): (id: string) => History {
     const fresh = () => ({ ledgers: new Ledgers(this.shadow), folded: new Map<string, History>() });
     const { ledgers, folded } = this.#histories.get(path, this.shadow.stamp(ledgerPathOf(path)), fresh);
-    return (id) => folded.get(id) ?? folded.set(id, ledgers.historyOf(path, id)).get(id)!;
+    return (id) => folded.get(id) ?? folded.set(id, this.#historyOf(ledgers, path, id)).get(id)!;
+  }
+
+  /** Two branches may each have recorded a claim under one id. Neither baseline is then surely this note's, so git's counts. */
+  #historyOf(ledgers: Ledgers, path: string, id: string): History {
+    const history = ledgers.historyOf(path, id);
+    const { baseline, recordedAt } = history;
+    if (!baseline || baseline.at === recordedAt) return history;
+    const records = ledgers.eventsOf(path, id).filter(({ type }) => type === "recorded");
+    const isShared = records.length > 1 && records.some(({ at }) => at === baseline.at) &&
+      this.read(path).notes.some((note) => note.id !== id && idIn(path, note.anchor, note.text) === id);
+    return isShared ? { ...history, baseline: null } : history;
   }
 }

@@ -17,6 +17,7 @@ const RULES: Record<FindingCode, string> = {
   "changed": "The code has changed since its note was made.",
   "orphaned": "The code that a note is about is gone.",
   "format": "A shadow file, or a link in one, is broken.",
+  "reworded": "A formatter has changed the words of a note.",
   "upkeep": "The shadow lags behind the code.",
 };
 

@@ -115,7 +115,7 @@ async function prepareOne(project: Project, draft: Draft, op: string): Promise<P
   if (anchor === "") throw new UserError("It names no code.");
   if (anchor !== null && !anchor.includes("::")) {
     const { file } = parseAnchor(anchor);
-    const isFile = project.sources.get(file) || (dream?.commit && await project.past.idAt(dream.commit, file));
+    const isFile = (dream?.commit && await project.past.idAt(dream.commit, file)) || project.sources.get(file);
     if (!isFile) throw new UserError(`Its anchor is neither path::Symbol nor a file beside ${SHADOW_FOLDER}/.`);
   }
   return await prepare(project, draft);

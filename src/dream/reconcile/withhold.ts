@@ -7,7 +7,7 @@ import { removeBlock } from "../../format/lines.ts";
 import { DREAMS_FOLDER, holdsNotes, LEDGER_FOLDER, sourceOf } from "../../format/paths.ts";
 import { parseShadowFile } from "../../format/shadow_file.ts";
 import type { Project } from "../../notes/project.ts";
-import { parseNotes } from "../../notes/stored.ts";
+import { notesIn, parseNotes } from "../../notes/stored.ts";
 import { refreshDerived } from "../../upkeep/update/derived.ts";
 import { removeNote, rewriteNote } from "../../notes/write/edits.ts";
 import type { Transaction } from "../../store/transaction.ts";
@@ -69,7 +69,7 @@ export async function withhold(
 
   for (const path of uncommitted.filter(holdsNotes)) {
     const before = parseNotes(path, committed.get(path)!).notes;
-    for (const note of parseNotes(path, tx.read(path)).notes) {
+    for (const note of notesIn(tx, path).notes) {
       if (!texts.has(claimKey(note.text)) && !ids.has(note.dream ?? "")) continue;
       const old = before.find(({ id }) => id === note.id);
       if (old) rewriteNote(tx, note, old);

@@ -1,9 +1,11 @@
 import { statOf } from "../../files.ts";
 import { printAnchor } from "../../format/anchor.ts";
+import { claimKey } from "../../format/claim.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { shallowCommits } from "../../git/folders.ts";
 import { type Commit, isAncestor, type Revision, revisionsOf } from "../../git/log.ts";
+import { hash } from "../../hash.ts";
 import { batched, Memo } from "../../memo.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import { lastCommit } from "../../store/state.ts";
@@ -21,7 +23,7 @@ export interface Baseline {
 /** What git says of one shadow file's notes. */
 interface Known {
   head: string;
-  /** By note id: the commit that added it, `hidden` where a shallow clone cuts that off, or `new` for none yet. */
+  /** By `keyOf`: the commit that added it, `hidden` where a shallow clone cuts that off, or `new` for none yet. */
   added: Record<string, string>;
   commits: Record<string, { time: number; blobs: Record<string, string | null> }>;
 }
@@ -30,6 +32,9 @@ interface Known {
 const FEW = 20;
 /** Not "origins": what release 0.1.0 keeps there may be a failure of git that it took for an answer. */
 const CACHED = "baselines";
+
+/** Two claims may have had one id, each on its own branch. */
+const keyOf = ({ id, text }: StoredNote): string => id.slice(0, 6) + hash(claimKey(text));
 
 /** Baselines for notes that have none in the ledger, as when ShadowFrog or a text editor wrote them. */
 export class Origins {
@@ -61,8 +66,8 @@ export class Origins {
       ),
     });
     return await Promise.all(notes.map((note) => {
-      if (known.added[note.id] === "new") return ofNew(note);
-      const commit = known.commits[known.added[note.id]];
+      if (known.added[keyOf(note)] === "new") return ofNew(note);
+      const commit = known.commits[known.added[keyOf(note)]];
       if (!commit) return null;
       const fingerprints = placesOf(note).map((place) => ({
         anchor: printAnchor(place),
@@ -77,12 +82,12 @@ export class Origins {
     const epoch = await this.#epochs.get("", `${head} ${shallowCommits(this.shadow.git!)}`, () => this.#epoch(head));
     const slot = this.#known.get(path, epoch, () => ({ value: cache.get<Known>(CACHED, path, epoch) }));
     let known = slot.value;
-    const isAnswered = ({ id }: StoredNote) => known!.added[id] && (known!.added[id] !== "new" || known!.head === head);
-    if (!known || !notes.every(isAnswered)) known = await this.#trace(path, notes, head);
+    const isAnswered = (key: string) => known!.added[key] && (known!.added[key] !== "new" || known!.head === head);
+    if (!known || !notes.map(keyOf).every(isAnswered)) known = await this.#trace(path, notes, head);
 
     const missing = new Map<string, () => Promise<unknown>>();
     for (const note of notes) {
-      const id = known.added[note.id];
+      const id = known.added[keyOf(note)];
       const blobs = known.commits[id]?.blobs;
       for (const { file } of blobs ? placesOf(note) : []) {
         if (!Object.hasOwn(blobs, file)) {
@@ -104,7 +109,7 @@ export class Origins {
         const bytes = blob ? await this.past.read(blob) : null;
         return [
           blob,
-          new Set(parseNotes(path, bytes && decode(bytes)).notes.map(({ id }) => id)),
+          new Set(parseNotes(path, bytes && decode(bytes)).notes.map(keyOf)),
         ] as const;
       })),
     );
@@ -116,7 +121,7 @@ export class Origins {
     }
     const cut = shallowCommits(this.shadow.git!);
     const known: Known = { head, added: {}, commits: {} };
-    for (const { id } of notes) known.added[id] = "new";
+    for (const note of notes) known.added[keyOf(note)] = "new";
     for (const [id, commit] of added) {
       known.added[id] = cut.includes(commit.id) ? "hidden" : commit.id;
       if (known.added[id] !== "hidden") known.commits[commit.id] ??= { time: commit.time, blobs: {} };

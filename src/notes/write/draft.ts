@@ -56,7 +56,9 @@ export async function prepare(project: Project, draft: Draft): Promise<Prepared>
   }
   const watched = (draft.dream?.watches ?? []).map((file) => ({ file, symbol: null }));
   const fingerprints = await takeFingerprints(project, [...placesOf(note), ...watched], draft.dream?.commit);
-  const symbols = note.anchor && (await project.sources.get(note.anchor.file)?.outline())?.symbols;
+  // A dream's note may be on code that is not checked out here.
+  const isAtHand = note.anchor && !project.shadow.checkout.isLeftOut(note.anchor.file);
+  const symbols = isAtHand ? (await project.sources.get(note.anchor!.file)?.outline())?.symbols : null;
   return { ...note, symbols: symbols ?? [], fingerprints, draft };
 }
 

@@ -10,7 +10,7 @@ import { assess, type Note } from "../freshness/assess.ts";
 import { keepTexts } from "../../code/fingerprints.ts";
 import type { Project } from "../project.ts";
 import { isClosedByPerson, isProtected } from "../rank.ts";
-import { idIn, type StoredNote } from "../stored.ts";
+import { idFor, type StoredNote } from "../stored.ts";
 import {
   addCrossNote,
   addFileNote,
@@ -60,7 +60,7 @@ export function store(tx: Transaction, note: Prepared): Stored {
     : kind === "cross"
     ? crossHomeOf(tx, note, cross?.slug)
     : PREFERENCES_PATH;
-  const address = { path, id: idIn(path, home, note.text) };
+  const address = { path, id: idFor(tx, path, home, note.text) };
   const [existing] = copiesOf(tx, address);
   if (existing) return { ...address, outcome: repeat(tx, existing, note) };
 

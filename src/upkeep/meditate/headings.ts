@@ -8,7 +8,7 @@ import { parseShadowFile } from "../../format/shadow_file.ts";
 import { assess } from "../../notes/freshness/assess.ts";
 import { handOver } from "../../notes/write/handover.ts";
 import type { Project } from "../../notes/project.ts";
-import { idIn } from "../../notes/stored.ts";
+import { idFor } from "../../notes/stored.ts";
 import type { Tidy } from "./tidy.ts";
 
 /** For each heading, the spelling that its symbol is kept under. The code is read only where two might be one. */
@@ -52,7 +52,9 @@ export async function joinHeadings(tidy: Tidy): Promise<void> {
     }
     for (const note of renamed) {
       const symbol = spellings.get(note.anchor!.symbol!)!;
-      if (symbol !== note.anchor!.symbol) handOver(tx, [note], { path, id: idIn(path, { file, symbol }, note.text) });
+      if (symbol !== note.anchor!.symbol) {
+        handOver(tx, [note], { path, id: idFor(tx, path, { file, symbol }, note.text) });
+      }
     }
   }
 }

@@ -2,11 +2,21 @@ import { UserError } from "../../errors.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import type { Transaction } from "../../store/transaction.ts";
 import type { Project } from "../../notes/project.ts";
-import { type NoteFile, parseNotes } from "../../notes/stored.ts";
+import { type NoteFile, notesIn } from "../../notes/stored.ts";
 import { editable } from "../../notes/write/edits.ts";
 
 export interface Repair {
-  kind: "merged" | "joined" | "promoted" | "demoted" | "pointer" | "index" | "conflict" | "metadata" | "heading";
+  kind:
+    | "merged"
+    | "joined"
+    | "promoted"
+    | "demoted"
+    | "pointer"
+    | "index"
+    | "conflict"
+    | "metadata"
+    | "heading"
+    | "wording";
   /** The shadow file, relative to the shadow's root. */
   file: string;
   message: string;
@@ -15,7 +25,7 @@ export interface Repair {
 /** A pass of repairs over a whole shadow, within one transaction. */
 export class Tidy {
   readonly repairs: Repair[] = [];
-  #parsed = new Map<string, { text: string | null; file: NoteFile }>();
+  #read = new Set<string>();
   #paths: Set<string>;
 
   constructor(readonly project: Project, readonly tx: Transaction) {
@@ -32,20 +42,19 @@ export class Tidy {
 
   /** Null for a file that has a merge conflict or cannot be read. It is left alone, and `check` reports it. */
   read(path: string): NoteFile | null {
-    let text: string | null;
     try {
-      text = editable(this.tx, path);
+      editable(this.tx, path);
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       this.project.warn(error.message);
       return null;
     }
-    if (this.#parsed.get(path)?.text !== text) this.#parsed.set(path, { text, file: parseNotes(path, text) });
-    return this.#parsed.get(path)!.file;
+    this.#read.add(path);
+    return notesIn(this.tx, path);
   }
 
   did(kind: Repair["kind"], path: string, message: string): void {
-    if (this.#parsed.has(path)) this.#paths.add(path);
+    if (this.#read.has(path)) this.#paths.add(path);
     this.repairs.push({ kind, file: `${SHADOW_FOLDER}/${path}`, message });
   }
 }

@@ -62,7 +62,7 @@ export async function lookAgain(project: Project, last: Look, { files, unsaved, 
 
 async function isDeserted(project: Project, file: string): Promise<boolean> {
   const places = storedAbout(project, file).flatMap(placesOf).filter((place) => place.file === file);
-  if (places.length === 0) return false;
+  if (places.length === 0 || project.shadow.checkout.isLeftOut(file)) return false;
   const source = project.sources.get(file);
   const names = places.flatMap(({ symbol }) => symbol ?? []);
   if (!source || names.length === 0) return !source;

@@ -12,6 +12,8 @@ export interface Cursor {
   uncommitted: [file: string, blob: string | null][];
   /** By shadow path. */
   stamps: Record<string, string>;
+  /** The files that it left for later, since they were not checked out. An earlier release keeps no such list. */
+  postponed?: string[];
 }
 
 const pathOf = ({ stateFolder }: Shadow): string => `${stateFolder}/cursor.json`;

@@ -13,6 +13,7 @@ import { transact, type Transaction } from "../../store/transaction.ts";
 import type { Outline, SourceFile } from "../../symbols/types.ts";
 import type { Project } from "../../notes/project.ts";
 import { decode } from "../../text.ts";
+import { mergeSave } from "../merge/saved.ts";
 import type { OnProgress, UpkeepChange } from "./changes.ts";
 import { keepsDerived, LOCAL_IGNORE, refreshDerived } from "./derived.ts";
 import { isSparse, sourceFiles } from "./files.ts";
@@ -84,7 +85,7 @@ export async function init(given: Project, options: InitOptions = {}): Promise<I
       local: tx.read(LOCAL_IGNORE.path)?.includes(LOCAL_IGNORE.text) ?? false,
       changes,
     };
-  });
+  }, { merge: mergeSave });
   if (isNew) await saveCursor(shadow.stamps());
   return result;
 }

@@ -15,7 +15,7 @@ import { keepTexts, takeFingerprints } from "../../code/fingerprints.ts";
 import type { Project } from "../../notes/project.ts";
 import { Versions } from "../../notes/freshness/versions.ts";
 import { addFileNote, type Address, copiesOf, homeOf, removeNote, rewriteNote } from "../../notes/write/edits.ts";
-import { idIn } from "../../notes/stored.ts";
+import { idFor } from "../../notes/stored.ts";
 import { mergeSave } from "../merge/saved.ts";
 import type { UpkeepChange } from "./changes.ts";
 import { refreshDerived } from "./derived.ts";
@@ -51,7 +51,7 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
     if (now.entry) {
       const home = homeOf(tx, target, symbols);
       const path = shadowPathOf(home.file);
-      address = { path, id: idIn(path, home, now.text) };
+      address = { path, id: idFor(tx, path, home, now.text) };
       if (address.id === note.id) return now;
       const [twin] = copiesOf(tx, address);
       if (twin) {

@@ -16,7 +16,7 @@ import {
 import type { Transaction } from "../../store/transaction.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
 import { pin } from "../../notes/write/handover.ts";
-import { idIn } from "../../notes/stored.ts";
+import { idFor } from "../../notes/stored.ts";
 import { editable, rewriteNote } from "../../notes/write/edits.ts";
 import type { UpkeepChange } from "./changes.ts";
 import { readOr } from "./derived.ts";
@@ -64,7 +64,7 @@ function logMove(tx: Transaction, moves: Relocation, note: Note): boolean {
   if (from) {
     note.anchor = destination(moves, note.anchor!);
     note.path = shadowPathOf(note.anchor.file);
-    note.id = idIn(note.path, note.anchor, note.text);
+    note.id = idFor(tx, note.path, note.anchor, note.text);
   }
   pin(tx, note);
   tx.log(note.path, note.id, { type: "moved", from, renames });

@@ -29,7 +29,7 @@ export interface UpdateScope extends Timeline {
 const isCode = (file: string): boolean => !file.startsWith(`${SHADOW_FOLDER}/`);
 
 interface Progress extends Timeline {
-  cursor: Cursor & { postponed?: string[] } | null;
+  cursor: Cursor | null;
   /** `last_commit`, if this clone has it, and how HEAD differs from it. */
   recorded: string | null;
   sinceRecorded: Diff | null;
@@ -153,6 +153,6 @@ export async function markCursor(project: Project, { head, sinceHead }: Pick<Tim
       }
     }
     const stamps = Object.fromEntries([[IGNORE_PATH, shadow.stamp(IGNORE_PATH)], ...written]);
-    writeCursor(shadow, { commit: head, uncommitted: seen, stamps, postponed } as Cursor);
+    writeCursor(shadow, { commit: head, uncommitted: seen, stamps, postponed });
   };
 }
