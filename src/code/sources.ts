@@ -48,7 +48,7 @@ export class Sources {
     this.#snapshots = new Snapshots(shadow);
   }
 
-  /** The file now; null where there is none. One past the size limit is refused. */
+  /** The file now; null where there is none. One that is past the size limit, or is not checked out, is refused. */
   get(file: string): SourceFile | null {
     return this.#buffers.get(file) ?? this.saved(file);
   }
@@ -56,6 +56,7 @@ export class Sources {
   saved(file: string): SourceFile | null {
     const path = `${this.shadow.root}/${file}`;
     const info = isSafePath(file) ? statOf(path) : null;
+    if (!info && isSafePath(file)) this.shadow.checkout.refuseLeftOut(file);
     if (!info?.isFile) return null;
     refuseOversized(file, info.size, LIMITS.sourceBytes);
     return this.#saved.get(file, stampOf(info), () => this.#source(file, Deno.readFileSync(path), { slot: file }));
@@ -107,7 +108,7 @@ export class Sources {
     if (files.length < MANY) return;
     const isCold = (file: string) => hasGrammar(file) && !this.shadow.cache.has("outlines", file);
     const cold = files.filter(isCold).filter((file) =>
-      (statOf(`${this.shadow.root}/${file}`)?.size ?? 0) <= LIMITS.sourceBytes
+      (statOf(`${this.shadow.root}/${file}`)?.size ?? Infinity) <= LIMITS.sourceBytes
     )
       .map((file) => this.saved(file)).filter((source) => source !== null);
     if (cold.length < MANY) return;
