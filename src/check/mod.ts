@@ -2,7 +2,6 @@
 import { statOf } from "../files.ts";
 import { holdsNotes, isSafePath, sourceOf } from "../format/paths.ts";
 import type { Finding } from "../plugin/api.ts";
-import { warnIfLeftOut } from "../notes/find.ts";
 import { findingsIn, formatFindings } from "../notes/findings.ts";
 import { assess, type Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
@@ -22,7 +21,6 @@ export interface CheckOptions {
 /** Sorted by file and line. */
 export async function check(project: Project, { since, onProgress }: CheckOptions = {}): Promise<Finding[]> {
   const ofChange = since === undefined ? null : await findingsSince(project, since);
-  warnIfLeftOut(project);
   if (!project.shadow.exists()) return ofChange ?? [];
   const all = await checkAll(project, { withNotes: !ofChange, onProgress });
   const findings = ofChange

@@ -5,7 +5,6 @@ import { haveSameText } from "../format/claim.ts";
 import { readEvent } from "../format/ledger.ts";
 import { UNSETTLED } from "../format/lines.ts";
 import { LEDGER_FOLDER, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf } from "../format/paths.ts";
-import { notCheckedOut } from "../store/checkout.ts";
 import type { CodeSymbol, Outline } from "../symbols/types.ts";
 import { decode } from "../text.ts";
 import { assess, type Note } from "./freshness/assess.ts";
@@ -32,7 +31,6 @@ export function notesAbout(project: Project, file: string, options?: { linked?: 
 
 /** All that is known at a file or a symbol, in trust order. A class takes in its members. */
 export async function notesAt(project: Project, { file, symbol }: Anchor): Promise<Note[]> {
-  warnIfLeftOut(project);
   readWarning(project, shadowPathOf(file));
   const notes = await notesAbout(project, file);
   if (symbol === null) return notes.sort(byTrust);
@@ -66,14 +64,7 @@ export function preferences(project: Project): Promise<Note[]> {
 
 /** Every note as it is stored. A file that cannot be read whole is warned of. */
 export function allStored(project: Project): StoredNote[] {
-  warnIfLeftOut(project);
   return project.shadow.notePaths().flatMap((path) => readWarning(project, path));
-}
-
-export function warnIfLeftOut({ shadow, warn }: Project): void {
-  if (shadow.checkout.lacksPartOf(SHADOW_FOLDER)) {
-    warn(`Notes may be missing: ${notCheckedOut(`some of ${SHADOW_FOLDER}/`)}`);
-  }
 }
 
 /** A file's notes, with a warning if it cannot be read, or if conflict markers may part a note from its metadata. */

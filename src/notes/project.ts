@@ -1,6 +1,9 @@
 import { GitError } from "../errors.ts";
+import { SHADOW_FOLDER } from "../format/paths.ts";
+import { hasSparseRules } from "../git/left_out.ts";
 import type { PluginHost } from "../plugin/host.ts";
 import { openPlugins } from "../plugin/open.ts";
+import { notCheckedOut } from "../store/checkout.ts";
 import { Links } from "../store/links.ts";
 import { type Layers, readLayers, type Settings } from "../store/settings.ts";
 import type { Shadow } from "../store/shadow.ts";
@@ -61,6 +64,11 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
   const layers = await readLayers(shadow, { overrides, lenient: interactive, warn });
   const { settings, awaitsTrust, plugins } = await openPlugins(shadow, layers, warn, options.pluginsUntil);
   if (!interactive) await new Snapshots(shadow).takeOver();
+  // A hook has no time to ask, unless the checkout is known to be sparse.
+  const mayLackNotes = !interactive || (shadow.git && hasSparseRules(shadow.git));
+  if (mayLackNotes && shadow.checkout.lacksPartOf(SHADOW_FOLDER)) {
+    warn(`Notes may be missing: ${notCheckedOut(`some of ${SHADOW_FOLDER}/`)}`);
+  }
   const past = new Past(shadow);
   return {
     shadow,

@@ -14,8 +14,34 @@ const submodules = new Memo<boolean>(200);
 export class Checkout {
   constructor(private root: string, private git: GitFolders | null, private cache: Cache) {}
 
-  /** Whether git tracks a file or folder that is not on disk, and has not been deleted. Nothing is known of its content. */
+  /** Whether git tracks a file or folder that is not on disk, and has not been deleted; or fails, so that it may. */
   isLeftOut(path: string): boolean {
+    return unlessGitFails(true, () => this.#isLeftOut(path));
+  }
+
+  refuseLeftOut(path: string): void {
+    if (this.#isLeftOut(path)) throw new UserError(notCheckedOut(path));
+  }
+
+  /** Whether git is known to skip a file, or any file of a folder. */
+  isSkipped(path: string): boolean {
+    const { git, root } = this;
+    return git !== null && unlessGitFails(false, () => this.#skipped(git).has(`${root}/${path}`));
+  }
+
+  /** Whether a folder is known to lack any of the files that git tracks in it. */
+  lacksPartOf(folder: string): boolean {
+    const { git } = this;
+    const target = `${this.root}/${folder}`;
+    const isLacking = (path: string) => `${path}/`.startsWith(`${target}/`) && !statOf(path);
+    return git !== null &&
+      unlessGitFails(
+        false,
+        () => isEmptySubmodule(git, target) || (this.isSkipped(folder) && this.#skipped(git).values().some(isLacking)),
+      );
+  }
+
+  #isLeftOut(path: string): boolean {
     if (!this.git) return false;
     const target = `${this.root}/${path}`;
     let nearest = target;
@@ -24,28 +50,6 @@ export class Checkout {
     // The path may lie in a submodule, which has an index of its own.
     const git = nearest === this.root ? this.git : findGit(nearest) ?? this.git;
     return this.#skipped(git).has(target) || isEmptySubmodule(git, nearest);
-  }
-
-  /** Whether a sparse checkout skips a file, or any file of a folder. Where git fails, it is taken not to. */
-  isSkipped(path: string): boolean {
-    try {
-      return this.git !== null && this.#skipped(this.git).has(`${this.root}/${path}`);
-    } catch (error) {
-      return unlessRefused(false)(error);
-    }
-  }
-
-  refuseLeftOut(path: string): void {
-    if (this.isLeftOut(path)) throw new UserError(notCheckedOut(path));
-  }
-
-  /** Whether a folder lacks any of the files that git tracks in it. */
-  lacksPartOf(folder: string): boolean {
-    if (!this.git) return false;
-    const target = `${this.root}/${folder}`;
-    const paths = this.#skipped(this.git);
-    return isEmptySubmodule(this.git, target) ||
-      (paths.has(target) && paths.values().some((path) => `${path}/`.startsWith(`${target}/`) && !statOf(path)));
   }
 
   #skipped(git: GitFolders): Set<string> {
@@ -62,6 +66,14 @@ export class Checkout {
       }
       return paths;
     });
+  }
+}
+
+function unlessGitFails(fallback: boolean, ask: () => boolean): boolean {
+  try {
+    return ask();
+  } catch (error) {
+    return unlessRefused(fallback)(error);
   }
 }
 
