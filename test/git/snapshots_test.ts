@@ -46,6 +46,18 @@ for (const [format, text] of [["sha1", PLAIN], ["sha1", WINDOWS], ["sha256", PLA
   });
 }
 
+Deno.test("a note follows from the text that the last update saw, after the cache is deleted", async () => {
+  using repo = Repo.create({ "a.py": "def fare():\n    pass\n" });
+  await note(repo, "a.py::fare", "Adds fifteen.");
+  repo.commit();
+  repo.write({ "a.py": PLAIN });
+  await update(await projectOf(repo));
+  dropCache(repo);
+  repo.write({ "a.py": null, "b.py": PLAIN.replace("def fare", "def price") });
+  await update(await projectOf(repo));
+  assert.match(repo.read(".shadow/b.py.md"), FOLLOWED);
+});
+
 Deno.test("the snapshots that release 0.1.0 left in the cache are taken over, and git can read the store", async () => {
   using repo = Repo.create({ ".shadow/_prefs.md": "" });
   const shadow = new Shadow(repo.root);

@@ -6,6 +6,7 @@ import { holdsNotes, IGNORE_PATH, LEDGER_FOLDER, SHADOW_FOLDER, shadowPathOf, so
 import { type Diff, diffCommits, diffWorkingTree, ON_DISK } from "../../git/tree.ts";
 import { isObjectId } from "../../git/run.ts";
 import { hasGrammar } from "../../symbols/registry.ts";
+import { Snapshots } from "../../store/snapshots.ts";
 import { lastCommit } from "../../store/state.ts";
 import type { Project } from "../../notes/project.ts";
 import { placesOf } from "../../notes/stored.ts";
@@ -145,12 +146,12 @@ export async function markCursor(project: Project, { head, sinceHead }: Pick<Tim
     // Other files are not read: they may be large, and are looked at again each time.
     if (hasGrammar(file) || shadow.info(shadowPathOf(file))) seen.push([file, await blobOf(project, file)]);
   }
-  return (written: Map<string, string>, postponed: string[] = []): void => {
+  return async (written: Map<string, string>, postponed: string[] = []): Promise<void> => {
+    const snapshots = new Snapshots(shadow);
     for (const [file, blob] of seen) {
       // The text is kept only where there are notes to follow from it.
-      if (blob && !shadow.cache.has("snapshots", blob) && project.files.read(shadowPathOf(file)).notes.length > 0) {
-        shadow.cache.set("snapshots", blob, "", sources.saved(file)?.text);
-      }
+      const source = blob && project.files.read(shadowPathOf(file)).notes.length > 0 && sources.saved(file);
+      if (source && await source.blob() === blob) await snapshots.keep(blob, source.text);
     }
     const stamps = Object.fromEntries([[IGNORE_PATH, shadow.stamp(IGNORE_PATH)], ...written]);
     writeCursor(shadow, { commit: head, uncommitted: seen, stamps, postponed });

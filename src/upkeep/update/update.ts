@@ -58,7 +58,7 @@ export async function update(given: Project, options: UpdateOptions = {}): Promi
   }
   // Where the disk ignores case, a file's old name still leads to it, so nothing below would see that it has a new one.
   const recased = shadow.ignoresCase() ? await renameFiles(project, [], { dryRun }) : [];
-  let saveCursor: () => void | Promise<void> = () => {};
+  let saveCursor = () => Promise.resolve();
   const result = await transact(shadow, async (tx) => {
     const isKeeper = begun(keepsDerived(shadow));
     const found = await survey(project, isKeeper);
@@ -70,9 +70,9 @@ export async function update(given: Project, options: UpdateOptions = {}): Promi
       undefined;
     const derived = await refreshDerived(tx, { type: "manual", commit, write, stamps: found.stamps });
     const written = [...tx.changes().keys()].filter(holdsNotes);
-    saveCursor = () => {
+    saveCursor = async () => {
       const ownWork = written.filter((path) => !tx.merged.has(path));
-      if (isComplete && !dryRun) save(restamped(shadow, found.stamps, ownWork), postponed);
+      if (isComplete && !dryRun) await save(restamped(shadow, found.stamps, ownWork), postponed);
     };
     const refreshed = derived.map((path): UpkeepChange => ({ type: "refreshed", file: `${SHADOW_FOLDER}/${path}` }));
     return { changes: [...recased, ...changes, ...refreshed], examined };
