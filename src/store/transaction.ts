@@ -4,7 +4,7 @@ import { ledgerPathOf, SHADOW_FOLDER } from "../format/paths.ts";
 import { NEW_SHADOW_FILES, SUPPORT_FILES } from "../format/scaffold.ts";
 import { LIMITS, refuseOversized } from "../limits.ts";
 import { decode } from "../text.ts";
-import { foldCase } from "./checkout.ts";
+import { foldCase, spellingsIn } from "./checkout.ts";
 import { commit, finish, isUnfinished, respell, unwritable } from "./commit.ts";
 import { type Shadow, type ShadowReader, textOf } from "./shadow.ts";
 
@@ -29,9 +29,12 @@ export class Transaction implements ShadowReader {
   readonly merged = new Set<string>();
   #slots = new Map<string, Slot>();
   #ignoresCase: boolean;
+  /** A path as the disk spells it. Some disks cache each spelling of a file apart, so only that one is used. */
+  readonly onDisk: (path: string) => string;
 
   constructor(readonly shadow: Shadow) {
     this.#ignoresCase = shadow.ignoresCase();
+    this.onDisk = this.#ignoresCase ? spellingsIn(shadow.folder) : (path) => path;
   }
 
   read(path: string): string | null {
@@ -82,7 +85,7 @@ export class Transaction implements ShadowReader {
 
   /** The files that it has looked at. */
   paths(): string[] {
-    return [...this.#slots.values().map(({ path }) => path)];
+    return [...this.#slots.values().map(({ path }) => this.onDisk(path))];
   }
 
   respelled(): string[] {
@@ -105,7 +108,7 @@ export class Transaction implements ShadowReader {
     const key = this.#ignoresCase ? foldCase(path) : path;
     let slot = this.#slots.get(key);
     if (!slot) {
-      slot = { path, read: this.shadow.readBytes(path) };
+      slot = { path, read: this.shadow.readBytes(this.onDisk(path)) };
       if (!slot.read) this.shadow.checkout.refuseLeftOut(`${SHADOW_FOLDER}/${path}`);
       this.#slots.set(key, slot);
     }
@@ -162,7 +165,8 @@ export async function transact<T>(
       addSupportFiles(tx);
       const mayMerge = merge && attempt > 0;
       if (!mayMerge && tx.paths().some(seen.hasChanged)) continue;
-      if (!commit(shadow, tx.changes(), (path, now) => tx.over(path, now, mayMerge ? merge : undefined))) continue;
+      const changes = new Map([...tx.changes()].map(([path, bytes]) => [tx.onDisk(path), bytes]));
+      if (!commit(shadow, changes, (path, now) => tx.over(path, now, mayMerge ? merge : undefined))) continue;
       respell(shadow, tx.respelled().flatMap((path) => [path, ledgerPathOf(path)]));
       return result;
     }

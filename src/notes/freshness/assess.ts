@@ -103,6 +103,7 @@ export function judge(note: Note, versions: Versions): void {
   note.reads = differences.reads;
   if (note.anchor && !note.orphaned) note.symbol = versions.fullName(note.anchor);
   // Code that git never had, or that is too large to read, gives nothing to compare with.
-  const isKnown = !note.gitFailure && (note.anchor ? verdicts[0] === "same" : verdicts.includes("same"));
+  const isKnown = !note.gitFailure && !fingerprints.some((fingerprint) => versions.isLeftOut(fingerprint)) &&
+    (note.anchor ? verdicts[0] === "same" : verdicts.includes("same"));
   note.freshness = note.orphaned ? "orphaned" : note.changed.length > 0 ? "changed" : isKnown ? "fresh" : "unknown";
 }

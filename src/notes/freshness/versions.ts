@@ -73,6 +73,12 @@ export class Versions {
     return now === null || (now !== undefined && symbol !== null && resolveSymbol(now.symbols, symbol).length === 0);
   }
 
+  /** Whether the code is tracked but not checked out, so that it may have changed. */
+  isLeftOut(fingerprint: Fingerprint): boolean {
+    const { file } = this.#anchor(fingerprint.now ?? fingerprint.anchor);
+    return !this.#now.has(file) && this.project.shadow.checkout.isLeftOut(file);
+  }
+
   fullName({ file, symbol }: Anchor): string | null {
     const symbols = this.#now.get(file)?.symbols;
     return (symbols && symbol !== null && resolveSymbol(symbols, symbol)[0]?.name) || symbol;

@@ -25,7 +25,7 @@ import {
 } from "../../format/shadow_edit.ts";
 import { parseShadowFile } from "../../format/shadow_file.ts";
 import type { Transaction } from "../../store/transaction.ts";
-import { idIn, parseNotes, type StoredNote } from "../stored.ts";
+import { idFor, idIn, keepSecondIds, notesIn, type StoredNote } from "../stored.ts";
 
 /** Where a note is stored. */
 export interface Address {
@@ -44,7 +44,8 @@ export function editable(tx: Transaction, path: string): string | null {
 
 /** The note as it is now, under the lock; twice or more where the file repeats it. */
 export function copiesOf(tx: Transaction, { path, id }: Address): StoredNote[] {
-  return parseNotes(path, editable(tx, path)).notes.filter((note) => note.id === id);
+  editable(tx, path);
+  return notesIn(tx, path).notes.filter((note) => note.id === id);
 }
 
 /** The anchor under which a file's shadow keeps a symbol: an existing heading for it, however short, or its full name. */
@@ -71,7 +72,7 @@ export function addFileNote(
   const heading = symbol === null ? null : known ?? { name: symbol, kind: "function", parent: null };
   const text = editable(tx, path)?.trim() ? tx.read(path)! : newShadowFile(file);
   tx.write(path, addEntry(text, heading, lines, symbols.map(({ name }) => name)));
-  return { path, id: idIn(path, home, content.text) };
+  return { path, id: idFor(tx, path, home, content.text) };
 }
 
 export interface CrossOptions {
@@ -86,10 +87,8 @@ export function crossHomeOf(tx: Transaction, content: Content, slug = slugOf(con
     throw new UserError(`${JSON.stringify(slug)} is no slug; use letters, digits and dashes.`);
   }
   const holdsText = (path: string) =>
-    parseNotes(path, tx.read(path)).notes.some(({ text }) => claimKey(text) === claimKey(content.text));
-  const neighbours = content.refs.map(({ file }) => shadowPathOf(file)).flatMap((path) =>
-    parseNotes(path, tx.read(path)).pointsTo
-  );
+    notesIn(tx, path).notes.some(({ text }) => claimKey(text) === claimKey(content.text));
+  const neighbours = content.refs.map(({ file }) => shadowPathOf(file)).flatMap((path) => notesIn(tx, path).pointsTo);
   const existing = neighbours.find(holdsText);
   for (let count = 1;; count++) {
     const path = existing ?? crossPath(count === 1 ? slug : `${slug}-${count}`);
@@ -113,7 +112,7 @@ export function addCrossNote(
 
 export function addPreferenceNote(tx: Transaction, { text, source }: Content): Address {
   tx.write(PREFERENCES_PATH, addPreference(editable(tx, PREFERENCES_PATH) || EMPTY_PREFERENCES, text, source));
-  return { path: PREFERENCES_PATH, id: idIn(PREFERENCES_PATH, null, text) };
+  return { path: PREFERENCES_PATH, id: idFor(tx, PREFERENCES_PATH, null, text) };
 }
 
 /** Changes a note on a file, or a cross-cutting one, whose back-pointers follow its refs. */
@@ -129,7 +128,7 @@ export function rewriteNotes(tx: Transaction, rewrites: Rewrite[]): void {
     const text = editable(tx, path);
     const wanted = new Map<string, Partial<Content>>();
     for (const [{ id }, changes] of group) wanted.set(id, { ...wanted.get(id), ...changes });
-    const notes = parseNotes(path, text).notes.filter(({ id }) => wanted.has(id));
+    const notes = notesIn(tx, path).notes.filter(({ id }) => wanted.has(id));
     if (notes.length === 0) continue;
     const [{ id, kind, refs }] = notes;
     if (kind === "cross") {
@@ -141,6 +140,7 @@ export function rewriteNotes(tx: Transaction, rewrites: Rewrite[]): void {
 }
 
 export function removeNote(tx: Transaction, address: Address): void {
+  keepSecondIds(tx, address);
   for (const { kind, path, entry, refs } of copiesOf(tx, address).toReversed()) {
     if (entry) tx.write(path, (kind === "file" ? removeEntry : removePreference)(tx.read(path)!, entry));
     else {

@@ -44,7 +44,8 @@ export async function refreshDerived(tx: Transaction, options: DerivedOptions): 
 
   const { stamps = shadow.stamps() } = options;
   const paths = [...new Set([...stamps.keys(), ...changed])].sort();
-  const present = paths.filter((path) => !changed.has(path) || readOr(tx, path, "") !== null);
+  const renamed = new Set(tx.respelled().map(tx.onDisk));
+  const present = paths.filter((path) => !(changed.has(path) || renamed.has(path)) || readOr(tx, path, "") !== null);
   const tallies = tallyAll(tx, present.filter((path) => sourceOf(path) !== null), changed, stamps);
   const old = readState(tx);
   const now = new Date().toISOString().replace(/\.\d+Z$/, "Z");
