@@ -63,22 +63,20 @@ Deno.test("protocols stay in their front door, git runs only in git/, and format
 
 Deno.test("no front door imports a function that writes to a shadow", () => {
   const sources = sourcesIn("src");
-  const targetsOf = ({ file, text }, pattern) =>
-    [...text.matchAll(pattern)].map((match) => join(dirname(file), match[1]));
-  const writers = new Set(
-    sources.filter(({ file, text }) => file.startsWith("notes/write/") || /\btransact\(/.test(text)).map(({ file }) =>
-      file
-    ),
-  );
-  const reExports = sources.filter((source) =>
-    targetsOf(source, /^export \{[^}]*\} from "(.+)"/gm).some((target) => writers.has(target))
-  );
-  for (const { file } of reExports) writers.add(file);
-  assert(["notes/write/record.ts", "upkeep/update/mod.ts", "check/fix.ts"].every((file) => writers.has(file)));
-  const wrong = sources.filter(({ file }) => FRONT_DOORS.includes(layerOf(file))).flatMap((source) => {
-    const targets = targetsOf(source, /(?:^import (?!type )[^;]*?from |\blazy<.*?>\(\s*)"(\..+?)"/gm);
-    const called = [...targets.filter((target) => writers.has(target)), ...source.text.match(/\btransact\b/) ?? []];
-    return called.map((target) => `${source.file} imports ${target}`);
+  const writers = sources.filter(({ file, text }) =>
+    layerOf(file) !== "store" && (file.startsWith("notes/write/") || text.includes("transact("))
+  ).flatMap(({ text }) => [...text.matchAll(/^export (?:async )?function (\w+)/gm)].map((match) => match[1]));
+  assert(["record", "confirm", "update", "fix"].every((name) => writers.includes(name)));
+  // `setup git` writes git's attributes, and no note.
+  const doors = sources.filter(({ file }) => FRONT_DOORS.includes(layerOf(file)) && file !== "cli/setup/git.ts");
+  const wrong = doors.flatMap(({ file, text }) => {
+    const named = [...text.matchAll(/^import \{([^}]*)\} from "(?:\.\.\/)+(\w+)\//gm)]
+      .filter(([, , layer]) => LAYERS.includes(layer)).flatMap(([, names]) => names.match(/\w+/g));
+    const whole = text.match(
+      /(?<=(?:import \* as \w+ from |import\()"[./]+)(?:notes\/write\/|upkeep\/|check\/fix)[^"]+/g,
+    );
+    const found = [...named.filter((name) => name === "transact" || writers.includes(name)), ...whole ?? []];
+    return found.map((name) => `${file} imports ${name}`);
   });
   assert.deepEqual(wrong, []);
 });
