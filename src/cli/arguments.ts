@@ -20,7 +20,7 @@ export interface Parsed {
 const HELP: Fields = { help: { short: "h", help: "Show this help" } };
 const JSON_FLAG: Fields = { json: { help: "Print one JSON value" } };
 
-export function flagsOf({ input, json }: Command): Flag[] {
+export function flagsOf({ input, json }: Pick<Command, "input" | "json">): Flag[] {
   return Object.entries({ ...input, ...json === false ? {} : JSON_FLAG, ...HELP }).flatMap(([key, field]) => {
     const { flag = key.replace(/[A-Z]/g, "-$&").toLowerCase(), help = "" } = field;
     return field.argument || flag === false ? [] : [{ ...field, key, flag, help }];

@@ -1,41 +1,24 @@
 import { UserError } from "../../errors.ts";
 import { lazy } from "../../lazy.ts";
-import { command } from "../command.ts";
-import type { CliContext } from "../context.ts";
-import { type DreamFlags, OPTIONS } from "../dream/options.ts";
+import { PRUNING, WHICH } from "../../ops/core/campaign.ts";
+import { flagsOf } from "../arguments.ts";
+import { type Command, command } from "../command.ts";
+import { FOLLOW, RESULT, RUN } from "../dream/options.ts";
 
-type Flag = keyof DreamFlags;
-type Action = (context: CliContext, args: string[], flags: DreamFlags) => Promise<number | void>;
-
-/** One form of the command. It is run by the export of its name, in that file of `cli/dream/`. */
-interface Form {
-  file: string;
-  flags: Flag[];
-  takesId?: boolean;
-}
-
-const AIM: Flag[] = ["scope", "category", "from"];
-const AGENT: Flag[] = ["agent", "agent-command", "test-command", "parallel"];
-const BUDGET: Flag[] = ["count", "time", "dream-time", "max-tokens"];
-const TEMPORAL: Flag[] = ["temporal", "task-queue"];
-
-const CAMPAIGN: Form = {
-  file: "campaign",
-  flags: [...AIM, ...AGENT, ...BUDGET, ...TEMPORAL, "detach", "no-reconcile", "push", "publish-security"],
+/** The word after `dream`, and the operation or the command that it is. Each takes the flags of its own input. */
+const FORMS: Record<string, string> = {
+  plan: "../../ops/dream_plan.ts",
+  list: "../../ops/dream_list.ts",
+  status: "../../ops/dream_status.ts",
+  log: "../dream/log.ts",
+  cancel: "../../ops/dream_cancel.ts",
+  prune: "../../ops/dream_prune.ts",
+  start: "../../ops/start_dream.ts",
+  finish: "../dream/finish.ts",
+  worker: "../dream/temporal.ts",
 };
 
-const FORMS: Record<string, Form> = {
-  // Any campaign's command line can be previewed by adding the word.
-  plan: CAMPAIGN,
-  list: { file: "archive", flags: [] },
-  status: { file: "watch", flags: [], takesId: true },
-  log: { file: "watch", flags: ["follow"], takesId: true },
-  cancel: { file: "watch", flags: [], takesId: true },
-  prune: { file: "archive", flags: ["dry-run", "push", "namespace"] },
-  start: { file: "driven", flags: AIM },
-  finish: { file: "driven", flags: ["result"], takesId: true },
-  worker: { file: "temporal", flags: [...AGENT, ...TEMPORAL, "publish-security"] },
-};
+const FLAGS = { ...RUN, ...RESULT, ...FOLLOW, ...PRUNING };
 
 export default command({
   usage: [
@@ -53,28 +36,33 @@ export default command({
   about: "Each dream runs your project's code in a worktree outside the repository, on a branch of its own.\n" +
     "Only .shadow/ changes in your checkout. A campaign in which no dream finished exits 1.",
   words: Object.keys(FORMS),
-  input: { word: { value: "WORD", argument: true }, id: { value: "ID", argument: true }, ...OPTIONS },
+  input: { word: { value: "WORD", argument: true }, ...WHICH, ...FLAGS },
   examples: [
     "dream --time 2m",
     "dream --agent claude --scope src/billing --max-tokens 2000000 --detach",
     "dream --agent command --agent-command ./my-agent.sh --count 1",
   ],
-  async run(context, { word, id, ...flags }) {
-    const args = id === undefined ? [] : [id];
-    const form = word === undefined ? CAMPAIGN : Object.hasOwn(FORMS, word) && FORMS[word];
-    if (!form) {
+  async run(context, { word, ...input }) {
+    if (word !== undefined && !Object.hasOwn(FORMS, word)) {
       const words = Object.keys(FORMS).join(", ");
       throw new UserError(
         `dream does not know ${JSON.stringify(word)}; use one of ${words}, or give a path with --scope.`,
       );
     }
-    const stray = (Object.keys(OPTIONS) as Flag[]).find((flag) => flags[flag] && !form.flags.includes(flag));
-    if (stray || (args.length > 0 && !form.takesId)) {
-      const name = word ? `dream ${word}` : "dream";
-      const what = stray ? `--${stray}` : JSON.stringify(args[0]);
-      throw new UserError(`${name} does not expect ${what}; see \`shadow-ls dream --help\`.`);
+    const file = word === undefined ? "../dream/campaign.ts" : FORMS[word];
+    const { default: form } = await lazy<{ default: Command }>(file, import.meta);
+    // Any campaign's command line can be previewed by adding `plan`.
+    const stray = Object.keys(input).find((key) => !(key in form.input || (word === "plan" && key in RUN)));
+    if (stray) {
+      const flag = flagsOf({ input: FLAGS }).find(({ key }) => key === stray)?.flag;
+      const what = flag ? `--${flag}` : JSON.stringify(input.id);
+      throw new UserError(
+        `${word ? `dream ${word}` : "dream"} does not expect ${what}; see \`shadow-ls dream --help\`.`,
+      );
     }
-    const actions = await lazy<Record<string, Action>>(`../dream/${form.file}.ts`, import.meta);
-    return await actions[word ?? "run"](context, args, flags);
+    if (input.taskQueue !== undefined && input.temporal === undefined) {
+      throw new UserError("--task-queue is for a campaign on Temporal; add --temporal HOST:PORT, or leave it out.");
+    }
+    return await form.run(context, input);
   },
 });

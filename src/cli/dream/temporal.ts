@@ -7,17 +7,18 @@ import { describeProgress } from "../../dream/campaign/summary.ts";
 import { checkAddress, type Errand, launch, type Launched } from "../../dream/campaign/temporal.ts";
 import { tidy } from "../../dream/campaign/tidy.ts";
 import type { Project } from "../../notes/project.ts";
-import type { CliContext } from "../context.ts";
+import { CAMPAIGN, DREAMER, readRequest } from "../../ops/core/campaign.ts";
+import { command } from "../command.ts";
 import { progress, tell, warn } from "../terminal.ts";
 import { describeEnding, onInterrupt } from "./foreground.ts";
-import { type DreamFlags, readRequest } from "./options.ts";
+import { type DreamFlags, TEMPORAL } from "./options.ts";
 
 const SLOW_START_MS = 15_000;
 
 function errandFor(role: Errand["role"], project: Project, request: CampaignRequest, flags: DreamFlags): Errand {
   const { shadow, layers: { overrides } } = project;
   const address = checkAddress(flags.temporal);
-  const taskQueue = flags["task-queue"];
+  const { taskQueue } = flags;
   if (taskQueue !== undefined && !/^\w[\w.-]{0,199}$/.test(taskQueue)) {
     throw new UserError(`--task-queue cannot be ${JSON.stringify(taskQueue)}; use letters, digits, _, - and dots.`);
   }
@@ -38,8 +39,8 @@ export async function coordinate(
 ): Promise<CampaignState> {
   const { shadow } = project;
   const errand = errandFor("coordinator", project, request, flags);
-  for (const flag of ["agent-command", "test-command"] as const) {
-    if (flags[flag]) warn(`Workers take no command from a campaign; give --${flag} to \`shadow-ls dream worker\`.`);
+  for (const [flag, value] of [["agent-command", flags.agentCommand], ["test-command", flags.testCommand]]) {
+    if (value) warn(`Workers take no command from a campaign; give --${flag} to \`shadow-ls dream worker\`.`);
   }
   const { campaign, resumed, process } = await start(errand);
   const id = campaign!;
@@ -59,12 +60,15 @@ export async function coordinate(
   throw new UserError(state?.reason ?? "The campaign's journal has been deleted.");
 }
 
-/** Each of the two processes clears up if the other is killed. */
-export async function worker(context: CliContext, _: string[], flags: DreamFlags): Promise<number> {
-  const { project, request } = await readRequest(context, flags);
-  const { process } = await start(errandFor("worker", project, request, flags));
-  using _interrupts = onInterrupt(() => process.kill("SIGTERM"));
-  const { success } = await process.status;
-  await tidy(project);
-  return success ? 0 : 2;
-}
+/** `dream worker`. Each of the two processes clears up if the other is killed. */
+export default command({
+  input: { ...DREAMER, ...TEMPORAL, publishSecurity: CAMPAIGN.publishSecurity },
+  async run(context, flags) {
+    const { project, request } = await readRequest(context, flags);
+    const { process } = await start(errandFor("worker", project, request, flags));
+    using _interrupts = onInterrupt(() => process.kill("SIGTERM"));
+    const { success } = await process.status;
+    await tidy(project);
+    return success ? 0 : 2;
+  },
+});

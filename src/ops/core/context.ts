@@ -67,7 +67,9 @@ export class Context {
     const key = JSON.stringify([shadow.root, overrides]);
     if (!this.#projects.has(key)) {
       await recover(shadow);
-      const project = await openProject(shadow, { overrides, warn });
+      const editors = held?.layers.overrides;
+      const all = editors ? { ...editors, ...overrides, dream: { ...editors.dream, ...overrides?.dream } } : overrides;
+      const project = await openProject(shadow, { overrides: all, warn });
       if (project.awaitsTrust && project.layers.supplied.plugins) {
         warn("This repository's plugins are left out until you allow them with `shadow-ls trust`.");
       }
@@ -92,10 +94,10 @@ export class Context {
   /** As `anchor`, but it may name a folder; and where it names a whole project, there is no `scope`. */
   async scope(text = ".", overrides?: SettingsLayer): Promise<{ project: Project; scope?: string }> {
     const { file, symbol } = parseAnchor(text);
-    const path = this.#pathOf(file || ".", { mayBeTop: true });
+    const path = this.#pathOf(file || ".", { isScope: true });
     const project = await this.project(path, overrides);
     const inside = path === project.shadow.root ? "" : project.shadow.relative(path);
-    if (inside === null || project.shadow.git?.top !== this.shadow.git?.top) throw outside(text, this.shadow);
+    if (inside === null || project.shadow.git?.top !== this.shadow.git?.top) throw outside(text, this.shadow, true);
     return { project, scope: printAnchor({ file: inside, symbol }) || undefined };
   }
 
@@ -113,20 +115,22 @@ export class Context {
    * A path starts from the caller's folder; or, if only that fits, from the shadow's root, as our answers print it. It may
    * pick a shadow below or above this one, and never leads out of the repository.
    */
-  #pathOf(anchor: string, { mayBeTop = false } = {}): string {
+  #pathOf(anchor: string, { isScope = false } = {}): string {
     const { file } = parseAnchor(anchor);
     const { shadow } = this;
     if (file === "" || file.includes("\0")) throw outside(anchor, shadow);
     const paths = [this.cwd, shadow.root].map((folder) => realPathOf(file, folder));
     const isKnown = (path: string) => statOf(path) || shadow.info(shadowPathOf(shadow.relative(path) ?? ""));
     const path = paths.find(isKnown) ?? paths[0];
-    const holds = (top: string) => (mayBeTop && path === top) || path.startsWith(top.replace(/\/?$/, "/"));
-    if (![shadow.root, shadow.git?.top ?? shadow.root].some(holds)) throw outside(anchor, shadow);
+    const holds = (top: string) => (isScope && path === top) || path.startsWith(top.replace(/\/?$/, "/"));
+    if (![shadow.root, shadow.git?.top ?? shadow.root].some(holds)) throw outside(anchor, shadow, isScope);
     return path;
   }
 }
 
-function outside(anchor: string, { root }: Shadow): UserError {
-  const { file } = parseAnchor(anchor);
-  return new UserError(`${JSON.stringify(file)} is no file of this project; give the path of one inside ${root}.`);
+function outside(anchor: string, { root }: Shadow, isScope = false): UserError {
+  const problem = isScope
+    ? "is outside this project; give a scope"
+    : "is no file of this project; give the path of one";
+  return new UserError(`${JSON.stringify(parseAnchor(anchor).file)} ${problem} inside ${root}.`);
 }

@@ -24,6 +24,7 @@ const OPERATIONS: Record<string, [doors: Door[], group: Group, summary: string]>
   init: [["cli", "editor"], "upkeep", "Scaffold a shadow for every source file"],
   update: [["cli", "editor", "mcp"], "upkeep", "Bring the shadow up to the code"],
   meditate: [["cli", "editor"], "upkeep", "Merge duplicates, list conflicts and repair indexes"],
+  start_dream: [["mcp"], "dream", "Open one dream, for an agent that is already running"],
   reconcile: [["cli", "editor"], "dream", "Merge finished dreams into the shadow"],
   verify: [["cli", "editor"], "dream", "Replay receipts on today's code"],
   run: [["cli", "editor"], "connect", "Run a command that a plugin adds"],
