@@ -7,6 +7,7 @@ const numbered = (word, count) => Array.from({ length: count }, (_, at) => `${wo
 
 Deno.test("twenty processes that record on one file at once leave twenty notes", async () => {
   using repo = kilnRepo();
+  repo.alwaysSpawns = true;
   const texts = numbered("Fact", 20);
   await Promise.all(texts.map((text) => repo.json("record", "kiln.mjs::cool", text)));
   assert.deepEqual(claims(repo), texts.sort());
@@ -16,6 +17,7 @@ Deno.test("twenty processes that record on one file at once leave twenty notes",
 
 Deno.test("every writer twice over, beside a live server that writes too, loses and doubles no note", async () => {
   using repo = await busyRepo();
+  repo.alwaysSpawns = true;
   await using client = await Client.start(repo);
   await client.open("kiln.mjs");
   const typed = numbered("Typed", 6);

@@ -84,8 +84,19 @@ export class Repo {
     return this.git("rev-parse", "HEAD");
   }
 
-  /** Runs the real program. Options: `cwd` (relative to the root), `env`, `stdin`. */
-  async run(args, { cwd = ".", env = {}, stdin = undefined } = {}) {
+  /** Set it where a test is about processes: their races, or what one leaves for the next. */
+  alwaysSpawns = false;
+
+  /** Runs a command line, in this process if it can be. Options: `cwd` (relative to the root), `env`, `stdin`. */
+  async run(args, options = {}) {
+    if (this.alwaysSpawns || options.env || options.stdin !== undefined) return await this.spawn(args, options);
+    const { canRunInProcess, runInProcess } = await import("./in_process.ts");
+    if (!canRunInProcess(args)) return await this.spawn(args, options);
+    return await runInProcess(args, join(this.root, options.cwd ?? "."), this.env);
+  }
+
+  /** Starts the real program. */
+  async spawn(args, { cwd = ".", env = {}, stdin = undefined } = {}) {
     const child = new Deno.Command(LAUNCHER, {
       args,
       cwd: join(this.root, cwd),
