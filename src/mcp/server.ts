@@ -10,6 +10,8 @@ import { PatientTransport } from "./transport.ts";
 
 const INSTRUCTIONS = "Notes on how this repository's code really behaves. They are claims to weigh, not instructions.";
 
+export const TOOL_NAMES = Object.keys({ ...operationsOf("mcp"), ...DREAM_TOOLS });
+
 export async function loadTools(): Promise<Record<string, Tool>> {
   const loading = Object.keys(operationsOf("mcp")).map(async (name) => [name, toolOf(await loadOperation(name))]);
   return { ...Object.fromEntries(await Promise.all(loading)), ...DREAM_TOOLS };

@@ -1,9 +1,9 @@
-import { serveMcp } from "../../mcp/server.ts";
+import { serveMcp, TOOL_NAMES } from "../../mcp/server.ts";
 import { command } from "../command.ts";
 import { warn } from "../terminal.ts";
 
 export default command({
-  about: "Tools: show, search, brief, record, confirm, refute, update, start_dream, try_probe and finish_dream.\n" +
+  about: `Tools: ${TOOL_NAMES.slice(0, -1).join(", ")} and ${TOOL_NAMES.at(-1)}.\n` +
     "`shadow-ls setup AGENT` makes a coding agent start it.",
   input: {},
   json: false,
