@@ -2,13 +2,11 @@
 import { resolveSymbol } from "../format/anchor.ts";
 import { lazy } from "../lazy.ts";
 import { Memo } from "../memo.ts";
-import type { Part, Value } from "../symbols/names/mod.ts";
-import { grammarOf } from "../symbols/registry.ts";
+import type { NamesRequest, Part, Value, ValueReader } from "../symbols/names/mod.ts";
+import { grammarOf, OUTLINE_REVISION } from "../symbols/registry.ts";
 import type { Outline, Position } from "../symbols/types.ts";
 import type { Codebase } from "./codebase.ts";
 import { ALGORITHM, linesOf, type SourceFile } from "./sources.ts";
-
-type Names = typeof import("../symbols/names/mod.ts");
 
 /** Rises with a change to `symbols/names/` that outdates what is cached. */
 const REVISION = 1;
@@ -16,23 +14,22 @@ const results = new WeakMap<SourceFile, Map<string, Promise<unknown[]>>>();
 const stretches = new WeakMap<Outline, string[]>();
 const typed = new Memo<Promise<string | null>>(2000);
 
-/** `isKept` is false for a text that may be gone with the next keystroke. */
-function analysed<T>(
-  { shadow }: Codebase,
-  source: SourceFile,
-  kind: string,
-  isKept: boolean,
-  work: (names: Names, grammar: string) => Promise<T[]>,
-): Promise<T[]> {
+function analysed<T>(codebase: Codebase, source: SourceFile, kind: NamesRequest["kind"]): Promise<T[]> {
   const known = results.get(source) ?? results.set(source, new Map()).get(source)!;
-  const load = async (): Promise<T[]> => {
+  const load = async (): Promise<unknown[]> => {
     const grammar = grammarOf(source.file);
     if (!grammar) return [];
-    const run = async () => await work(await lazy<Names>("../symbols/names/mod.ts", import.meta), grammar);
-    if (!isKept) return await run();
+    const run = async () => {
+      const { namesOf } = await lazy<typeof import("../symbols/outline.ts")>("../symbols/outline.ts", import.meta);
+      const symbols = kind === "reads" ? (await source.outline()).symbols : [];
+      return await namesOf({ job: "names", kind, grammar, text: source.text, symbols });
+    };
+    // A buffer may be gone with the next keystroke.
+    if (isBuffer(codebase, source)) return await run();
+    const { cache } = codebase.shadow;
     const key = `${grammar} ${await source.blob()}`;
-    const stamp = `${ALGORITHM} ${REVISION}`;
-    return shadow.cache.get<T[]>(kind, key, stamp) ?? shadow.cache.set(kind, key, stamp, await run());
+    const stamp = `${ALGORITHM} ${OUTLINE_REVISION} ${REVISION}`;
+    return cache.get<unknown[]>(kind, key, stamp) ?? cache.set(kind, key, stamp, await run());
   };
   return (known.get(kind) ?? known.set(kind, load()).get(kind)) as Promise<T[]>;
 }
@@ -42,19 +39,11 @@ export function isBuffer({ sources }: Codebase, source: SourceFile): boolean {
 }
 
 export function partsIn(codebase: Codebase, source: SourceFile): Promise<Part[]> {
-  const isKept = !isBuffer(codebase, source);
-  return analysed(codebase, source, "parts", isKept, ({ partsOf }, grammar) => partsOf(grammar, source.text));
+  return analysed<Part>(codebase, source, "parts");
 }
 
 export async function valueIn(codebase: Codebase, source: SourceFile, name: string): Promise<Value | undefined> {
-  const isKept = !isBuffer(codebase, source);
-  const all = await analysed(
-    codebase,
-    source,
-    "values",
-    isKept,
-    ({ valuesOf }, grammar) => valuesOf(grammar, source.text),
-  );
+  const all = await analysed<Value>(codebase, source, "values");
   return resolveSymbol(all, name).find((value) => value.name === name);
 }
 
@@ -82,13 +71,7 @@ export async function valuesReadBy(
   const { symbols, plain } = await source.outline();
   const name = resolveSymbol(symbols, symbol)[0]?.name;
   if (plain || !name) return {};
-  const readers = await analysed(
-    codebase,
-    source,
-    "reads",
-    true,
-    ({ readsOf }, grammar) => readsOf(grammar, source.text, symbols),
-  );
+  const readers = await analysed<ValueReader>(codebase, source, "reads");
   return resolveSymbol(readers, name).find((reader) => reader.name === name)?.reads ?? {};
 }
 

@@ -3,6 +3,7 @@ import { UserError } from "../errors.ts";
 import { lazy } from "../lazy.ts";
 import { LARGE_SOURCE } from "../limits.ts";
 import type { Definition } from "./engine.ts";
+import type { NamesRequest } from "./names/mod.ts";
 import { plainOutline } from "./plain.ts";
 import { grammarOf } from "./registry.ts";
 import { runOnThread } from "./thread.ts";
@@ -31,6 +32,11 @@ export async function tokensOf(path: string, text: string): Promise<Map<string, 
     return new Map(await runOnThread<[string, string[]][]>({ job: "tokens", file: { path, text } }));
   }
   return grammar ? (await engine()).tokensOf(grammar, text) : new Map();
+}
+
+export async function namesOf(request: NamesRequest): Promise<unknown[]> {
+  if (needsThread(request.text)) return await runOnThread(request);
+  return (await lazy<typeof import("./names/mod.ts")>("./names/mod.ts", import.meta)).analyse(request);
 }
 
 /** Lends out a file's syntax tree, and deletes it once `use` is done. The file must have a grammar. */

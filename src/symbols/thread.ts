@@ -1,7 +1,9 @@
+import type { NamesRequest } from "./names/mod.ts";
 import type { Position, SourceFile } from "./types.ts";
 
 /** What `worker.ts` can be asked. The `live` jobs share one syntax tree, which is kept from each request to the next. */
 export type Request =
+  | NamesRequest
   | { job: "outlines"; files: SourceFile[]; fingerprints: boolean }
   | { job: "tokens" | "liveOutline"; file: SourceFile }
   | { job: "liveReference"; file: SourceFile; position: Position };

@@ -1,7 +1,7 @@
 import { messageOf } from "../errors.ts";
 import { LiveOutline } from "./live.ts";
 import { outlineInTurn } from "./many.ts";
-import { tokensOf } from "./outline.ts";
+import { namesOf, tokensOf } from "./outline.ts";
 import type { Reply, Request } from "./thread.ts";
 
 const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
@@ -10,6 +10,7 @@ let live: LiveOutline | undefined;
 
 async function answer(request: Request): Promise<unknown> {
   if (request.job === "outlines") return await outlineInTurn(request.files, request.fingerprints);
+  if (request.job === "names") return await namesOf(request);
   const { path, text } = request.file;
   if (request.job === "tokens") return [...await tokensOf(path, text)];
   live ??= await LiveOutline.open(path, text);

@@ -2,7 +2,8 @@ import { parseAnchor } from "../../format/anchor.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { Memo } from "../../memo.ts";
 import type { History } from "../../format/history.ts";
-import type { Fingerprint } from "../../format/ledger.ts";
+import { hashOfValue, partsIn } from "../../code/names.ts";
+import type { Changed } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
 import { fingerprintIn } from "../../code/fingerprints.ts";
 import type { Project } from "../project.ts";
@@ -13,7 +14,7 @@ import { decode } from "../../text.ts";
 type StaleNote = StoredNote & {
   history: History;
   baseline: Baseline | null;
-  changed: Fingerprint[];
+  changed: Changed[];
   orphaned: boolean;
 };
 
@@ -51,7 +52,8 @@ async function idsAt({ past }: Project, commit: string, path: string): Promise<S
   });
 }
 
-async function differedIn({ past, sources }: Project, note: StaleNote, commit: string): Promise<boolean> {
+async function differedIn(project: Project, note: StaleNote, commit: string): Promise<boolean> {
+  const { past, sources } = project;
   const hashAt = async (anchor: string, blob: string | null) => {
     const { file, symbol } = parseAnchor(anchor);
     const outline = blob && await sources.outlineAt(file, blob);
@@ -59,10 +61,30 @@ async function differedIn({ past, sources }: Project, note: StaleNote, commit: s
   };
   for (const fingerprint of note.changed) {
     const anchor = fingerprint.now ?? fingerprint.anchor;
+    if (fingerprint.isValue || fingerprint.tests) {
+      if (await inputDifferedIn(project, fingerprint, commit)) return true;
+      continue;
+    }
     const before = fingerprint.algo === ALGORITHM
       ? fingerprint.hash
       : await hashAt(fingerprint.anchor, fingerprint.blob);
     if (await hashAt(anchor, await past.idAt(commit, parseAnchor(anchor).file)) !== before) return true;
   }
   return note.orphaned && note.changed.length === 0;
+}
+
+/** Whether a value differed in a commit already, or one of the differences between the tests was there. */
+async function inputDifferedIn(
+  project: Project,
+  { anchor, now, hash, tests }: Changed,
+  commit: string,
+): Promise<boolean> {
+  const { file, symbol } = parseAnchor(now ?? anchor);
+  const blob = await project.past.idAt(commit, file);
+  const source = blob && await project.sources.at(file, blob);
+  if (!source) return false;
+  if (!tests) return await hashOfValue(project, source, symbol!) !== hash;
+  const had = new Set((await partsIn(project, source)).map(({ fingerprint }) => fingerprint));
+  return tests.added.some(({ fingerprint }) => had.has(fingerprint)) ||
+    tests.removed.some(({ fingerprint }) => !had.has(fingerprint));
 }
