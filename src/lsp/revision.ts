@@ -3,6 +3,7 @@ import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
 import { findingsIn } from "../notes/findings.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { fingerprintIn } from "../code/fingerprints.ts";
+import { textNaming } from "../code/names.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust } from "../notes/rank.ts";
 import type { SourceFile } from "../code/sources.ts";
@@ -31,8 +32,13 @@ export async function revise(
   const { file } = source;
   const isInPlace = haveSameNames(old.outline, outline);
   const isTouched = touchedBy(old.outline, outline, isInPlace);
+  const edited = new Map<string, boolean>();
+  const isEdited = (name: string) =>
+    edited.get(name) ??
+      edited.set(name, textNaming(old.source, old.outline, name) !== textNaming(source, outline, name)).get(name)!;
   const touched = old.notes.filter((note) =>
-    restsOn(note).some((place) => place.file === file && isTouched(place.symbol))
+    restsOn(note).some((place) => place.file === file && isTouched(place.symbol)) ||
+    (note.reads ?? [""]).some(isEdited) || old.outline.broken !== outline.broken && !!note.reads?.length
   );
   const judged = await assessAfter(project, moves, touched);
   const renewed = new Map(touched.map((note, at) => [note, judged[at]]));

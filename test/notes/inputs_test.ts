@@ -3,6 +3,7 @@ import { findingsSince } from "../../src/check/since.ts";
 import { takeFingerprints } from "../../src/code/fingerprints.ts";
 import { notesAbout } from "../../src/notes/find.ts";
 import { changesSince } from "../../src/notes/freshness/changes.ts";
+import { revise } from "../../src/lsp/revision.ts";
 import { transact } from "../../src/store/transaction.ts";
 import { grammarOf, outline } from "../../src/symbols/mod.ts";
 import { readsOf, valuesOf } from "../../src/symbols/names/mod.ts";
@@ -135,4 +136,24 @@ Deno.test("only a test that reaches a dream's symbol makes its note changed, for
     assert.equal(await freshness(repo, "fare.js"), isStale ? "changed" : "fresh", text);
     assert.equal((await findingsSince(await projectOf(repo), "HEAD")).length, +isStale, text);
   }
+});
+
+Deno.test("a keystroke in a value judges its readers again, and one in another function does not", async () => {
+  const text = `${FARE}\n\ndef other():\n    return 1\n`;
+  using repo = Repo.create({ "a.py": text });
+  await note(repo, "a.py::fare", "Is even.");
+  const project = await projectOf(repo);
+  const moves = { files: new Map(), symbols: new Map(), outlines: new Map() };
+  const typed = async (text) => {
+    const source = project.sources.of("a.py", text);
+    project.sources.setBuffer("a.py", source);
+    return [source, await source.outline()];
+  };
+  const [source, outline] = await typed(text);
+  const opened = { source, outline, notes: await notesAbout(project, "a.py"), findings: [] };
+  const elsewhere = await revise(project, moves, opened, ...await typed(text.replace("return 1", "return rate")));
+  assert.equal(elsewhere.notes[0], opened.notes[0]);
+  const edited = await revise(project, moves, elsewhere, ...await typed(text.replace("* 2", "* 3")));
+  assert.equal(edited.notes[0].freshness, "changed");
+  assert.equal((await revise(project, moves, edited, ...await typed(text))).notes[0].freshness, "fresh");
 });

@@ -17,7 +17,7 @@ import type { Transaction } from "../../store/transaction.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
 import { pin } from "../../notes/write/handover.ts";
 import { idFor } from "../../notes/stored.ts";
-import { editable, rewriteNote } from "../../notes/write/edits.ts";
+import { editable, rewriteNote, rewriteNotes } from "../../notes/write/edits.ts";
 import type { UpkeepChange } from "./changes.ts";
 import { readOr } from "./derived.ts";
 import { destination, destinations, hasMoved, type Moves } from "./moves.ts";
@@ -39,7 +39,7 @@ export function relocate(tx: Transaction, moves: Relocation, notes: Note[]): Upk
   const relinked = new Set(notes.filter(({ refs }) => refs.some((ref) => hasMoved(moves, ref))));
   const refsOf = ({ refs }: Note) => destinations(moves, refs);
   // Bullets are rewritten while they are still where their ids say, and back-pointers once the shadows have moved.
-  for (const note of relinked) if (note.kind === "file") rewriteNote(tx, note, { refs: refsOf(note) });
+  rewriteNotes(tx, [...relinked].filter(({ kind }) => kind === "file").map((note) => [note, { refs: refsOf(note) }]));
   moveText(tx, moves);
   for (const note of relinked) if (note.kind === "cross") relinkCross(tx, moves, note, refsOf(note));
 
