@@ -1,0 +1,35 @@
+import type { Range } from "../../symbols/types.ts";
+
+/** A definition in the repository. `symbol` is its full name in that file's outline. */
+export interface Defined {
+  file: string;
+  symbol: string;
+}
+
+/**
+ * A name from outside the repository, spelt as the using file imports it: `requests` and `Session.get`, `node:fs` and
+ * `readFile`, `net/http` and `Get`, `serde_json` and `from_str`, `java.util` and `List.add`.
+ */
+export interface Imported {
+  package: string;
+  /** Dotted in every language. A module that is itself called, or its default export, is `default`. */
+  symbol: string;
+}
+
+export type Target = Defined | Imported;
+
+/** A name in a file, and what it means. */
+export interface Use {
+  /** Of the last name: `fire` in `kiln.fire()`. */
+  range: Range;
+  target: Target;
+}
+
+export function isImported(target: Target): target is Imported {
+  return "package" in target;
+}
+
+/** As an anchor spells it. */
+export function printTarget(target: Target): string {
+  return `${isImported(target) ? `pkg:${target.package}` : target.file}::${target.symbol}`;
+}
