@@ -41,7 +41,7 @@ export class ServedShadow {
 
   /** One of `inputs` has changed since the project was opened. */
   get isOutdated(): boolean {
-    return this.#stamp !== null && this.#stamp !== stampOfAll(this.inputs);
+    return this.#stamp !== null && this.#stamp !== this.inputs.map(stampOfFile).join();
   }
 
   reload(overrides: Promise<unknown>): void {
@@ -82,26 +82,26 @@ export class ServedShadow {
     };
     // Another process may hold the lock for long, and the notes can be read meanwhile.
     recover(this.shadow).catch((error) => this.editor.log(error));
-    const project = await openProject(this.shadow, { overrides: await overrides, interactive: true, warn });
+    const settings = await overrides;
+    // Stamped before they are read, so that a change made meanwhile is not missed.
+    const settingsFiles = [`${userFolder("config")}/config.json`, `${this.shadow.folder}/${CONFIG_PATH}`];
+    const settingsStamps = settingsFiles.map(stampOfFile);
+    const project = await openProject(this.shadow, { overrides: settings, interactive: true, warn });
     if (project.awaitsTrust) warn(AWAITS_TRUST);
     else this.#said.delete(AWAITS_TRUST);
-    this.inputs = inputsOf(project);
-    this.#stamp = stampOfAll(this.inputs);
+    const modules = modulesOf(project);
+    this.inputs = [...settingsFiles, ...modules];
+    this.#stamp = [...settingsStamps, ...modules.map(stampOfFile)].join();
     return project;
   }
 }
 
-function inputsOf({ shadow, settings, layers }: Project): string[] {
+function modulesOf({ shadow, settings, layers }: Project): string[] {
   const needsTrust = Object.keys(layers.supplied).length > 0;
   const modules = needsTrust ? Object.values(readGrant(shadow)?.modules ?? {}).flatMap(Object.keys) : [];
-  return [
-    `${userFolder("config")}/config.json`,
-    `${shadow.folder}/${CONFIG_PATH}`,
-    ...settings.plugins.map(({ path }) => resolve(shadow.root, path)),
-    ...modules,
-  ];
+  return [...settings.plugins.map(({ path }) => resolve(shadow.root, path)), ...modules];
 }
 
-function stampOfAll(files: string[]): string {
-  return files.map((file) => stampOf(statOf(file))).join();
+function stampOfFile(file: string): string {
+  return stampOf(statOf(file));
 }
