@@ -67,7 +67,7 @@ async function restoreWordings(tidy: Tidy): Promise<void> {
   }
 }
 
-/** Writes out what a note with no metadata counts as. */
+/** Gives a note with no metadata line the default status and source. */
 function addMetadata(tidy: Tidy): void {
   for (const [path, { notes }] of tidy.files()) {
     for (const { entry } of notes.filter(({ kind, entry }) => kind === "file" && !entry!.reading).toReversed()) {

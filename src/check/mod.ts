@@ -49,7 +49,7 @@ async function checkAll(
   findings.push(await rewordedFindings(project, paths.flatMap((path) => parsed.get(path)!.notes)));
   if (!withNotes) return findings.flat();
 
-  // A plugin may have something to say on a file that has no notes.
+  // A plugin may report findings in a file that has no notes.
   const byFile = new Map<string, Note[]>(
     plugins.has("diagnostics") ? (await sourceFiles(project)).map((file) => [file, []]) : [],
   );
@@ -61,7 +61,7 @@ async function checkAll(
   return findings.flat();
 }
 
-/** The files that show a cross-cutting note: those of its refs that are there, and failing all, the first. */
+/** The files that show a cross-cutting note: its refs that exist, or the first ref if none does. */
 function crossHomes(project: Project, note: Note): string[] {
   const named = [...new Set(note.refs.map(({ file }) => file))];
   const present = named.filter((file) => isThere(project, file));

@@ -25,7 +25,7 @@ interface Overlay {
 export class Document {
   /** With no symlink in it. */
   readonly path: string;
-  /** The guard's warnings that the user has dismissed, and those that a save has repeated, by `guardKey`. */
+  /** By `guardKey`: the guard's warnings that the user has dismissed, and those already shown on a save. */
   readonly dismissed = new Set<string>();
   readonly repeated = new Set<string>();
 

@@ -127,7 +127,7 @@ export class Drafts {
     publisher.setRefusal(path, refusal);
   }
 
-  /** `:wq` has closed the draft by the time that it is refused. */
+  /** Opens a refused draft again, since `:wq` may have closed it. */
   async #reopen(path: string, error: unknown): Promise<void> {
     const { editor } = this.display;
     await editor.open(uriOfPath(path));

@@ -15,7 +15,7 @@ const PATIENCE_MS = 1000;
 /** One shadow that the editor works in, which need not exist yet. Its project is opened anew when settings change. */
 export class ServedShadow {
   project: Promise<Project>;
-  /** Whether it is known which notes involve which files. That takes a look at the whole shadow, so opening does not wait. */
+  /** Whether the links from files to the notes that involve them are known. Opening a file does not wait for them. */
   isLinked = false;
   readonly lookout = new Lookout();
   /** The root as the editor spells it, which may be through a symlink. */
@@ -65,7 +65,7 @@ export class ServedShadow {
     });
   }
 
-  /** Waits for the first links, but not for those of a shadow so large that the user would notice. */
+  /** Waits until the links are known, but for no more than `PATIENCE_MS`. */
   soonLinked(): Promise<unknown> {
     if (this.isLinked) return Promise.resolve();
     return this.#soon ??= Promise.race([this.link(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);

@@ -32,7 +32,7 @@ export class Tidy {
     this.#paths = new Set(project.shadow.notePaths());
   }
 
-  /** Every file that can be edited, as it is by now. */
+  /** Every file that can be edited, with the repairs made so far. */
   *files(): Generator<[path: string, file: NoteFile]> {
     for (const path of this.#paths) {
       const file = this.read(path);
