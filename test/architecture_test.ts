@@ -24,7 +24,9 @@ const LAYERS = [
 const FRONT_DOORS = ["lsp", "hook", "mcp", "cli"];
 
 function sourcesIn(folder) {
-  return readdirSync(join(CHECKOUT, folder), { recursive: true }).filter((file) => file.endsWith(".ts")).map((file) => {
+  return readdirSync(join(CHECKOUT, folder), { recursive: true }).filter((file) =>
+    file.endsWith(".ts") && !file.includes("node_modules/")
+  ).map((file) => {
     const path = join(CHECKOUT, folder, file);
     const text = Deno.readTextFileSync(path);
     const specifiers = [...text.matchAll(/(?:\bfrom |^import |\bimport\(|\blazy<.*?>\(\s*)["`]([^"`\n]+)["`]/gm)].map((
@@ -48,6 +50,24 @@ Deno.test("imports point up the layers, and only the command line starts another
       .map((target) => `${file} imports ${target}`)
   );
   assert.deepEqual(wrong, []);
+});
+
+Deno.test("no imports go round in a circle, those of types and lazy ones included", () => {
+  const packages = readdirSync(join(CHECKOUT, "packages")).map((name) => `packages/${name}`);
+  const imports = new Map(
+    ["src", ...packages].flatMap((folder) =>
+      sourcesIn(folder).map(({ file, local }) => [relative("src", join(folder, file)), local])
+    ),
+  );
+  assert(imports.has("lsp/session.ts") && imports.keys().some((file) => file.startsWith("../packages/")));
+  const seen = new Set();
+  const circlesFrom = (file, trail) => {
+    if (trail.includes(file)) return [[...trail.slice(trail.indexOf(file)), file].join(" -> ")];
+    if (seen.has(file)) return [];
+    seen.add(file);
+    return (imports.get(file) ?? []).flatMap((target) => circlesFrom(target, [...trail, file]));
+  };
+  assert.deepEqual([...imports.keys()].flatMap((file) => circlesFrom(file, [])), []);
 });
 
 Deno.test("protocols stay in their front door, git runs only in git/, and format/ does no I/O", () => {
