@@ -22,8 +22,15 @@ export async function serveMcp(cwd: string, warn: (message: string) => void): Pr
   const tools = await loadTools();
   // Each call opens its project anew, and so sees today's settings and notes.
   const answer = async (tool: Tool, input: Record<string, unknown>, signal: AbortSignal) => {
-    await using context = new Context({ actor: "agent", cwd, warn, signal: () => signal });
-    return JSON.stringify(await tool.run(context, input));
+    // A model never sees stderr, and must hear why, say, a note's freshness is unknown.
+    const warnings: string[] = [];
+    const tell = (message: string) => {
+      warnings.push(message);
+      warn(message);
+    };
+    await using context = new Context({ actor: "agent", cwd, warn: tell, signal: () => signal });
+    const value = await tool.run(context, input);
+    return JSON.stringify(warnings.length > 0 ? { warnings, ...value } : value);
   };
   const running = new Set<Promise<unknown>>();
   const transport = new PatientTransport();

@@ -9,6 +9,7 @@ import { objectAt, objectIds } from "../../src/git/objects.ts";
 import { diffCommits } from "../../src/git/tree.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { update } from "../../src/upkeep/update/mod.ts";
+import { connect } from "../mcp/client.ts";
 import { runs } from "../support/fuzz.ts";
 import { note, projectOf } from "../support/kiln.ts";
 import { Client } from "../support/lsp.ts";
@@ -111,6 +112,18 @@ Deno.test("an editor is told the cause, and sees the truth once git answers", as
   assert.doesNotMatch(JSON.stringify(await client.hover("src/fare.py", "fare")), /has changed/);
   mend();
   assert.match(JSON.stringify(await client.hover("src/fare.py", "fare")), /has changed/);
+});
+
+Deno.test("an agent is told the cause in the answer of an MCP tool", async () => {
+  using repo = changedRepo();
+  const mend = damage(repo, "HEAD~:src/fare.py", "junk");
+  await using mcp = await connect(repo);
+  const show = () => mcp.call("show", { anchor: "src/fare.py" });
+  const { warnings, discoveries: [{ freshness }] } = await show();
+  assert.deepEqual([freshness, warnings.length, /git cat-file failed/.test(warnings[0])], ["unknown", 1, true]);
+  mend();
+  const mended = await show();
+  assert.deepEqual([mended.discoveries[0].freshness, mended.warnings], ["changed", undefined]);
 });
 
 const FAILURES = {
