@@ -75,7 +75,7 @@ Deno.test("protocols stay in their front door, git runs only in git/, and format
   const layersWith = (test) => [...new Set(sources.filter(test).map(({ file }) => layerOf(file)))];
   assert.deepEqual(layersWith(({ packages }) => packages.some((name) => name.startsWith("vscode-language"))), ["lsp"]);
   assert.deepEqual(
-    layersWith(({ text }) => /Command\("git"|\b(?:git|tryGit|runGit|gitFields)\([\w.]+, \[/.test(text)),
+    layersWith(({ text }) => /Command\("git"|\b(?:git|askGit|runGit|gitFields)\([\w.]+, \[/.test(text)),
     ["git"],
   );
   assert(!layersWith(({ text }) => /\bDeno\.|"node:fs/.test(text)).includes("format"));
