@@ -1,7 +1,9 @@
+import { LAYOUTS } from "../agents/mod.ts";
 import { GitError, messageOf } from "../errors.ts";
 import { readIfThere, statOf } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { PROGRAMS } from "../dream/agents/programs.ts";
+import { BUILT_IN } from "../dream/dreamers/traits.ts";
 import { openSandbox } from "../dream/machine/sandbox.ts";
 import { readConfig } from "../git/config.ts";
 import { isPartialClone, shallowCommits } from "../git/folders.ts";
@@ -13,7 +15,6 @@ import { NoteFiles } from "../notes/stored.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { outline } from "../symbols/mod.ts";
 import { plural } from "../text.ts";
-import { LAYOUTS } from "./setup/agents/layouts.ts";
 import { LAUNCHER } from "../installation.ts";
 import { configPath } from "./setup/editor_file.ts";
 
@@ -144,7 +145,7 @@ async function checkSandbox(): Promise<Answer> {
 
 function checkDreamers(): Answer {
   const found = Object.entries(PROGRAMS).filter(([, { command }]) => command && onPath(command.split(" ")[0]));
-  return ["ok", ["mutate", ...found.map(([name]) => name)].join(", ")];
+  return ["ok", [...BUILT_IN.keys(), ...found.map(([name]) => name)].join(", ")];
 }
 
 function checkHooks({ root }: Shadow): Answer {

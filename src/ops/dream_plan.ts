@@ -1,6 +1,7 @@
-import { DEFAULT_COUNT, limitsFor, MUTATE } from "../dream/campaign/request.ts";
+import { DEFAULT_COUNT, limitsFor } from "../dream/campaign/request.ts";
 import { warnOfAwaitedTrust } from "../dream/campaign/steps.ts";
 import { describeSkipped } from "../dream/campaign/summary.ts";
+import { traitsOf } from "../dream/dreamers/traits.ts";
 import { planDreams } from "../dream/plan/mod.ts";
 import { printAnchor } from "../format/anchor.ts";
 import { columns } from "../text.ts";
@@ -27,8 +28,8 @@ export default operation({
         tasks.length === 0 && "There is nothing to dream about.",
         tasks.map(({ reason }, index) => [rows[index], `  ${paint("dim", reason)}`]),
         plan.skipped.length > 0 && ["", describeSkipped(plan.skipped)],
-        agent === MUTATE && tasks.length > 0 &&
-        ["", "These are the tasks for a coding agent. mutate ranks files alike, and takes each one whole."],
+        traitsOf(agent).takesWholeFiles && tasks.length > 0 &&
+        ["", `These are the tasks for a coding agent. ${agent} ranks files alike, and takes each one whole.`],
       ],
     };
   },

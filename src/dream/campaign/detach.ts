@@ -13,7 +13,7 @@ export interface Handover {
   request: CampaignRequest;
 }
 
-/** Refuses what is plainly wrong, and starts a campaign's journal. Gives the campaign's id. */
+/** Checks the commit and the limits, and starts a campaign's journal. Gives the campaign's id. */
 export async function openCampaign(project: Project, request: CampaignRequest): Promise<string> {
   await headToDreamOn(project);
   limitsFor(project, request, Date.now());

@@ -21,7 +21,6 @@ export interface CampaignRequest {
   publishSecurity?: boolean;
 }
 
-export const MUTATE = "mutate";
 export const DEFAULT_COUNT = 12;
 
 /** `90s`, `10m` or `1h30m`, in milliseconds. */

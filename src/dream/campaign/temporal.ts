@@ -1,6 +1,6 @@
 /**
  * Starts `packages/temporal`. It is a process of its own, so that nothing here imports
- * Temporal's SDK. It reads one line of JSON, answers with one, and takes the end of its input for our death.
+ * Temporal's SDK. It reads one line of JSON, answers with one, and knows that we have died when its input ends.
  */
 import { UserError } from "../../errors.ts";
 import { spawnModule } from "../../installation.ts";
@@ -22,7 +22,7 @@ export interface Errand {
   request: CampaignRequest;
   /** The one campaign to take up again. No other is started in its place. */
   only?: string;
-  /** It outlives us. */
+  /** The process keeps running after this one ends. */
   detached?: boolean;
 }
 

@@ -1,9 +1,11 @@
 /** What the operations on dreams share: their fields, and how those become settings and a request. */
+import { NAMES } from "../../agents/table.ts";
 import type { DrivenOptions } from "../../dream/campaign/driven.ts";
 import { listCampaigns, takenFolder } from "../../dream/campaign/journal.ts";
 import { type CampaignRequest, parseDuration } from "../../dream/campaign/request.ts";
 import type { CampaignState } from "../../dream/campaign/state.ts";
 import type * as Tidying from "../../dream/campaign/tidy.ts";
+import { BUILT_IN, traitsOf } from "../../dream/dreamers/traits.ts";
 import { UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
 import { DREAM_CATEGORIES, type DreamCategory } from "../../format/vocabulary.ts";
@@ -15,7 +17,7 @@ import type { Input } from "./input.ts";
 export const DREAMER = {
   agent: {
     value: "NAME",
-    help: "Who dreams: mutate (the default), claude, copilot, codex, gemini, opencode, acp, command, or a plugin's",
+    help: `Who dreams (mutate by default): ${[...BUILT_IN.keys(), ...NAMES].join(", ")}, acp, command, or a plugin's`,
   },
   agentCommand: { value: "CMD", help: "The shell command that starts the agent" },
   testCommand: { value: "CMD", help: "How mutate runs the tests, where it cannot tell" },
@@ -65,8 +67,9 @@ export async function readRequest(
   const { category, from, noReconcile, push, publishSecurity } = input;
   const dream = settingsFrom(input);
   const { project, scope } = await context.scope(input.scope, Object.keys(dream).length > 0 ? { dream } : undefined);
-  if (input.agentCommand && project.settings.dream.agent === "mutate") {
-    throw new UserError("mutate takes no --agent-command; add --agent command, or --agent acp for an ACP agent.");
+  const { agent } = project.settings.dream;
+  if (input.agentCommand && !traitsOf(agent).usesModel) {
+    throw new UserError(`${agent} takes no --agent-command; add --agent command, or --agent acp for an ACP agent.`);
   }
   const request = { scope, category: categoryNamed(category), from, reconcile: !noReconcile, push, publishSecurity };
   return { project, request };

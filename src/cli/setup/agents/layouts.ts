@@ -1,1 +1,0 @@
-export { LAYOUTS } from "../../../agents/mod.ts";
