@@ -5,11 +5,6 @@ import type { Codebase } from "./codebase.ts";
 import { valuesReadBy } from "./names.ts";
 import { ALGORITHM, type SourceFile } from "./sources.ts";
 
-export interface WithReads extends Fingerprint {
-  /** The fingerprints of the values that the symbol reads, by name. Left out, they are worked out from the blob. */
-  reads?: Record<string, string>;
-}
-
 /** The fingerprint of a symbol, with all its overloads, or of the whole file. Null where the symbol is not there. */
 export function fingerprintIn(outline: Outline, symbol: string | null): string | null {
   if (symbol === null) return outline.fingerprint;

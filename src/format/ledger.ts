@@ -9,6 +9,8 @@ export interface Fingerprint {
   now?: string;
   /** Its fingerprint; null where it was not there. Left out, it is worked out from the blob. */
   hash?: string | null;
+  /** The fingerprints of the values that the symbol reads, by name. Left out, they are worked out from the blob. */
+  reads?: Record<string, string>;
   /** The version of the algorithm and grammars behind `hash`. */
   algo?: string;
   /** The git id of the file's content; null where there was no such file. */

@@ -46,7 +46,7 @@ export function idIn(path: string, anchor: Anchor | null, text: string): string 
 
 const SECOND_IDS_PATH = ledgerPathOf(INDEX_PATH);
 
-function secondIds(reader: ShadowReader): Set<string> {
+export function secondIds(reader: ShadowReader): Set<string> {
   try {
     return new Set(indexLedger(reader.read(SECOND_IDS_PATH) ?? "").keys());
   } catch (error) {

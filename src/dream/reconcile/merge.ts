@@ -4,7 +4,7 @@ import { claimKey } from "../../format/claim.ts";
 import { DREAM_INDEX_PATH, type DreamRow, parseDreamIndex, putRows } from "../../format/dream_index.ts";
 import type { Stored } from "../../notes/write/record.ts";
 import { storeMany } from "../../notes/write/store_many.ts";
-import { parseNotes, type StoredNote } from "../../notes/stored.ts";
+import { notesIn, type StoredNote } from "../../notes/stored.ts";
 import { refreshDerived } from "../../upkeep/update/derived.ts";
 import { editable } from "../../notes/write/edits.ts";
 import type { Transaction } from "../../store/transaction.ts";
@@ -42,7 +42,7 @@ export async function mergeArrivals(tx: Transaction, arrivals: Arrival[]): Promi
   await refreshDerived(tx, { type: "dream", dreamCycles: Math.min(1, added.length) });
   const files = new Map([...new Set(merged.flatMap(({ stored }) => stored.map(({ path }) => path)))].map((path) => [
     path,
-    Map.groupBy(parseNotes(path, tx.read(path)).notes, ({ id }) => id),
+    Map.groupBy(notesIn(tx, path).notes, ({ id }) => id),
   ]));
   return merged.map(({ arrival, stored }) => ({
     arrival,

@@ -2,7 +2,7 @@
 import { GitError, unlessRefused } from "../../errors.ts";
 import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
-import { fingerprintIn, type WithReads } from "../../code/fingerprints.ts";
+import { fingerprintIn } from "../../code/fingerprints.ts";
 import { hashOfValue, isBuffer, linesOfValue, valuesReadBy } from "../../code/names.ts";
 import type { TestChange } from "../../code/reaching_tests.ts";
 import { ALGORITHM, linesOf, type SourceFile } from "../../code/sources.ts";
@@ -66,7 +66,7 @@ export class Inputs {
   /** The values that a symbol read and that differ today. `reads` names them all, unless there was no need to look. */
   #values(
     note: Judged,
-    fingerprint: WithReads,
+    fingerprint: Fingerprint,
   ): Promise<Differences> {
     const { project } = this;
     return this.#once(`${fingerprint.anchor} ${fingerprint.now} ${fingerprint.blob}`, async () => {

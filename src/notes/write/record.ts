@@ -1,4 +1,5 @@
 import { printAnchor } from "../../format/anchor.ts";
+import type { Content } from "../../format/entry.ts";
 import type { Actor } from "../../format/ledger.ts";
 import { PREFERENCES_PATH, shadowPathOf } from "../../format/paths.ts";
 import { SOURCES } from "../../format/vocabulary.ts";
@@ -62,7 +63,8 @@ export function store(tx: Transaction, note: Prepared): Stored {
     : PREFERENCES_PATH;
   const address = { path, id: idFor(tx, path, home, note.text) };
   const [existing] = copiesOf(tx, address);
-  if (existing) return { ...address, outcome: repeat(tx, existing, note) };
+  const rewrite = (changes: Partial<Content>) => rewriteNote(tx, address, changes);
+  if (existing) return { ...address, outcome: repeat(tx, existing, note, new Ledgers(tx), rewrite) };
 
   if (home) addFileNote(tx, home, note, symbols);
   else if (kind === "cross") addCrossNote(tx, path, note, cross);
@@ -77,9 +79,15 @@ function actorOf({ draft: { dream, via }, source }: Prepared): Actor {
 }
 
 /** The same claim, made again. A person's word decides; then replayed evidence; an agent's opinion overturns nothing. */
-function repeat(tx: Transaction, old: StoredNote, note: Prepared): Stored["outcome"] {
+export function repeat(
+  tx: Transaction,
+  old: StoredNote,
+  note: Prepared,
+  ledgers: Ledgers,
+  rewrite: (changes: Partial<Content>) => void,
+): Stored["outcome"] {
   const { path, id } = old;
-  const known = { ...old, history: new Ledgers(tx).historyOf(path, id) };
+  const known = { ...old, history: ledgers.historyOf(path, id) };
   const by = actorOf(note);
   const receipt = note.draft.dream?.receipt;
   if (old.kind === "preference") {
@@ -101,7 +109,7 @@ function repeat(tx: Transaction, old: StoredNote, note: Prepared): Stored["outco
   const holds = note.status === "verified";
   const refutes = note.status === "refuted";
   const refs = new Map([...old.refs, ...note.refs].map((ref) => [printAnchor(ref), ref]));
-  rewriteNote(tx, old, {
+  rewrite({
     status: holds || refutes || by === "person" ? note.status : old.status,
     source: SOURCES[Math.max(SOURCES.indexOf(old.source), SOURCES.indexOf(note.source))],
     labels: [...new Set([...old.labels, ...note.labels])],

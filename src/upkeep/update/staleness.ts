@@ -4,7 +4,7 @@ import { markRefs } from "../../format/shadow_upkeep.ts";
 import type { Transaction } from "../../store/transaction.ts";
 import { judge, type Note } from "../../notes/freshness/assess.ts";
 import { pin } from "../../notes/write/handover.ts";
-import { fingerprintIn, type WithReads } from "../../code/fingerprints.ts";
+import { fingerprintIn } from "../../code/fingerprints.ts";
 import type { Project } from "../../notes/project.ts";
 import { ALGORITHM } from "../../code/sources.ts";
 import { placesOf, type StoredNote } from "../../notes/stored.ts";
@@ -20,7 +20,7 @@ export async function isUntouched(project: Project, note: StoredNote, files: Set
   if (!baseline || staleSince) return false;
   const anchors = new Set(baseline.fingerprints.map(({ anchor, now }) => now ?? anchor));
   if (!placesOf(note).every((place) => anchors.has(printAnchor(place)))) return false;
-  for (const { anchor, now, algo, hash, blob, reads } of baseline.fingerprints as WithReads[]) {
+  for (const { anchor, now, algo, hash, blob, reads } of baseline.fingerprints) {
     const { file, symbol } = parseAnchor(now ?? anchor);
     if (!files.has(file)) continue;
     const source = await current(project, file);
