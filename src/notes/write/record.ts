@@ -54,7 +54,7 @@ export async function record(
 }
 
 export function store(tx: Transaction, note: Prepared): Stored {
-  const { kind, symbols, fingerprints, draft: { via, cross, dream } } = note;
+  const { kind, symbols, draft: { cross } } = note;
   const home = note.anchor && homeOf(tx, note.anchor, symbols);
   const path = home
     ? shadowPathOf(home.file)
@@ -69,8 +69,13 @@ export function store(tx: Transaction, note: Prepared): Stored {
   if (home) addFileNote(tx, home, note, symbols);
   else if (kind === "cross") addCrossNote(tx, path, note, cross);
   else addPreferenceNote(tx, note);
-  tx.log(path, address.id, { type: "recorded", via, fingerprints, receipt: dream?.receipt });
-  if (note.status === "refuted") tx.log(path, address.id, { type: "refuted", by: actorOf(note) });
+  return logAdded(tx, address, note);
+}
+
+export function logAdded(tx: Transaction, address: Address, note: Prepared): Stored {
+  const { fingerprints, draft: { via, dream } } = note;
+  tx.log(address.path, address.id, { type: "recorded", via, fingerprints, receipt: dream?.receipt });
+  if (note.status === "refuted") tx.log(address.path, address.id, { type: "refuted", by: actorOf(note) });
   return { ...address, outcome: "added" };
 }
 

@@ -7,7 +7,7 @@ import type { Transaction } from "../../store/transaction.ts";
 import { idIn, notesIn, secondIds } from "../stored.ts";
 import type { Prepared } from "./draft.ts";
 import { addFileNote, editable, homeOf, type Rewrite, rewriteNotes } from "./edits.ts";
-import { repeat, store, type Stored } from "./record.ts";
+import { logAdded, repeat, store, type Stored } from "./record.ts";
 
 /** As `store` for each note, but the claims about one symbol are written in one edit. */
 export function storeMany(tx: Transaction, notes: Prepared[]): Stored[] {
@@ -34,10 +34,8 @@ export function storeMany(tx: Transaction, notes: Prepared[]): Stored[] {
           const outcome = repeat(tx, old, note, ledgers, (changes) => rewrites.push([old, changes]));
           stored.set(note, { path, id: old.id, outcome });
         }
-        if (known.has(id) || note.status === "refuted" || seconds.has(secondId(id, note.text))) continue;
-        const { fingerprints, draft: { via, dream } } = note;
-        tx.log(path, id, { type: "recorded", via, fingerprints, receipt: dream?.receipt });
-        stored.set(note, { path, id, outcome: "added" });
+        if (known.has(id) || seconds.has(secondId(id, note.text))) continue;
+        stored.set(note, logAdded(tx, { path, id }, note));
         added.push(note);
       }
       rewriteNotes(tx, rewrites);
