@@ -12,6 +12,8 @@ const submodules = new Memo<boolean>(200);
 
 /** The working tree below one root. Paths are relative to it. */
 export class Checkout {
+  #hasSubmodules = new Memo<boolean>(1);
+
   constructor(private root: string, private git: GitFolders | null, private cache: Cache) {}
 
   /** Whether git tracks a file or folder that is not on disk, and has not been deleted; or fails, so that it may. */
@@ -44,6 +46,10 @@ export class Checkout {
   #isLeftOut(path: string): boolean {
     if (!this.git) return false;
     const target = `${this.root}/${path}`;
+    // This is asked several times for each file of a project, and most projects have no submodules.
+    if (!this.#hasSubmodules.get("", checkoutStamp(this.git), () => hasSubmodules(this.git!))) {
+      return this.#skipped(this.git).has(target) && !statOf(target, { follow: false });
+    }
     let nearest = target;
     while (!statOf(nearest, { follow: false })) nearest = parentOf(nearest)!;
     if (nearest === target) return false;
@@ -82,9 +88,13 @@ export function notCheckedOut(what: string): string {
     "`git update-index --no-skip-worktree` or `git submodule update --init`.";
 }
 
+function hasSubmodules({ top }: GitFolders): boolean {
+  return statOf(`${top}/.gitmodules`) !== null;
+}
+
 /** Git leaves an empty folder for a submodule that is not initialised. */
 function isEmptySubmodule(git: GitFolders, folder: string): boolean {
-  if (!statOf(`${git.top}/.gitmodules`) || !statOf(folder)?.isDirectory) return false;
+  if (!hasSubmodules(git) || !statOf(folder)?.isDirectory) return false;
   return Boolean(Deno.readDirSync(folder).next().done) &&
     submodules.get(folder, checkoutStamp(git), () => isSubmodule(git, folder.slice(git.top.length + 1)));
 }

@@ -66,7 +66,7 @@ export class Context {
     const shadow = held?.shadow ?? Shadow.around(realPathOf(path, this.cwd), this.cwd);
     const key = JSON.stringify([shadow.root, overrides]);
     if (!this.#projects.has(key)) {
-      await recover(shadow);
+      await recover(shadow, warn);
       const editors = held?.layers.overrides;
       const all = editors ? { ...editors, ...overrides, dream: { ...editors.dream, ...overrides?.dream } } : overrides;
       const project = await openProject(shadow, { overrides: all, warn });

@@ -1,4 +1,4 @@
-import { linesOf } from "../../format/lines.ts";
+import { conflictsIn, linesOf } from "../../format/lines.ts";
 import { LEDGER_FOLDER, sourceOf } from "../../format/paths.ts";
 import { newShadowFile } from "../../format/shadow_edit.ts";
 import type { MergeSave } from "../../store/transaction.ts";
@@ -9,6 +9,8 @@ export const mergeSave: MergeSave = (path, { base, ours, theirs }) => {
   if (path.startsWith(`${LEDGER_FOLDER}/`)) {
     return `${[...new Set([...linesOf(theirs), ...linesOf(ours ?? "")])].join("\n")}\n`;
   }
+  // A conflict that git has just left is for a person to settle.
+  if (conflictsIn(linesOf(theirs)).length > 0) return null;
   const file = sourceOf(path);
   if (ours === null && file === null) return null;
   const merged = mergeVersions(path, { base: base ?? "", ours: ours ?? newShadowFile(file!), theirs });
