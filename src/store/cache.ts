@@ -56,13 +56,7 @@ export class Cache {
     const kinds = [...Deno.readDirSync(this.folder)].filter(({ name, isDirectory }) =>
       isDirectory && !KEPT.includes(name)
     );
-    const entries = kinds.flatMap((kind) =>
-      [...Deno.readDirSync(`${this.folder}/${kind.name}`)].flatMap(({ name }) => {
-        const path = `${this.folder}/${kind.name}/${name}`;
-        const info = statOf(path, { follow: false });
-        return info?.isFile ? [{ path, size: info.size, used: Math.max(Number(info.atime), Number(info.mtime)) }] : [];
-      })
-    );
+    const entries = kinds.flatMap(({ name }) => entriesIn(`${this.folder}/${name}`));
     let total = entries.reduce((sum, { size }) => sum + size, 0);
     if (total <= this.limit) return;
     for (const { path, size } of entries.sort((a, b) => a.used - b.used)) {
@@ -75,4 +69,13 @@ export class Cache {
   #path(kind: string, key: string): string {
     return `${this.folder}/${kind}/${hash(key)}`;
   }
+}
+
+function entriesIn(folder: string): { path: string; size: number; used: number }[] {
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) => {
+    const path = `${folder}/${name}`;
+    if (isDirectory) return entriesIn(path);
+    const info = statOf(path, { follow: false });
+    return info ? [{ path, size: info.size, used: Math.max(Number(info.atime), Number(info.mtime)) }] : [];
+  });
 }

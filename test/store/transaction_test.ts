@@ -104,10 +104,15 @@ Deno.test("the cache drops what was used longest ago, and never a snapshot", () 
   for (const kind of ["snapshots", "outlines"]) for (let key = 0; key < 20; key++) roomy.set(kind, `${key}`, "", value);
   for (const { name } of Deno.readDirSync(repo.path("outlines"))) Deno.utimeSync(repo.path(`outlines/${name}`), 1, 1);
   roomy.set("outlines", "recent", "", value);
+  roomy.set("dreams/coverage", "old", "", value);
+  for (const { name } of Deno.readDirSync(repo.path("dreams/coverage"))) {
+    Deno.utimeSync(repo.path(`dreams/coverage/${name}`), 0, 0);
+  }
   const count = (kind) => [...Deno.readDirSync(repo.path(kind))].length;
   const tight = new Cache(repo.root, () => true, 10_000);
   tight.trimIfDue();
   assert.deepEqual([count("snapshots"), count("outlines"), tight.get("outlines", "recent", "")], [20, 7, value]);
+  assert.equal(count("dreams/coverage"), 0);
   for (let key = 0; key < 100; key++) tight.set("outlines", `new ${key}`, "", value);
   assert.ok(count("outlines") <= 12);
 });
