@@ -25,7 +25,7 @@ Deno.test("a large file with a note holds up no other file, and has its guard an
   await client.open("kiln.py");
   await client.hover("kiln.py", "fire");
   let isOpen = false;
-  const opening = client.open("table.c").finally(() => isOpen = true);
+  const opening = client.open("table.c", `${TABLE}int unsaved;\n`).finally(() => isOpen = true);
   let answers = 0;
   for (; !isOpen; answers++) await client.hover("kiln.py", "fire");
   assert(answers > 20, `${answers} hovers were answered meanwhile`);
