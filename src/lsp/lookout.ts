@@ -29,6 +29,8 @@ export class Lookout {
   #asked: { surroundings: Surroundings; isTyping: boolean } | null = null;
   #pause: ReturnType<typeof setTimeout> | undefined;
   #running: Promise<void> = Promise.resolve();
+  #pending = 0;
+  #deadline: Promise<unknown> = this.#running;
   #soon: Promise<unknown> = this.#running;
 
   /** Has it look shortly. `isTyping` says that only a buffer has changed. */
@@ -45,8 +47,10 @@ export class Lookout {
     if (!this.#asked) return this.#soon;
     const { surroundings } = this.#asked;
     clearTimeout(this.#pause);
-    this.#running = this.#running.then(() => this.#run()).catch(surroundings.log);
-    return this.#soon = Promise.race([this.#running, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+    // Looks in a row share one deadline, or a large file's parse would hold up every request meanwhile.
+    if (this.#pending++ === 0) this.#deadline = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+    this.#running = this.#running.then(() => this.#run()).catch(surroundings.log).finally(() => this.#pending--);
+    return this.#soon = Promise.race([this.#running, this.#deadline]);
   }
 
   async #run(): Promise<void> {

@@ -26,9 +26,10 @@ Deno.test("a large file with a note holds up no other file, and has its guard an
   await client.hover("kiln.py", "fire");
   let isOpen = false;
   const opening = client.open("table.c", `${TABLE}int unsaved;\n`).finally(() => isOpen = true);
+  // Diagnostics, since a hover first waits a moment for the search for moved notes.
   let answers = 0;
-  for (; !isOpen; answers++) await client.hover("kiln.py", "fire");
-  assert(answers > 20, `${answers} hovers were answered meanwhile`);
+  for (; !isOpen; answers++) await client.edit("kiln.py", "import", "import");
+  assert(answers > 5, `${answers} keystrokes were answered meanwhile`);
   assert.equal(client.covered("table.c", withCode(await opening, "bug")[0].range), "get");
   assert.equal(withCode(await client.edit("table.c", "return 1", "return 3"), "edit-guard").length, 1);
   assert.match(await client.hover("table.c", "get();"), /always one/);
