@@ -94,6 +94,14 @@ export async function disguisedCases(change: Change, make: MakeSource, random: R
       });
     }
     const source = change.after.get(file)!;
+    if (owner && owner.parent === null) {
+      const alone = make(elsewhere, await classOfOne(source, owner, symbol));
+      const extracted = new Map(change.after).set(file, make(file, cutOut(source, symbol).rest)).set(elsewhere, alone);
+      await add("moved to a new class", renamed(extracted, elsewhere, owner.name, make), {
+        file: elsewhere,
+        symbol: `${NEW_NAME}.${short}`,
+      });
+    }
     const { rest, cut } = cutOut(source, owner ?? symbol);
     const moved = new Map(change.after).set(file, make(file, rest)).set(elsewhere, make(elsewhere, cut));
     await add("moved to another file", moved, { file: elsewhere, symbol: symbol.name });
@@ -139,6 +147,14 @@ function renamed(
     file,
     make(file, files.get(file)!.text.replace(new RegExp(`\\b${word}\\b`, "g"), NEW_NAME)),
   );
+}
+
+/** The text of a class with all its members but one left out. */
+async function classOfOne(source: SourceFile, owner: CodeSymbol, member: CodeSymbol): Promise<string> {
+  const others = (await symbolsIn(source)).filter(({ name, parent }) => parent === owner.name && name !== member.name);
+  const holds = ({ range }: CodeSymbol, line: number) => range.start.line <= line && line <= range.end.line;
+  const isKept = (line: number) => holds(owner, line) && !others.some((other) => holds(other, line));
+  return `${source.text.split("\n").filter((_, line) => isKept(line)).join("\n")}\n`;
 }
 
 function cutOut({ text }: SourceFile, { range: { start, end } }: CodeSymbol): { rest: string; cut: string } {

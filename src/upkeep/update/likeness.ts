@@ -51,16 +51,20 @@ export function likeness(a: Bag, b: Bag): number {
   return Math.round(1000 * (0.7 * 2 * shared / (a.total + b.total) + 0.3 * shared / small.total)) / 1000;
 }
 
-/** Of what `old` has and none of `others` has, the share that `now` has too. */
-export function keptOfOwn(old: Bag, now: Bag, others: Bag[]): number {
-  let own = 0;
+/** What a bag has and none of `others` has. */
+export function ownPart({ weights }: Bag, others: Bag[]): Map<string, number> {
+  return new Map([...weights].filter(([feature]) => !others.some((other) => other.weights.has(feature))));
+}
+
+/** The share of such a part that a bag has too. */
+export function keptOf(part: Map<string, number>, { weights }: Bag): number {
+  let total = 0;
   let kept = 0;
-  for (const [feature, weight] of old.weights) {
-    if (others.some(({ weights }) => weights.has(feature))) continue;
-    own += weight;
-    kept += Math.min(weight, now.weights.get(feature) ?? 0);
+  for (const [feature, weight] of part) {
+    total += weight;
+    kept += Math.min(weight, weights.get(feature) ?? 0);
   }
-  return own === 0 ? 1 : kept / own;
+  return total === 0 ? 1 : kept / total;
 }
 
 /** The share of their words that two names or paths have in common, however they are joined. */

@@ -1,13 +1,8 @@
 /** Which new symbol a vanished one became. A wrong home is worse than none, so every rule here leans towards doubt. */
-import type { SourceFile } from "../../code/sources.ts";
-import { keptOfOwn, likeness, nameLikeness } from "./likeness.ts";
-import { lastPart, type Piece, piecesOf } from "./pieces.ts";
-
-/** The two versions of a file, under whatever names. */
-export interface FilePair {
-  before: SourceFile | null;
-  after: SourceFile | null;
-}
+import { likeness } from "./likeness.ts";
+import { lastPart, type Piece } from "./pieces.ts";
+import { isInside, type Pairing, pairingsOf, type Scope } from "./signs.ts";
+import { type FilePair, type Scene, sceneOf } from "./scene.ts";
 
 export interface SymbolMatch {
   piece: Piece;
@@ -15,102 +10,94 @@ export interface SymbolMatch {
   sure: boolean;
 }
 
-/** The likeness that a match needs, by what else the two symbols share. */
-const NEEDED = { name: 0.4, scope: 0.62, shortName: 0.72, nothing: 0.85 };
-/** What each further sign takes off that. */
-const SIGNS = { callers: 0.2, alikeName: 0.1, position: 0.1 };
-/** How far the best match must lead every other. */
-const LEAD = 0.1;
-/**
- * With only its code to go by, a match must close this much of the gap between the likest neighbour and a copy, and keep
- * this much of what no neighbour has.
- */
-const DISTINCT = { gain: 0.4, kept: 0.7 };
-/** Below this, two symbols have only their language in common. */
-const UNRELATED = 0.2;
-
-interface Pairing {
-  piece: Piece;
-  likeness: number;
-  /** By how much it is more alike than it needs to be. */
-  margin: number;
-  /** Nothing but a rival speaks against it. */
-  holds(): boolean;
-}
+/** How far the best match's score must lead every other. */
+const LEAD = 1;
+/** From this likeness on, a symbol of the same short name is no namesake by chance. */
+const KINDRED = 0.4;
+/** By this much, code under its own name may be less alike than code under another. */
+const NEARLY = 0.25;
+/** With this many words of its own, an exact copy is no accident. */
+const TELLING = 4;
 
 export class SymbolMatcher {
-  #gone: Piece[] = [];
-  #born: Piece[] = [];
-  /** By old path: the symbols that stayed, and the file's new path. */
-  #stayed = new Map<string, Piece[]>();
-  #successors = new Map<string, string | undefined>();
-  #removedLines: string[] = [];
-  #addedLines = new Set<string>();
   #matches = new Map<Piece, SymbolMatch[]>();
-  #uses = new Map<Piece, string[][]>();
+  #pairings = new Map<Piece, Pairing[]>();
+
+  private constructor(private scene: Scene) {}
 
   static async of(pairs: FilePair[]): Promise<SymbolMatcher> {
-    const matcher = new SymbolMatcher();
-    for (const pair of pairs) await matcher.#add(pair);
-    return matcher;
+    return new SymbolMatcher(await sceneOf(pairs));
   }
 
   /** Best first. Only the first can be sure. */
   matchesOf(file: string, name: string): SymbolMatch[] {
-    const old = this.#gone.find((piece) => piece.file === file && piece.name === name);
-    return old ? this.#matchesOf(old) : [];
-  }
-
-  async #add({ before, after }: FilePair): Promise<void> {
-    if (before) {
-      const pieces = await piecesOf(before, after);
-      this.#gone.push(...pieces.filter(({ lasts }) => !lasts));
-      this.#stayed.set(before.file, pieces.filter(({ lasts }) => lasts));
-      this.#successors.set(before.file, after?.file);
-    }
-    if (after) this.#born.push(...(await piecesOf(after, before)).filter(({ lasts }) => !lasts));
-    const linesIn = (source: SourceFile | null) => new Set(source?.text.split("\n").map((line) => line.trim()));
-    const old = linesIn(before);
-    const now = linesIn(after);
-    // Only a file that was there before and after can show a caller that changed its call.
-    if (!before || !after) return;
-    for (const line of old.difference(now)) this.#removedLines.push(line);
-    for (const line of now.difference(old)) this.#addedLines.add(line);
-  }
-
-  #matchesOf(old: Piece): SymbolMatch[] {
+    const old = this.scene.gone.find((piece) => piece.file === file && piece.name === name);
+    if (!old) return [];
     return this.#matches.get(old) ?? this.#matches.set(old, this.#rank(old)).get(old)!;
   }
 
   #rank(old: Piece): SymbolMatch[] {
     const heir = this.#heirOf(old);
     if (heir) return [{ piece: heir, likeness: likeness(old.bag, heir.bag), sure: true }];
-    const ranked = this.#born.flatMap((piece) => this.#pair(old, piece) ?? []).sort((a, b) => b.margin - a.margin);
-    const [best, second] = ranked;
-    const isClose = (other?: Pairing | null) =>
-      other && best.margin - other.margin < (best.likeness === 1 && other.likeness < 1 ? 0 : LEAD);
-    // Copies of one function under one name can all become the one that replaces them.
-    const isRival = (other: Piece) =>
-      other !== old && !(other.short === old.short && old.short === best.piece.short && old.group !== "type") &&
-      isClose(this.#pair(other, best.piece)) && !(other.parent !== old.name && this.#heirOf(other));
-    // The name went one way and the code another, as when a function becomes a wrapper round its old body.
-    const isSplit = () =>
-      best.piece.short !== old.short &&
-      ranked.some(({ piece }) => piece.name === old.name && piece.group === old.group);
-    const sure = best?.holds() && !isClose(second) && !isSplit() &&
-      !this.#gone.some((other) => !isInside(other, old) && isRival(other));
+    const all = this.#pairingsOf(old);
+    // Code that took its name along has moved, whatever look-alike stands where it was.
+    const likest = all.reduce((most, { likeness }) => Math.max(most, likeness), 0);
+    const isMoved = ({ piece, score, likeness }: Pairing) =>
+      piece.short === old.short && score >= 0 && likest - likeness < NEARLY;
+    const moved = all.filter(isMoved);
+    const ranked = [...moved, ...all.filter((pairing) => !isMoved(pairing))];
+    // One that has only added to the name is no look-alike by chance.
+    const isExtended = ({ piece: { short }, score }: Pairing) =>
+      short !== old.short && short.includes(old.short) && score >= moved[0].score - LEAD;
+    const sure = ranked.length > 0 &&
+      this.#isSure(old, moved.length > 0 ? [...moved, ...all.filter(isExtended)] : ranked);
     return ranked.map(({ piece, likeness }, index) => ({ piece, likeness, sure: sure && index === 0 }));
   }
 
-  /** Where a symbol's type is now, or for one at the top, its file. */
-  #scopeOf(old: Piece): { file: string | undefined; parent: string | null } {
-    const namesakes = this.#gone.filter(({ name }) => name === old.parent);
+  #isSure(old: Piece, [best, ...others]: Pairing[]): boolean {
+    if (best.score < 0) return false;
+    const isCopied = best.likeness === 1 && best.piece.bag.substance >= TELLING;
+    const isClose = (other: Pairing) => best.score - other.score < (isCopied && other.likeness < 1 ? 0 : LEAD);
+    // Copies of one function under one name can all become the one that replaces them.
+    const isCopy = (other: Piece, piece: Piece) =>
+      other.short === old.short && old.short === piece.short && old.group !== "type";
+    // The name went one way and the code another, as when a function becomes a wrapper round its old body.
+    const hasName = ({ piece, likeness }: Pairing) =>
+      best.piece.short !== old.short && piece.short === old.short && piece.group === old.group &&
+      (piece.name === old.name || likeness >= KINDRED || piece.bag.weights.has(best.piece.short));
+    const isTaken = ({ piece, score }: Pairing) =>
+      this.#claimsOn(piece, old).some((claim) =>
+        claim.isFirst && !isCopy(claim.by, piece) && claim.score > Math.max(score, 0)
+      );
+    if (others.some((other) => (isClose(other) || hasName(other)) && !isTaken(other))) return false;
+    return !this.#claimsOn(best.piece, old).some((claim) =>
+      claim.isFirst && !isCopy(claim.by, best.piece) && isClose(claim)
+    );
+  }
+
+  /** How each vanished symbol but one would fit a new one, and whether it has no better home. */
+  #claimsOn(piece: Piece, besides: Piece): (Pairing & { by: Piece; isFirst: boolean })[] {
+    return this.scene.gone.flatMap((by) => {
+      if (by === besides || isInside(by, besides) || !isAkin(by, piece) || this.#heirOf(by)) return [];
+      const ranked = this.#pairingsOf(by);
+      const claim = ranked.find((pairing) => pairing.piece === piece);
+      return claim ? [{ ...claim, by, isFirst: claim.score >= ranked[0].score }] : [];
+    });
+  }
+
+  #pairingsOf(old: Piece): Pairing[] {
+    const known = this.#pairings.get(old);
+    return known ?? this.#pairings.set(old, pairingsOf(this.scene, old, this.#scopeOf(old))).get(old)!;
+  }
+
+  #scopeOf(old: Piece): Scope {
+    const namesakes = this.scene.gone.filter(({ name }) => name === old.parent);
     // Go and Rust let a type's methods stand in another file.
-    const isLocal = this.#stayed.get(old.file)!.some(({ name }) => name === old.parent);
+    const isLocal = this.scene.stayed.get(old.file)!.some(({ name }) => name === old.parent);
     const owner = namesakes.find(({ file }) => file === old.file) ??
       (namesakes.length === 1 && !isLocal ? namesakes[0] : undefined);
     const match = owner && this.#typeMatch(owner);
-    const file = this.#successors.get(old.file);
+    const file = this.scene.successors.get(old.file)?.file;
     if (!match) return { file, parent: old.parent };
     return { file: owner.file === old.file ? match.file : file, parent: match.name };
   }
@@ -128,61 +115,11 @@ export class SymbolMatcher {
     const { file, parent } = this.#scopeOf(old);
     // A constructor may bear the name of its type.
     const short = old.short === lastPart(old.parent) ? lastPart(parent!) : old.short;
-    return this.#born.find((piece) => piece.file === file && piece.parent === parent && piece.short === short);
-  }
-
-  #pair(old: Piece, piece: Piece): Pairing | null {
-    const hasShortName = old.short === piece.short;
-    if (old.group !== piece.group && !hasShortName) return null;
-    const alike = likeness(old.bag, piece.bag);
-    if (alike < UNRELATED && !hasShortName) return null;
-
-    const scope = this.#scopeOf(old);
-    const inFile = piece.file === this.#successors.get(old.file);
-    const hasName = old.name === piece.name;
-    const inScope = piece.file === scope.file && piece.parent === scope.parent;
-    const callers = !hasShortName && this.#tookOverCalls(old, piece);
-    const alikeName = !hasShortName && nameLikeness(old.short, piece.short) >= 0.5;
-    const position = inFile && inScope && old.follows === piece.follows;
-    const needed = hasName ? NEEDED.name : inScope ? NEEDED.scope : hasShortName ? NEEDED.shortName : NEEDED.nothing;
-    const margin = alike - needed + +callers * SIGNS.callers + +alikeName * SIGNS.alikeName +
-      +position * SIGNS.position;
-
-    // Code as slight as `pass` or `= 3` is like much other code, so it needs signs besides.
-    const substance = Math.min(old.bag.substance, piece.bag.substance) - (old.group === "value" ? 1 : 0);
-    const isTelling = hasName || callers || substance >= 4 ||
-      (substance >= 2
-        ? inScope || (alike === 1 && (hasShortName || substance === 3))
-        : alike === 1 && position && (substance === 1 || alikeName));
-    const holds = () =>
-      margin >= 0 && isTelling && (hasName || callers || alike === 1 || this.#standsOut(old, piece, alike));
-    return { piece, likeness: alike, margin, holds };
-  }
-
-  /** Neighbours are often alike, as tests and accessors are. A symbol's heir has what told it apart from them. */
-  #standsOut(old: Piece, piece: Piece, alike: number): boolean {
-    const neighbours = this.#stayed.get(old.file)!.filter((other) => !isInside(old, other) && !isInside(other, old));
-    const usual = neighbours.filter(({ group }) => group === old.group)
-      .reduce((most, { bag }) => Math.max(most, likeness(old.bag, bag)), 0);
-    return alike - usual >= DISTINCT.gain * (1 - usual) &&
-      keptOfOwn(old.bag, piece.bag, neighbours.map(({ bag }) => bag)) >= DISTINCT.kept;
-  }
-
-  /** Whether some line that used the old name now reads the same with the new one. */
-  #tookOverCalls(old: Piece, piece: Piece): boolean {
-    if (!this.#uses.has(old)) {
-      const word = wordPattern(old.short);
-      const lines = this.#removedLines.filter((line) => line.includes(old.short) && !old.lines.has(line));
-      this.#uses.set(old, lines.map((line) => line.split(word)).filter((parts) => parts.length > 1));
-    }
-    return this.#uses.get(old)!.some((parts) => this.#addedLines.has(parts.join(piece.short)));
+    return this.scene.born.find((piece) => piece.file === file && piece.parent === parent && piece.short === short);
   }
 }
 
-const isInside = (inner: Piece, outer: Piece): boolean =>
-  inner.file === outer.file && inner.name.startsWith(`${outer.name}.`);
-
-/** Finds a name where it is a whole word. */
-export function wordPattern(name: string): RegExp {
-  return new RegExp(`(?<![\\w$])${RegExp.escape(name)}(?![\\w$])`, "g");
+/** Whether a pair is worth weighing as a rival. */
+function isAkin(old: Piece, piece: Piece): boolean {
+  return old.short === piece.short || (old.group === piece.group && likeness(old.bag, piece.bag) >= KINDRED);
 }

@@ -12,7 +12,9 @@ export interface Piece {
   parent: string | null;
   /** A symbol can change its kind within a group, as from function to method, and hardly ever leaves it. */
   group: "code" | "type" | "value";
-  bag: Bag;
+  readonly bag: Bag;
+  /** The line that names it, without the name. */
+  signature: string;
   /** Its lines, trimmed. */
   lines: Set<string>;
   /** The last symbol before it that is in both versions of the file. */
@@ -34,6 +36,15 @@ const PARENT_NAME = "\u0003";
 
 export const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
 
+/** Finds a name where it is a whole word. */
+export function wordPattern(name: string): RegExp {
+  return new RegExp(`(?<![\\w$])${RegExp.escape(name)}(?![\\w$])`, "g");
+}
+
+export function wordsOf(text: string): Set<string> {
+  return new Set(text.match(/[\p{L}\p{N}_$]+/gu));
+}
+
 /** A version's symbols, given the other version of its file. Where it has none of its own, nothing is worked out. */
 export async function piecesOf(source: SourceFile, other: SourceFile | null): Promise<Piece[]> {
   const { symbols } = await source.outline();
@@ -44,18 +55,23 @@ export async function piecesOf(source: SourceFile, other: SourceFile | null): Pr
   const lines = source.text.split(/\r\n?|\n/);
   const pieces = new Map<string, Piece>();
   let follows: string | null = null;
-  for (const { name, kind, parent, range, fingerprint } of symbols) {
+  for (const { name, kind, parent, range, nameRange, fingerprint } of symbols) {
     if (pieces.has(name)) continue;
     const owner = parent && lastPart(parent);
     // A plugin's symbols have no tokens, and match only where they are the same.
     const words = tokens.get(name)?.map((token) => token === owner ? PARENT_NAME : token) ?? [fingerprint];
+    const heading = lines[nameRange.start.line] ?? "";
+    let bag: Bag | undefined;
     pieces.set(name, {
       file: source.file,
       name,
       short: parent !== null && name.startsWith(`${parent}.`) ? name.slice(parent.length + 1) : lastPart(name),
       parent,
       group: GROUPS[kind] ?? "type",
-      bag: bagOf(words),
+      get bag() {
+        return bag ??= bagOf(words);
+      },
+      signature: (heading.slice(0, nameRange.start.character) + heading.slice(nameRange.end.character)).trim(),
       lines: new Set(lines.slice(range.start.line, range.end.line + 1).map((line) => line.trim())),
       follows,
       lasts: shared.has(name),

@@ -3,7 +3,8 @@ import { type Anchor, resolveSymbol } from "../../format/anchor.ts";
 import { familyOf } from "../../languages.ts";
 import type { SourceFile } from "../../code/sources.ts";
 import { FileMatcher } from "./match_files.ts";
-import { type FilePair, SymbolMatcher } from "./match_symbols.ts";
+import { SymbolMatcher } from "./match_symbols.ts";
+import type { FilePair } from "./scene.ts";
 
 /** A place that some code may have gone to. */
 export interface Destination {

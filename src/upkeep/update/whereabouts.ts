@@ -10,9 +10,8 @@ import type { SourceFile } from "../../code/sources.ts";
 import { placesOf } from "../../notes/stored.ts";
 import { readOr } from "./derived.ts";
 import type { Follower } from "./follow.ts";
-import { wordPattern } from "./match_symbols.ts";
 import { destination } from "./moves.ts";
-import { lastPart } from "./pieces.ts";
+import { lastPart, wordPattern } from "./pieces.ts";
 import type { Relocation } from "./relocate.ts";
 import { type Destination, once } from "./step.ts";
 

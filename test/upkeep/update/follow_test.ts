@@ -280,3 +280,56 @@ Deno.test("a file that is copied, and deleted after an update, still hands on it
   assert.deepEqual(await homes(repo), { "Own.": "oven/furnace.py::Kiln.fire fresh" });
   assert.ok(!repo.exists(SHADOW));
 });
+
+const javaClass = (header, ...members) => `class ${header} {\n${members.map((member) => `  ${member}\n`).join("")}}\n`;
+const DRAIN = "void drain(Tank tank) { while (tank.level() > floor) { valve.open(rate); meter.count(tank); } }";
+const GET_HEAT = "int getHeat() { return heat; }";
+const LIGHT = "void light() { burner.spark(); }";
+
+/** Each gives the files before and after, and where a method of `Kiln` goes; null where it is in doubt. */
+const JAVA = {
+  "to a new class under its own name, past a look-alike in its place": [
+    { Kiln: javaClass("Kiln", LIGHT, DRAIN) },
+    {
+      Kiln: javaClass("Kiln", LIGHT, DRAIN.replace("drain", "flush")),
+      Pump: javaClass("Pump", DRAIN.replace("floor", "minimum")),
+    },
+    ["drain", "Pump.drain"],
+  ],
+  "up to a superclass, slight as it is": [
+    { Kiln: javaClass("Kiln extends Oven", LIGHT, GET_HEAT), Oven: javaClass("Oven", DRAIN) },
+    { Kiln: javaClass("Kiln extends Oven", LIGHT), Oven: javaClass("Oven", DRAIN, GET_HEAT) },
+    ["getHeat", "Oven.getHeat"],
+  ],
+  "to a new name and body that its caller took up": [
+    { Kiln: javaClass("Kiln", DRAIN, "void stop() { drain(main); bell.ring(); }") },
+    {
+      Kiln: javaClass(
+        "Kiln",
+        "int empty(Tank tank, int to) { for (; tank.level() > to; ) valve.open(speed); return meter.read(); }",
+        "void stop() { log(empty(main, 0)); bell.ring(); }",
+      ),
+    },
+    ["drain", "Kiln.empty"],
+  ],
+  "nowhere when its name becomes a wrapper round its code": [
+    { Kiln: javaClass("Kiln", LIGHT, DRAIN) },
+    {
+      Kiln: javaClass("Kiln", LIGHT),
+      Pump: javaClass("Pump", "void drain(Tank t) { doDrain(t); }", DRAIN.replace("drain", "doDrain")),
+    },
+    ["drain", null],
+  ],
+};
+
+for (const [name, [before, after, [method, to]]] of Object.entries(JAVA)) {
+  Deno.test(`a Java method's note goes ${name}`, async () => {
+    const filesOf = (classes) =>
+      Object.fromEntries(Object.entries(classes).map(([name, text]) => [`${name}.java`, text]));
+    using repo = Repo.create(filesOf(before));
+    const { id } = await note(repo, `Kiln.java::Kiln.${method}`, "Own.");
+    repo.write(filesOf(after));
+    const project = await projectOf(repo);
+    assert.equal((await pendingHomeOf(project, await findNote(project, id)))?.symbol ?? null, to);
+  });
+}
