@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import Ajv from "ajv";
 import MarkdownIt from "markdown-it";
 import schema from "sarif-schema" with { type: "json" };
+import { lineHashes } from "../../src/cli/check/line_hash.ts";
+import { asSarif } from "../../src/cli/check/sarif.ts";
 import { KILN, note } from "../support/kiln.ts";
 import { Repo } from "../support/repo.ts";
 
@@ -56,6 +58,32 @@ Deno.test("SARIF is valid, and its fingerprints outlast a shift of lines", async
   const [shifted] = (await sarif()).runs[0].results;
   assert.equal(shifted.locations[0].physicalLocation.region.startLine, 6);
   assert.deepEqual(shifted.partialFingerprints, result.partialFingerprints);
+});
+
+Deno.test("SARIF gives each line the fingerprint that GitHub's upload works out", () => {
+  // The values are those of upload-sarif's own algorithm.
+  const hashOf = lineHashes(" a\r\nb\r  \t\tc\n d");
+  assert.deepEqual([1, 2, 4, 5].map(hashOf), [
+    "271789c17abda88f:1",
+    "54703d4cd895b18:1",
+    "a23a3dc5e078b07b:1",
+    undefined,
+  ]);
+  const [first, second] = [1, 2].map(lineHashes("count += 1\n".repeat(40)));
+  assert.equal(second, first.replace(":1", ":2"));
+});
+
+Deno.test("SARIF keeps the most severe findings that GitHub shows, and says how many it left out", () => {
+  const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
+  const finding = (code, severity) => ({ file: "a.py", line: 1, range, code, severity, message: code, id: null });
+  const bugs = Array.from({ length: 5001 }, () => finding("bug", "warning"));
+  const warnings = [];
+  const all = [finding("note", "hint"), ...bugs, finding("security", "warning"), finding("format", "error")];
+  const [run] = JSON.parse(asSarif(all, "/nowhere", (message) => warnings.push(message))).runs;
+  assert.equal(run.results.length, 5000);
+  assert.deepEqual(run.tool.driver.rules.map(({ id }) => id), ["bug", "security", "format"]);
+  assert.match(warnings[0], /4 more are left out/);
+  assert.equal(run.invocations[0].toolExecutionNotifications[0].message.text, warnings[0]);
 });
 
 Deno.test("a note stays text in annotations and in Markdown", async () => {

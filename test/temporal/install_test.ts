@@ -24,6 +24,9 @@ testWith(["temporal", "node", "npm"], "installed from a tarball", async (t) => {
       `import { fire } from "./oven/kiln.js";\nimport { set } from "./ui/dial.js";\nfire(20);\nif (!set(1)) throw 1;\n`,
   };
   await using cluster = new Cluster(server, { launcher, files });
+  const env = { XDG_DATA_HOME: join(server.folder, "data"), npm_config_prefer_offline: "true" };
+  assert.match(await succeed(launcher, ["setup", "temporal"], { cwd: server.folder, env }), /^Created /);
+  cluster.home.env.XDG_DATA_HOME = env.XDG_DATA_HOME;
 
   await t.step("a campaign with no worker says so, and ends at its time", async () => {
     const { code, status, dreams, stderr } = await cluster.dream(["--time", "2s"]).result();

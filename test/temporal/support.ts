@@ -126,7 +126,7 @@ export class Cluster {
   clone(...flags) {
     const clone = new Repo();
     clone.git("clone", "-q", ...flags, `file://${this.remote}`, ".");
-    clone.env.XDG_STATE_HOME = this.home.env.XDG_STATE_HOME;
+    for (const name of ["XDG_STATE_HOME", "XDG_DATA_HOME"]) clone.env[name] = this.home.env[name] ?? "";
     this.clones.push(clone);
     return clone;
   }

@@ -1,9 +1,13 @@
 /** Findings as SARIF 2.1.0. */
 import manifest from "../../../package.json" with { type: "json" };
+import { statOf } from "../../files.ts";
 import type { FindingCode, Severity } from "../../format/vocabulary.ts";
 import { hash } from "../../hash.ts";
+import { Memo } from "../../memo.ts";
 import type { Finding } from "../../plugin/api.ts";
+import { decodeWithBom } from "../../text.ts";
 import { relativeUriOf } from "../../uris.ts";
+import { lineHashes } from "./line_hash.ts";
 
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", information: "note", hint: "note" };
 const RULES: Record<FindingCode, string> = {
@@ -21,7 +25,18 @@ const RULES: Record<FindingCode, string> = {
   "upkeep": "The shadow lags behind the code.",
 };
 
-export function asSarif(findings: Finding[]): string {
+/** GitHub refuses a file with more than 25,000 results, and shows only this many. */
+const MOST_RESULTS = 5000;
+
+/** The findings' files are named from the folder `top`. */
+export function asSarif(all: Finding[], top: string, warn: (message: string) => void): string {
+  const kept = new Set(all.toSorted(byGravity).slice(0, MOST_RESULTS));
+  const findings = all.filter((finding) => kept.has(finding));
+  const leftOut = all.length - findings.length;
+  const notice = `SARIF holds the ${MOST_RESULTS} most severe findings; ${leftOut} more are left out.`;
+  if (leftOut > 0) warn(notice);
+  const hashes = new Memo<ReturnType<typeof lineHashes>>(1);
+  const lineHashOf = ({ file, line }: Finding) => hashes.get(file, "", () => lineHashesIn(`${top}/${file}`))(line);
   const codes = [...new Set(findings.map(({ code }) => code))];
   const seen = new Map<string, number>();
   const results = findings.map((finding) => {
@@ -39,8 +54,8 @@ export function asSarif(findings: Finding[]): string {
         ...locationOf(place),
         message: { text: asLiteral(place.message) },
       })),
-      // GitHub reads only this key.
-      partialFingerprints: { primaryLocationLineHash: `${key}:${seen.get(key)}` },
+      // GitHub reads only the first key.
+      partialFingerprints: { "primaryLocationLineHash": lineHashOf(finding), "finding/v1": `${key}:${seen.get(key)}` },
       properties: { id },
     };
   });
@@ -49,8 +64,21 @@ export function asSarif(findings: Finding[]): string {
     shortDescription: { text: RULES[id as FindingCode] ?? "A plugin's finding." },
   }));
   const tool = { driver: { name: "shadow-ls", version: manifest.version, rules } };
-  const runs = [{ tool, columnKind: "utf16CodeUnits", results }];
+  const toolExecutionNotifications = leftOut > 0 ? [{ level: "warning", message: { text: notice } }] : [];
+  const invocations = [{ executionSuccessful: true, toolExecutionNotifications }];
+  const runs = [{ tool, invocations, columnKind: "utf16CodeUnits", results }];
   return JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs });
+}
+
+/** By severity, and then security before bugs, and those before the rest. */
+function byGravity(a: Finding, b: Finding): number {
+  const rank = ({ severity, code }: Finding) =>
+    Object.keys(LEVELS).indexOf(severity) * 3 + (code === "security" ? 0 : code === "bug" ? 1 : 2);
+  return rank(a) - rank(b);
+}
+
+function lineHashesIn(path: string): ReturnType<typeof lineHashes> {
+  return statOf(path)?.isFile ? lineHashes(decodeWithBom(Deno.readFileSync(path))) : () => undefined;
 }
 
 /** The same while lines shift and while a note's standing changes. */

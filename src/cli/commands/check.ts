@@ -5,9 +5,14 @@ import type { Shadow } from "../../store/shadow.ts";
 import { asAnnotations, asMarkdown, asText, summaryOf } from "../check/formats.ts";
 import { asSarif } from "../check/sarif.ts";
 import { command } from "../command.ts";
-import { tell } from "../terminal.ts";
+import { tell, warn } from "../terminal.ts";
 
-const FORMATS = { text: asText, sarif: asSarif, github: asAnnotations, markdown: asMarkdown };
+const FORMATS: Record<string, (findings: Finding[], shadow: Shadow) => string | string[]> = {
+  text: asText,
+  sarif: (findings, shadow) => asSarif(fromGitTop(shadow, findings), shadow.git?.top ?? shadow.root, warn),
+  github: (findings, shadow) => asAnnotations(fromGitTop(shadow, findings)),
+  markdown: asMarkdown,
+};
 
 export default command({
   about: check.about,
@@ -23,8 +28,7 @@ export default command({
     const { value, text, failed } = await check.run(context, input);
     const { findings, fixed = [] } = value;
     for (const { file, message } of fixed) tell(`${file}: ${message}`);
-    const isForForge = format === "sarif" || format === "github";
-    context.report(value, () => FORMATS[format](isForForge ? fromGitTop(context.shadow, findings) : findings));
+    context.report(value, () => FORMATS[format](findings, context.shadow));
     if (format === "text" && !context.json) tell(summaryOf(findings));
     const verdict = text();
     if (verdict) tell(verdict);

@@ -4,7 +4,7 @@ import { askToCancel, followCampaign, readCampaign } from "../../dream/campaign/
 import type { CampaignRequest } from "../../dream/campaign/request.ts";
 import type { CampaignState } from "../../dream/campaign/state.ts";
 import { describeProgress } from "../../dream/campaign/summary.ts";
-import { checkAddress, type Errand, launch, type Launched } from "../../dream/campaign/temporal.ts";
+import { checkAddress, type Errand, launch } from "../../dream/campaign/temporal.ts";
 import { tidy } from "../../dream/campaign/tidy.ts";
 import type { Project } from "../../notes/project.ts";
 import { CAMPAIGN, DREAMER, readRequest } from "../../ops/core/campaign.ts";
@@ -12,8 +12,6 @@ import { command } from "../command.ts";
 import { progress, tell, warn } from "../terminal.ts";
 import { describeEnding, onInterrupt } from "./foreground.ts";
 import { type DreamFlags, TEMPORAL } from "./options.ts";
-
-const SLOW_START_MS = 15_000;
 
 function errandFor(role: Errand["role"], project: Project, request: CampaignRequest, flags: DreamFlags): Errand {
   const { shadow, layers: { overrides } } = project;
@@ -24,11 +22,6 @@ function errandFor(role: Errand["role"], project: Project, request: CampaignRequ
   }
   if (!shadow.git) throw new UserError(`${shadow.root} is not in a git repository; run this in a clone.`);
   return { role, root: shadow.root, address, taskQueue, overrides, request, detached: flags.detach };
-}
-
-function start(errand: Errand): Promise<Launched> {
-  const timer = setTimeout(() => tell("Still starting; the first use downloads Temporal's SDK."), SLOW_START_MS);
-  return launch(errand).finally(() => clearTimeout(timer));
 }
 
 /** Gives the campaign as it ended; with `--detach`, as it began. */
@@ -42,7 +35,7 @@ export async function coordinate(
   for (const [flag, value] of [["agent-command", flags.agentCommand], ["test-command", flags.testCommand]]) {
     if (value) warn(`Workers take no command from a campaign; give --${flag} to \`shadow-ls dream worker\`.`);
   }
-  const { campaign, resumed, process } = await start(errand);
+  const { campaign, resumed, process } = await launch(errand);
   const id = campaign!;
   if (resumed) tell(`Taking up campaign ${id} again, with the options that it began with.`);
   using _ = onInterrupt(() => askToCancel(shadow, id));
@@ -65,7 +58,7 @@ export default command({
   input: { ...DREAMER, ...TEMPORAL, publishSecurity: CAMPAIGN.publishSecurity },
   async run(context, flags) {
     const { project, request } = await readRequest(context, flags);
-    const { process } = await start(errandFor("worker", project, request, flags));
+    const { process } = await launch(errandFor("worker", project, request, flags));
     using _interrupts = onInterrupt(() => process.kill("SIGTERM"));
     const { success } = await process.status;
     await tidy(project);
