@@ -9,7 +9,7 @@ import type { Shadow } from "../../src/store/shadow.ts";
 import { workflowBundle } from "./bundle.ts";
 import { Coordinator } from "./coordinator_activities.ts";
 import { planForWorkers } from "./plan.ts";
-import { deskQueue, REMOTE_FAILURE, type Tally } from "./protocol.ts";
+import { coordinatorQueue, REMOTE_FAILURE, type Tally } from "./protocol.ts";
 import { defaultPayloadConverter, WorkflowNotFoundError } from "./sdk.ts";
 import { promptly, type Server } from "./server.ts";
 import type { Setting } from "./worker.ts";
@@ -28,7 +28,7 @@ export async function coordinate(setting: Setting, ready: (answer: Answer) => vo
   stop.addEventListener("abort", () => journal.cancel());
   const { activities } = new Coordinator(journal.takeWarningsOf(project), remote, journal);
   const workers = await Promise.all([
-    server.worker({ taskQueue: deskQueue(id), activities }),
+    server.worker({ taskQueue: coordinatorQueue(id), activities }),
     // So that a campaign can be cancelled, or run out of time, with no worker there.
     server.worker({ taskQueue: temporal!.taskQueue, workflowBundle: bundle }),
   ]);

@@ -11,7 +11,7 @@ import { resolveCommit } from "../../src/git/run.ts";
 import type { Project } from "../../src/notes/project.ts";
 import { discreetBackground } from "./discretion.ts";
 import { keepBeating } from "./heartbeat.ts";
-import type { DeskActivities, Report, Terms } from "./protocol.ts";
+import type { CoordinatorActivities, Report, Terms } from "./protocol.ts";
 import type { Remote } from "./remote.ts";
 import { ApplicationFailure, Context } from "./sdk.ts";
 
@@ -23,7 +23,7 @@ const isOnRemote = ({ outcome, heldIn }: DreamSummary): boolean => outcome === "
 export class Coordinator {
   constructor(private project: Project, private remote: Remote, private journal: Journal) {}
 
-  readonly activities: DeskActivities = {
+  readonly activities: CoordinatorActivities = {
     brief: (terms, task) =>
       this.#quietly(async () => {
         // Its parent's report is on its way to the archive, or has not been fetched yet.

@@ -59,12 +59,12 @@ export interface WorkerActivities {
 export type Report = CampaignEvent | { type: "said"; dream: string; line: string } | { type: "agent"; agent: string };
 
 /** The coordinator's activities, on a task queue of the campaign's own. */
-export interface DeskActivities {
+export interface CoordinatorActivities {
   brief(terms: Terms, task: PlannedTask): Promise<Background>;
   record(terms: Terms, reports: Report[]): Promise<void>;
 }
 
-export const deskQueue = (campaign: string): string => `shadow-ls-campaign-${campaign}`;
+export const coordinatorQueue = (campaign: string): string => `shadow-ls-campaign-${campaign}`;
 
 /** The type of an activity's failure to fetch or push. */
 export const REMOTE_FAILURE = "RemoteFailure";

@@ -37,8 +37,8 @@ import { printAnchor } from "../../src/format/anchor.ts";
 import {
   type Campaign,
   type Claim,
-  type DeskActivities,
-  deskQueue,
+  type CoordinatorActivities,
+  coordinatorQueue,
   type Extra,
   REMOTE_FAILURE,
   type Report,
@@ -115,7 +115,7 @@ class Runner {
     }
   }
 
-  /** Holds the budgets against all that has happened. Queued dreams end at any stop, and running ones at a limit. */
+  /** Checks the budgets. Queued dreams end at any stop, and running ones at a limit. */
   #review(): void {
     const limits = this.#limits;
     const state = this.#state;
@@ -179,8 +179,8 @@ class Runner {
   /** A campaign does not wait for a coordinator that is away. */
   #brief(task: PlannedTask): Promise<Extra["known"]> {
     const { terms } = this.input;
-    const { brief } = proxyActivities<DeskActivities>({
-      taskQueue: deskQueue(terms.id),
+    const { brief } = proxyActivities<CoordinatorActivities>({
+      taskQueue: coordinatorQueue(terms.id),
       scheduleToStartTimeout: "5s",
       startToCloseTimeout: "20s",
       cancellationType: ActivityCancellationType.TRY_CANCEL,
@@ -189,7 +189,7 @@ class Runner {
     return brief(terms, task).catch((error) => isCancellation(error) ? Promise.reject(error) : null);
   }
 
-  /** The ending of a dream of which no worker told. */
+  /** The ending of a dream whose worker reported none. */
   #lost(task: PlannedTask, error: ActivityFailure): DreamEnding | null {
     if (isCancellation(error)) return null;
     const { cause = error } = error;
@@ -198,7 +198,7 @@ class Runner {
     return { dream: { ...this.#soFar(task), outcome: "failed", problem }, fatal };
   }
 
-  /** A worker is not told why its activity is cancelled. */
+  /** Gives a stopped dream its reason, since a worker is not told why its activity is cancelled. */
   #cutShort(task: PlannedTask, ending: DreamEnding | null): DreamEnding {
     const dream = ending?.dream ?? this.#soFar(task);
     if (this.#stop === CANCELLED) return { dream: { ...dream, outcome: "cancelled", problem: "It was cancelled." } };
@@ -251,8 +251,8 @@ class Runner {
   /** Reports wait here for as long as the coordinator is away. */
   async #report(): Promise<void> {
     const { terms } = this.input;
-    const { record } = proxyActivities<DeskActivities>({
-      taskQueue: deskQueue(terms.id),
+    const { record } = proxyActivities<CoordinatorActivities>({
+      taskQueue: coordinatorQueue(terms.id),
       startToCloseTimeout: "1h",
       heartbeatTimeout: "10s",
       retry: { maximumInterval: "10s" },
