@@ -7,7 +7,7 @@ import { type Answer, type Colour, joinLines, type Lines } from "../ops/core/ans
 import * as terminal from "./terminal.ts";
 
 /** Stands for our own escapes while those of everyone else's text are taken out. */
-const ESCAPE = crypto.randomUUID();
+const ESCAPE = `escape${Math.random()};`;
 
 const paint = (colour: Colour, text: string): string => terminal.paint(colour, text, ESCAPE);
 

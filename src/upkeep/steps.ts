@@ -3,7 +3,7 @@ import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { lazy } from "../lazy.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
-import { type Pair, pairsAmong } from "./meditate/pairs.ts";
+import type { Pair } from "./meditate/pairs.ts";
 import type { Candidate } from "./update/candidates.ts";
 
 /** An operation to call, and its input. */
@@ -20,7 +20,7 @@ const MOST_SEARCHES = 25;
 /** `neighbours` are the notes that each may repeat or contradict. */
 export async function nextSteps(project: Project, notes: Note[], neighbours = notes): Promise<Map<Note, Step[]>> {
   const pairs = new Map<Note, Pair<Note>[]>();
-  for (const pair of pairsAmong(neighbours)) {
+  for (const pair of await pairsOf(neighbours)) {
     for (const note of pair.notes) pairs.set(note, [...pairs.get(note) ?? [], pair]);
   }
   const steps = new Map<Note, Step[]>();
@@ -59,6 +59,13 @@ function stepsOf(note: Note, homes: Candidate[] | null, pairs: Pair<Note>[]): St
     (receipt || note.dream) && step("receipt", receipt ? "Open the receipt" : "Open the dream's report"),
     receipt && step("verify", "Replay the receipt"),
   ].filter((each): each is Step => Boolean(each));
+}
+
+/** Comparing words takes a package, which notes that share no place can do without. */
+async function pairsOf(notes: Note[]): Promise<Pair<Note>[]> {
+  const places = notes.flatMap((note) => (note.anchor ? [note.anchor] : note.refs).map(printAnchor));
+  if (new Set(places).size === places.length) return [];
+  return (await lazy<typeof import("./meditate/pairs.ts")>("./meditate/pairs.ts", import.meta)).pairsAmong(notes);
 }
 
 async function homesOf(project: Project, note: Note): Promise<Candidate[]> {
