@@ -81,7 +81,7 @@ export class ServedShadow {
       this.#said.add(message);
     };
     // Another process may hold the lock for long, and the notes can be read meanwhile.
-    recover(this.shadow).catch((error) => this.editor.log(error));
+    recover(this.shadow, (message) => this.editor.warn(message)).catch((error) => this.editor.log(error));
     const settings = await overrides;
     // Stamped before they are read, so that a change made meanwhile is not missed.
     const settingsFiles = [`${userFolder("config")}/config.json`, `${this.shadow.folder}/${CONFIG_PATH}`];

@@ -43,6 +43,8 @@ const WEIGHTS = {
   travelled: 0.4,
   /** The old file names its new type, as it does a superclass or a delegate. */
   kin: 1.6,
+  /** Short code, which says too little for `code`, stands in the same place and is mostly what it was. Not fitted. */
+  shortInPlace: 2,
 };
 const BIAS = -8.2;
 /** Below this, two symbols have only their language in common. */
@@ -89,11 +91,12 @@ export function pairingsOf(scene: Scene, old: Piece, scope: Scope): Pairing[] {
     const alikeName = hasName ? 0 : nameLikeness(old.short, piece.short);
     const code = alike * Math.max(0, Math.min(1, substance / AMPLE));
     const standsOut = alike === 1 ? 1 : Math.max(0, (alike - usual) / (1 - usual));
+    const keepsOwn = keptOf(own, piece.bag);
     const signs: Record<keyof typeof WEIGHTS, number | boolean> = {
       code,
       copy: alike === 1,
       standsOut,
-      keepsOwn: keptOf(own, piece.bag),
+      keepsOwn,
       signature: old.signature === piece.signature,
       fullName: old.name === piece.name && keptName,
       shortName: keptName,
@@ -106,6 +109,8 @@ export function pairingsOf(scene: Scene, old: Piece, scope: Scope): Pairing[] {
       sameCall: !hasName && calls.some((parts) => scene.addedLines.has(parts.join(piece.short))),
       caller: !hasName && callers.some(({ gained }) => gained.has(piece.short)),
       travelled: inScope || hasName ? 0 : code * standsOut,
+      shortInPlace: position && substance >= 2 && substance < AMPLE && alike >= HALF && standsOut >= 0.4 &&
+        keepsOwn >= 0.7,
       kin: !inScope && piece.parent !== null && piece.parent !== old.parent &&
         (named ??= wordsOf(successor?.text ?? "")).has(lastPart(piece.parent)),
     };
