@@ -17,8 +17,8 @@ const VERSION = 1;
 
 /** Cached, since a much-used file is named in dozens of other shadow files. */
 export function digestOf(project: Project, file: string, moves: Moves = NO_MOVES): Digest {
-  const { shadow, links } = project;
-  const paths = [file, ...sendersTo(moves, file)].flatMap((each) => [shadowPathOf(each), ...links.into(each)]);
+  const { shadow, referrers } = project;
+  const paths = [file, ...sendersTo(moves, file)].flatMap((each) => [shadowPathOf(each), ...referrers.into(each)]);
   const stamp = [VERSION, hash(printMoves(moves)), ...paths.map((path) => shadow.stamp(path))].join(" ");
   const kept = shadow.cache.get<Digest>("hook", file, stamp);
   if (kept) return kept;

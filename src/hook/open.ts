@@ -11,7 +11,7 @@ export interface Opened extends Visit, AsyncDisposable {
 export async function open(visit: Visit): Promise<Opened> {
   const warn = (message: string) => console.error(`shadow-ls: ${message}`);
   const { shadow, links, pluginsUntil } = visit;
-  const project = { ...await openProject(shadow, { interactive: true, warn, pluginsUntil }), links };
+  const project = { ...await openProject(shadow, { interactive: true, warn, pluginsUntil }), referrers: links };
   // The shares are joined by line breaks.
   const maxChars = Math.floor((project.settings.hook.maxChars + 1) / visit.shares) - 1;
   return { ...visit, project, maxChars, [Symbol.asyncDispose]: () => project.close() };

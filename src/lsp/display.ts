@@ -63,11 +63,11 @@ export class Display {
     for (const served of new Set(this.workspace.reassign())) this.refresh(served);
   }
 
-  /** Finding links reads the whole shadow, so it comes last. Only files whose links have changed are shown again. */
+  /** Finding referrers reads the whole shadow, so it comes last. Only files whose referrers have changed are shown again. */
   async #relink(served: ServedShadow): Promise<void> {
-    const { links } = await served.project;
+    const { referrers } = await served.project;
     const documents = this.workspace.documentsIn(served);
-    const linksOf = ({ file }: Document) => served.isLinked && file !== null && links.into(file).join("\n");
+    const linksOf = ({ file }: Document) => served.isLinked && file !== null && referrers.into(file).join("\n");
     const before = new Map(documents.map((document) => [document, linksOf(document)]));
     await served.link();
     this.follow(served);

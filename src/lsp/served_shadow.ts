@@ -60,7 +60,7 @@ export class ServedShadow {
     return this.#linking = Promise.allSettled([this.#linking]).then(async () => {
       this.#isLinkQueued = false;
       const { project } = this;
-      await (await project).links.refreshGently();
+      await (await project).referrers.refreshGently();
       if (project === this.project) this.isLinked = true;
     });
   }

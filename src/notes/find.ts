@@ -16,10 +16,10 @@ import { idIn, placesOf, type StoredNote } from "./stored.ts";
  * The notes that are about a file or name it: its own, cross-cutting ones, and those that involve it.
  * With `linked: false` only its own shadow and what that points to is read.
  */
-export function storedAbout({ files, links }: Project, file: string, { linked = true } = {}): StoredNote[] {
+export function storedAbout({ files, referrers }: Project, file: string, { linked = true } = {}): StoredNote[] {
   const path = shadowPathOf(file);
   const own = files.read(path);
-  const others = new Set([...own.pointsTo, ...linked ? links.into(file) : []]);
+  const others = new Set([...own.pointsTo, ...linked ? referrers.into(file) : []]);
   others.delete(path);
   const namesFile = (note: StoredNote) => note.refs.some((ref) => ref.file === file);
   return [...own.notes, ...[...others].flatMap((other) => files.read(other).notes.filter(namesFile))];

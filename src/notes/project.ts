@@ -4,7 +4,7 @@ import { hasSparseRules } from "../git/left_out.ts";
 import type { PluginHost } from "../plugin/host.ts";
 import { openPlugins } from "../plugin/open.ts";
 import { notCheckedOut } from "../store/checkout.ts";
-import { Links } from "../store/links.ts";
+import { Referrers } from "../store/referrers.ts";
 import { type Layers, readLayers, type Settings } from "../store/settings.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { Snapshots } from "../store/snapshots.ts";
@@ -22,7 +22,7 @@ export interface Project extends Codebase {
   awaitsTrust: boolean;
   plugins: PluginHost;
   files: NoteFiles;
-  links: Links;
+  referrers: Referrers;
   origins: Origins;
   /** The namespace of its dreams, where that is another clone's to choose. */
   namespace?: string;
@@ -36,7 +36,7 @@ export interface Project extends Codebase {
 export interface ProjectOptions {
   /** The editor's `shadow` section, or settings made of flags. */
   overrides?: unknown;
-  /** For editors and hooks: broken settings only warn, and links may come from a recent cache. */
+  /** For editors and hooks: broken settings only warn, and referrers may come from a recent cache. */
   interactive?: boolean;
   /** From this `Date.now()` on, plugins from settings are passed over, as if they had failed. */
   pluginsUntil?: number;
@@ -77,7 +77,7 @@ export async function openProject(shadow: Shadow, options: ProjectOptions = {}):
     awaitsTrust,
     plugins,
     files: new NoteFiles(shadow),
-    links: new Links(shadow, interactive),
+    referrers: new Referrers(shadow, interactive),
     sources: new Sources(shadow, past, plugins, interactive ? SOURCES_KEPT : Infinity),
     past,
     origins: new Origins(shadow, past),

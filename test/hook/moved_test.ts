@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Links } from "../../src/store/links.ts";
+import { Referrers } from "../../src/store/referrers.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { knownMoves } from "../../src/upkeep/pending/look.ts";
 import { note } from "../support/kiln.ts";
@@ -38,6 +38,6 @@ for (const [name, [home, ...steps]] of Object.entries(CHANGES)) {
 
     // A file with no notes is then answered from file dates alone.
     const shadow = new Shadow(repo.root);
-    assert.notEqual(knownMoves(shadow, new Links(shadow, true), ["ui/dial.py"]), null);
+    assert.notEqual(knownMoves(shadow, new Referrers(shadow, true), ["ui/dial.py"]), null);
   });
 }

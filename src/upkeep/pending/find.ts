@@ -42,9 +42,9 @@ export interface Interest {
 
 /** Brings a look up to date. It starts no git unless some note's code is missing. */
 export async function lookAgain(project: Project, last: Look, { files, unsaved, isTyping }: Interest): Promise<Look> {
-  const { shadow, links } = project;
+  const { shadow, referrers } = project;
   const at = Date.now();
-  const stamps = isTyping ? last.stamps : stampsNow(shadow, links, last);
+  const stamps = isTyping ? last.stamps : stampsNow(shadow, referrers, last);
   const changed = changedSince(last, stamps);
   if (changed.length + unsaved.length === 0 && !mayHaveArrived(shadow, last, files)) return last;
 
@@ -57,7 +57,7 @@ export async function lookAgain(project: Project, last: Look, { files, unsaved, 
   const { moves, unsettled, isOpen } = await (await tracing()).trace(project, deserted, unsaved);
   const look = { at, stamps, deserted: unsettled, isOpen, files: [...moves.files], symbols: [...moves.symbols] };
   // The earlier stamps win, so that what changed meanwhile is looked at next time.
-  return isTyping ? look : { ...look, stamps: { ...stampsNow(shadow, links, look), ...stamps } };
+  return isTyping ? look : { ...look, stamps: { ...stampsNow(shadow, referrers, look), ...stamps } };
 }
 
 async function isDeserted(project: Project, file: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 /** The last look for code that has left its notes. It is kept, so that a hook can tell by file dates alone that it holds. */
 import { stampOf, statOf } from "../../files.ts";
 import type { Anchor } from "../../format/anchor.ts";
-import type { Links } from "../../store/links.ts";
+import type { Referrers } from "../../store/referrers.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import type { Moves } from "../update/moves.ts";
 
@@ -37,8 +37,8 @@ export function movesIn({ files, symbols }: Look): Moves {
 }
 
 /** The stamps that a look would have if it were made now, and found the same moves. */
-export function stampsNow(shadow: Shadow, links: Links, { files, symbols }: Look): Record<string, string> {
-  const noted = links.noted();
+export function stampsNow(shadow: Shadow, referrers: Referrers, { files, symbols }: Look): Record<string, string> {
+  const noted = referrers.noted();
   const homes = [...files.map(([, to]) => to), ...symbols.map(([, to]) => to.file)];
   return Object.fromEntries(
     [...new Set([...noted.keys(), ...homes])].map((
@@ -59,9 +59,9 @@ export function mayHaveArrived(shadow: Shadow, { at, isOpen }: Look, files: stri
 }
 
 /** The pending moves, if the last look still tells all that concerns some files. It reads no code and starts no git. */
-export function knownMoves(shadow: Shadow, links: Links, files: string[]): Moves | null {
+export function knownMoves(shadow: Shadow, referrers: Referrers, files: string[]): Moves | null {
   const look = keptLook(shadow);
-  const isCurrent = changedSince(look, stampsNow(shadow, links, look)).length === 0;
+  const isCurrent = changedSince(look, stampsNow(shadow, referrers, look)).length === 0;
   return isCurrent && !mayHaveArrived(shadow, look, files) ? movesIn(look) : null;
 }
 

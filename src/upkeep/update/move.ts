@@ -122,8 +122,8 @@ export async function renameFiles(
   return await transact(shadow, async (tx) => {
     const paths = shadow.notePaths();
     const files = new Map<string, string>();
-    project.links.refresh();
-    const known = new Set([...paths.flatMap((path) => sourceOf(path) ?? []), ...project.links.named()]);
+    project.referrers.refresh();
+    const known = new Set([...paths.flatMap((path) => sourceOf(path) ?? []), ...project.referrers.named()]);
     const spell = spellingsIn(shadow.root);
     for (const file of shadow.ignoresCase() ? known : []) {
       if (spell(file) !== file && statOf(`${shadow.root}/${file}`)) files.set(file, spell(file));

@@ -101,7 +101,7 @@ async function bringUp(
   const sparse = isSparse(tx);
   const isWhole = options.all || found.files === null;
   const dates = begun(datesOf(project, found, isWhole || found.hasNewRules));
-  project.links.refresh(found.stamps);
+  project.referrers.refresh(found.stamps);
   const chosen = await chooseFiles(project, found, sparse, isWhole);
   const { wanted } = chosen;
   const { files, postponed } = atHand(project, chosen.files);
@@ -137,7 +137,10 @@ async function bringUp(
 }
 
 /** Parts the files that can be worked on, as the disk spells them, from those that wait until git checks them out. */
-function atHand({ shadow, links, warn }: Project, chosen: Set<string>): { files: Set<string>; postponed: string[] } {
+function atHand(
+  { shadow, referrers, warn }: Project,
+  chosen: Set<string>,
+): { files: Set<string>; postponed: string[] } {
   const { checkout } = shadow;
   const spelled = shadow.ignoresCase() ? [...chosen].map(spellingsIn(shadow.root)) : chosen;
   const files = new Set<string>();
@@ -150,7 +153,7 @@ function atHand({ shadow, links, warn }: Project, chosen: Set<string>): { files:
     ) {
       postponed.push(file);
     } else if (!checkout.isLeftOut(file)) files.add(file);
-    else if (shadow.info(path) || links.into(file).length > 0) postponed.push(file);
+    else if (shadow.info(path) || referrers.into(file).length > 0) postponed.push(file);
   }
   return { files, postponed };
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Links } from "../../src/store/links.ts";
+import { Links } from "../../src/store/referrers.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { note } from "../support/kiln.ts";
 import { answer, BUG, editEvent, kiln, shadowOf } from "./support.ts";
