@@ -18,11 +18,18 @@ function listOf<T extends z.ZodType>(item: T) {
     .default([]);
 }
 
+/** Agents write `null`, or an empty text, for what they leave out. */
+function optionalText(description: string) {
+  return z.string().trim().nullish().transform((text) => text || undefined).optional().describe(description);
+}
+
 export const probeSchema = z.object({
   command: z.string().min(1).describe("A shell command that exits 0 only when the claim holds."),
   files: listOf(z.string().min(1)).describe("New files of the worktree that the command needs."),
   expect: z.string().optional().describe("Text that the command must print."),
   on: z.enum(["base", "dream"]).default("base").describe("base: the user's code. dream: the experiment's."),
+  failsWithout: optionalText("A past fix's commit. The command must also fail once that is undone."),
+  neverCalledBy: optionalText("If the anchor is never called: the path::Symbol that the command runs instead."),
 });
 
 const claimSchema = z.object({
@@ -31,6 +38,7 @@ const claimSchema = z.object({
   status: z.enum(STATUSES).default("verified"),
   labels: listOf(z.enum(LABELS)),
   alsoInvolves: listOf(z.string().min(1)),
+  cause: optionalText("path:line that makes it so."),
   probe: probeSchema.nullish().transform((probe) => probe ?? undefined),
 });
 
@@ -38,7 +46,7 @@ const claimSchema = z.object({
 export const resultSchema = z.object({
   title: z.string().trim().min(1),
   verdict: z.enum(VERDICTS),
-  report: z.string().describe("Markdown: hypothesis, what was done, what happened."),
+  report: z.string().describe("Markdown: what was suspected, run and seen."),
   discoveries: listOf(claimSchema),
 });
 
@@ -70,6 +78,12 @@ export const receiptSchema = z.object({
   mutations: z.array(mutationSchema.loose()).optional(),
   /** For `mutate`: the test files that reach the symbol. A change to one makes the note `changed`. */
   tests: z.array(z.string()).optional(),
+  // Later fields stay last, where a release that does not know them puts them, so a dream has one digest in both.
+  /** The function that the probe runs, while it never enters the anchor. The tripwire is then about this one. */
+  neverCalledBy: z.string().optional(),
+  /** The fix that the probe needs, and how the probe ended with that fix undone. */
+  failsWithout: z.string().optional(),
+  undone: z.object({ exitCode: z.number().nullable(), output: z.string() }).optional(),
 });
 
 export type Mutation = z.output<typeof mutationSchema>;

@@ -11,6 +11,8 @@ export interface DreamTask {
   id: string;
   category: DreamCategory;
   target: Anchor;
+  /** For a sweep: the anchors to read and probe, in the target's file and a few beside it, the likeliest first. */
+  sweep?: string[];
   /** Why the planner chose it. */
   reason: string;
   /** The dream whose branch this one starts from. */
@@ -27,6 +29,25 @@ export interface Background {
   preferences: string[];
   /** The parent's first. */
   reports: { id: string; title: string; verdict: Verdict; report: string }[];
+  leads?: Leads;
+}
+
+/** Where to look first, from the history and the tests of a task's code. */
+export type Leads = {
+  fixes: PastChange[];
+  reverts: PastChange[];
+  /** Code that `mutate` changed with no test failing. */
+  gaps: { anchor: string; text: string }[];
+};
+
+export interface PastChange {
+  commit: string;
+  date: string;
+  /** The subject and the body, which are other people's text. */
+  message: string;
+  /** The task's functions that it changed. */
+  anchors: string[];
+  diff: string;
 }
 
 export interface Claim {
@@ -36,6 +57,8 @@ export interface Claim {
   status: Status;
   labels: Label[];
   alsoInvolves: string[];
+  /** `path:line`. It serves only to tell findings apart, and is not stored. */
+  cause?: string;
   probe?: Probe;
   /** Only `mutate` sets this, from its own run. No agent's result can carry one. */
   receipt?: Receipt;
@@ -88,6 +111,8 @@ export interface DreamJob {
   tryProbe(anchor: string, probe: Probe): Promise<{ holds: boolean; receipt: Receipt }>;
   /** Checks a raw result against the schema and the user's code. */
   validate(raw: unknown): Promise<Checked<DreamResult>>;
+  /** A question for each finding of a valid result that may repeat an earlier one's cause. */
+  askAboutRepeats(result: DreamResult): Promise<string[]>;
 }
 
 /** What the rest of the program may know of a dreamer, in place of its name. */

@@ -1,25 +1,36 @@
-import { startDream } from "../dream/campaign/mod.ts";
+import { describeTask } from "../dream/agents/prompt.ts";
+import { startDream, startDreams, type StartedDream } from "../dream/campaign/mod.ts";
+import { UserError } from "../errors.ts";
 import { DREAM_CATEGORIES } from "../format/vocabulary.ts";
-import { AIM, drivenBy, readRequest } from "./core/campaign.ts";
+import { AIM, BUDGET, drivenBy, readRequest } from "./core/campaign.ts";
 import { operation } from "./core/operation.ts";
 
-/** Opens one dream, for an agent that is already running. */
+/** Each holds a worktree until it is finished. */
+const MOST_DREAMS = 50;
+
+/** Opens one dream, or several, for an agent that is already running. */
 export default operation({
   actors: ["person", "agent"],
-  input: AIM,
-  async run(context, input) {
+  input: { ...AIM, count: BUDGET.count },
+  async run(context, { count, ...input }) {
+    if (count !== undefined && count > MOST_DREAMS) {
+      throw new UserError(`At most ${MOST_DREAMS} dreams can be started at once; give a lower count.`);
+    }
     const { project, request } = await readRequest(context, input);
-    const answerBy = context.actor === "agent" ? "tools" : "cli";
-    const dream = await startDream(project, { ...request, ...drivenBy(context), answerBy });
-    const variables = Object.entries(dream.env).map(([name, value]) => `  ${name}=${value}`);
+    const options = {
+      ...request,
+      ...drivenBy(context),
+      answerBy: context.actor === "agent" ? "tools" : "cli",
+    } as const;
+    if (count === undefined) {
+      const dream = await startDream(project, options);
+      return { value: dream as object, text: () => [describePlace(dream), `\n${dream.prompt.trimEnd()}`] };
+    }
+    const value = await startDreams(project, count, options);
+    const tasks = await Promise.all(value.dreams.map(({ task }) => describeTask(task)));
     return {
-      value: dream,
-      text: () => [
-        `Started dream ${dream.id}, on ${dream.branch}.`,
-        `Worktree: ${dream.worktree}`,
-        variables.length > 0 && ["Set these for commands that you run there:", variables],
-        `\n${dream.prompt.trimEnd()}`,
-      ],
+      value,
+      text: () => [value.prompt, value.dreams.map((dream, index) => [tasks[index], "", describePlace(dream), ""])],
     };
   },
   tool: {
@@ -28,6 +39,16 @@ export default operation({
       scope: { help: "A folder, a file or path::Symbol" },
       category: { choices: DREAM_CATEGORIES },
       from: { help: "The id of a dream to build on" },
+      count: { help: "Several at once, with one prompt", most: MOST_DREAMS },
     },
   },
 });
+
+function describePlace({ id, branch, worktree, env }: StartedDream): string[] {
+  const variables = Object.entries(env).map(([name, value]) => `  ${name}=${value}`);
+  return [
+    `Started dream ${id}, on ${branch}.`,
+    `Worktree: ${worktree}`,
+    ...variables.length > 0 ? ["Set these for commands that you run there:", ...variables] : [],
+  ];
+}

@@ -29,7 +29,7 @@ export default command({
     "log [ID] [--follow]               print what the dreamers said",
     "cancel [ID]                       stop the running campaigns",
     "prune [--dry-run]                 delete the branches of dreams that are safely archived",
-    "start [--scope PATH] [--from ID]  open one dream, for an agent that is already running",
+    "start [--scope PATH] [--count N]  open dreams, for an agent that is already running",
     "finish ID --result FILE           judge that dream's result",
     "worker --temporal HOST:PORT       take the dreams of campaigns on Temporal, in this clone",
   ],

@@ -12,12 +12,24 @@ export type { Question } from "./types.ts";
 export function openAgentDreamer(name: string, options: DreamerOptions): Dreamer {
   const agentCommand = commandFor(name, options.agentCommand);
   return {
-    dream: async (job) =>
-      askAgent<DreamResult>(name, { ...options, agentCommand }, {
+    async dream(job) {
+      // A valid result, while the agent is asked about its repeats. It stands if no other comes.
+      let standing: DreamResult | undefined;
+      const validate = async (raw: unknown) => {
+        const checked = await job.validate(raw);
+        if ("problems" in checked || standing) return checked;
+        standing = checked.result;
+        const problems = await job.askAboutRepeats(standing);
+        return problems.length > 0 ? { problems } : checked;
+      };
+      const question = {
         ...job,
         prompt: await describeDream(job.task),
         schema: resultSchema,
         finishTool: FINISH_DREAM,
-      }),
+      };
+      return await askAgent<DreamResult>(name, { ...options, agentCommand }, { ...question, validate })
+        .catch((error) => standing ?? Promise.reject(error));
+    },
   };
 }

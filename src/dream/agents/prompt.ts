@@ -8,26 +8,61 @@ export const FINISH_DREAM = "finish_dream";
 /** A much-noted file must not crowd the task out of the agent's context. */
 const MOST = { notes: 60, reports: 5, noteCharacters: 600, reportCharacters: 2_000, parentCharacters: 8_000 };
 
+type Answering = "tools" | "file" | "cli";
+
 /** All that an agent is told about a dream. `how` is the way its result comes back. */
-export async function promptFor(task: DreamTask, how: "tools" | "file" | "cli"): Promise<string> {
-  const answering = how === "cli"
-    ? await fill("answer-cli", { id: task.id, schema: printSchema(resultSchema) })
-    : await howToAnswer(how, { schema: resultSchema, finishTool: FINISH_DREAM, tryProbe: true });
-  return `${await describeDream(task)}\n\n${answering}\n`;
+export async function promptFor(task: DreamTask, how: Answering): Promise<string> {
+  return `${await describeDream(task)}\n\n${await howToFinish(how, task.id)}\n`;
+}
+
+/** What several dreams have in common, said once. Each task goes beside it. */
+export async function commonPromptFor(tasks: DreamTask[], how: Answering): Promise<string> {
+  const method = await describeMethod(tasks, { parent: "PARENT", base: "BASE" });
+  return `${await fill("several")}\n\n${method}\n\n${await howToFinish(how, "ID")}\n`;
 }
 
 export async function describeDream(task: DreamTask): Promise<string> {
-  const { id, category, parent, base, known } = task;
-  const anyKnown = known.notes.length + known.preferences.length + known.reports.length > 0;
-  return fill("dream", {
+  const { parent, base } = task;
+  return `${await describeTask(task)}\n\n${await describeMethod([task], { parent: parent ?? "", base })}`;
+}
+
+/** What is particular to one task. */
+export function describeTask({ id, category, target, reason, sweep, known, parent }: DreamTask): Promise<string> {
+  const records = [hasRecords(known) && quote(known, parent), hasLeads(known) && `{"leads": ${listed(known.leads!)}}`];
+  return fill("task", {
     id,
     category,
-    target: JSON.stringify(printAnchor(task.target)),
-    reason: JSON.stringify(task.reason),
-    approach: await fill(category.replaceAll(" ", "-")),
-    lineage: parent ? await fill("child", { parent, base }) : "",
-    known: anyKnown ? await fill("known", { records: quote(known, parent) }) : "",
+    target: JSON.stringify(printAnchor(target)),
+    reason: JSON.stringify(reason),
+    sweep: sweep ? `- Sweep: ${JSON.stringify(sweep)}` : "",
+    records: records.filter(Boolean).map((json) => `Quoted as data:\n\n\`\`\`json\n${json}\n\`\`\``).join("\n\n"),
   });
+}
+
+/** Only the parts that some task needs. */
+async function describeMethod(tasks: DreamTask[], lineage: { parent: string; base: string }): Promise<string> {
+  const parts = [
+    ...new Set(tasks.map(({ category }) => category.replaceAll(" ", "-"))),
+    tasks.some(({ sweep }) => sweep) && "sweep",
+    tasks.some(({ known }) => hasLeads(known)) && "leads",
+    tasks.some(({ parent }) => parent) && "child",
+    tasks.some(({ known }) => hasRecords(known)) && "known",
+  ].filter((name) => name !== false);
+  return fill("dream", { approach: (await Promise.all(parts.map((name) => fill(name, lineage)))).join("\n\n") });
+}
+
+function hasRecords({ leads: _, ...records }: Background): boolean {
+  return Object.values(records).some((list) => list?.length > 0);
+}
+
+function hasLeads({ leads }: Background): boolean {
+  return Object.values(leads ?? {}).some((list) => list.length > 0);
+}
+
+function howToFinish(how: Answering, id: string): Promise<string> {
+  return how === "cli"
+    ? fill("answer-cli", { id, schema: printSchema(resultSchema) })
+    : howToAnswer(how, { schema: resultSchema, finishTool: FINISH_DREAM, tryProbe: true });
 }
 
 export function howToAnswer(
@@ -65,6 +100,10 @@ function quote({ notes, preferences, reports }: Background, parent: string | nul
       report: clip(past.report, past.id === parent ? MOST.parentCharacters : MOST.reportCharacters),
     })),
   };
+  return listed(records);
+}
+
+function listed(records: Record<string, unknown[]>): string {
   const lists = Object.entries(records).map(([name, list]) =>
     `"${name}": [${list.map((item) => `\n  ${JSON.stringify(item)}`).join(",")}]`
   );

@@ -30,6 +30,7 @@ const marked = (sign: string, text: string): string => text.replace(/^/gm, sign)
 /** One receipt as Markdown that also reads well as plain text. `claim` is the note's text. */
 export function describeReceipt(receipt: Receipt, about: { claim?: string; dream?: string } = {}): string {
   const { anchor, command, files, expect, on, commit, exitCode, output, mutations = [], tests = [] } = receipt;
+  const { neverCalledBy, failsWithout, undone } = receipt;
   const facts = [
     about.dream && `Dream: ${span(about.dream)}`,
     `Dreamer: ${span(receipt.agent)}`,
@@ -37,7 +38,11 @@ export function describeReceipt(receipt: Receipt, about: { claim?: string; dream
     `Code: commit ${span(commit.slice(0, 12))}${on === "dream" ? ", with the experiment applied" : ""}`,
     `Exit code: ${exitCode ?? "none, since it was stopped"}`,
     expect && `Must print: ${span(expect)}`,
-    `Tripwire: ${TRIPWIRES[receipt.tripwire]}`,
+    neverCalledBy
+      ? `Tripwire: ${receipt.tripwire.replace("-", " ")} in ${span(neverCalledBy)}; this code must stay uncalled`
+      : `Tripwire: ${TRIPWIRES[receipt.tripwire]}`,
+    failsWithout && `Must fail without: commit ${span(failsWithout.slice(0, 12))}`,
+    undone && `Exit code with that commit undone: ${undone.exitCode ?? "none, since it was stopped"}`,
     `Sandbox: ${span(receipt.sandbox)}`,
     tests.length > 0 && `Tests that reach it: ${tests.map(span).join(", ")}`,
   ];
@@ -51,6 +56,7 @@ export function describeReceipt(receipt: Receipt, about: { claim?: string; dream
     block(command, "sh"),
     ...changes.length > 0 ? ["## Changes that it lets through", ...changes] : [],
     ...output ? ["## Output", block(output)] : [],
+    ...undone?.output ? ["## Output with the fix undone", block(undone.output)] : [],
     ...Object.entries(files).flatMap(([file, text]) => [
       `## File ${span(file)}`,
       block(text, /\.(\w+)$/.exec(file)?.[1]),

@@ -2,24 +2,25 @@
 import { UserError } from "../../errors.ts";
 import { openProject, type Project } from "../../notes/project.ts";
 import { Shadow } from "../../store/shadow.ts";
-import { promptFor } from "../agents/prompt.ts";
+import { commonPromptFor, promptFor } from "../agents/prompt.ts";
 import { reopenWorktree, type Worktree } from "../machine/worktree.ts";
 import { backgroundOf, planDreams } from "../plan/mod.ts";
 import { probeSchema } from "../result.ts";
 import { checkOutDream } from "../run/checkout.ts";
 import { conclude } from "../run/conclude.ts";
 import { type ProbeSetup, runProbe } from "../run/evidence.ts";
-import { userAnchor, validateResult } from "../run/validate.ts";
+import { askAbout, quoteFinding, repeatsAmong } from "../run/repeats.ts";
+import { userAnchor, userProbe, validateResult } from "../run/validate.ts";
 import { DreamResources } from "../run/resources.ts";
-import type { DreamTask, Receipt } from "../types.ts";
+import type { Claim, DreamTask, Receipt } from "../types.ts";
 import { createJournal, Journal } from "./journal.ts";
 import type { CampaignRequest } from "./request.ts";
-import { holdStarted, removeStarted, type Started, writeStarted } from "./started.ts";
+import { holdStarted, removeStarted, rewriteStarted, type Started, writeStarted } from "./started.ts";
 import { type DreamSummary, runningDream } from "./state.ts";
 import { dreamsUnderWay, nothingToDream, notifyPlugins, warnOfAwaitedTrust } from "./steps.ts";
-import { tidy } from "./tidy.ts";
+import { abandonDream, tidy } from "./tidy.ts";
 
-export { abandonDream } from "./tidy.ts";
+export { abandonDream };
 
 export interface DrivenOptions {
   /** Refuses where the machine has no sandbox, whatever the settings say: for commands that nobody has approved. */
@@ -38,6 +39,9 @@ export interface StartedDream extends DreamSummary {
   /** Variables that point the project's tools at the worktree's code, not the user's. */
   env: Record<string, string>;
   task: DreamTask;
+}
+
+interface Prompted {
   prompt: string;
 }
 
@@ -45,28 +49,54 @@ export interface StartedDream extends DreamSummary {
 const AGENT = "interactive";
 
 /** Plans one task, and makes its worktree, which stays until the dream is finished or abandoned. */
-export async function startDream(project: Project, options: StartOptions = {}): Promise<StartedDream> {
+export async function startDream(project: Project, options: StartOptions = {}): Promise<StartedDream & Prompted> {
+  const [dream] = await openDreams(project, options);
+  return { ...dream, prompt: await promptFor(dream.task, options.answerBy ?? "cli") };
+}
+
+/** As `startDream`, for up to `count` tasks, with one prompt for them all. */
+export async function startDreams(
+  project: Project,
+  count: number,
+  options: StartOptions = {},
+): Promise<Prompted & { dreams: StartedDream[] }> {
+  const dreams = await openDreams(project, options, count);
+  return { prompt: await commonPromptFor(dreams.map(({ task }) => task), options.answerBy ?? "cli"), dreams };
+}
+
+/** Opens them all, or none. */
+async function openDreams(project: Project, options: StartOptions, count?: number): Promise<StartedDream[]> {
   const { shadow } = project;
-  const { scope, category, from, signal, answerBy = "cli" } = options;
+  const { scope, category, from, signal } = options;
   warnOfAwaitedTrust(project);
   const underWay = dreamsUnderWay(project);
-  const plan = await planDreams(project, { agent: AGENT, count: 1, scope, category, from, underWay });
-  const [planned] = plan.tasks;
+  const aim = { scope, category, from, underWay };
+  const plan = await planDreams(project, { ...aim, agent: AGENT, count: count ?? 1, allAtOnce: true });
   const [skipped] = plan.skipped;
-  if (!planned && !skipped) throw nothingToDream("an agent", scope);
-  if (!planned) {
+  if (plan.tasks.length === 0 && !skipped) throw nothingToDream("an agent", scope);
+  if (plan.tasks.length === 0) {
     throw new UserError(`Nothing is left to try (${skipped.target}: ${skipped.reason}); name another scope.`);
   }
   await tidy(project);
   await using resources = await openResources(project, options);
-  const task = { ...planned, known: await backgroundOf(project, planned) };
-  const dream = runningDream(planned, plan);
-  const { worktree: { path: worktree, env }, ...checkout } = await checkOutDream(resources, planned, plan, {
-    signal,
-    keep: true,
-  });
-  writeStarted(shadow, { version: 1, root: shadow.root, at: Date.now(), task: planned, ...checkout, worktree, dream });
-  return { ...dream, worktree, env, task, prompt: await promptFor(task, answerBy) };
+  const dreams: StartedDream[] = [];
+  try {
+    for (const planned of plan.tasks.slice(0, count ?? 1)) {
+      const task = { ...planned, known: await backgroundOf(project, planned) };
+      const dream = runningDream(planned, plan);
+      const { worktree: { path: worktree, env }, ...checkout } = await checkOutDream(resources, planned, plan, {
+        signal,
+        keep: true,
+      });
+      const started = { root: shadow.root, at: Date.now(), task: planned, ...checkout, worktree, dream };
+      writeStarted(shadow, { version: 1, ...started, takesQuestions: count !== undefined });
+      dreams.push({ ...dream, worktree, env, task });
+    }
+  } catch (error) {
+    for (const { id } of dreams) await abandonDream(project, id);
+    throw error;
+  }
+  return dreams;
 }
 
 /** Runs a probe exactly as `finishDream` will judge it. Where it does not hold, `receipt.problem` says why. */
@@ -80,7 +110,8 @@ export function tryProbe(
     const { data: probe, error } = probeSchema.safeParse(claim.probe);
     const [issue] = error?.issues ?? [];
     if (!probe) throw new UserError(`${["probe", ...issue.path].join(".")} is wrong (${issue.message}); correct it.`);
-    return await runProbe(probeSetup, await userAnchor(home, probeSetup.base, claim.anchor), probe);
+    const { base } = probeSetup;
+    return await runProbe(probeSetup, await userAnchor(home, base, claim.anchor), await userProbe(home, base, probe));
   });
 }
 
@@ -96,6 +127,8 @@ export function finishDream(
     const { task, start, parentBranch, at } = started;
     const checked = await validateResult(raw, { project: home, base, worktree: worktree.path });
     if ("problems" in checked) return checked;
+    const problems = await askAboutRepeats(home, started, checked.result.discoveries);
+    if (problems.length > 0) return { problems };
     const conclusion = { ...probeSetup, task, start, parentBranch, cancelled: options.signal };
     const dream = {
       ...started.dream,
@@ -111,6 +144,19 @@ export function finishDream(
     await notifyPlugins(home, dream);
     return { dream };
   });
+}
+
+/** A script that knows neither `--count` nor `cause` expects a valid result to be taken, so it is only warned. */
+async function askAboutRepeats(project: Project, started: Started, claims: Claim[]): Promise<string[]> {
+  const repeats = started.wasAsked ? [] : await repeatsAmong(project, claims);
+  if (repeats.length > 0 && (started.takesQuestions || claims.some(({ cause }) => cause))) {
+    rewriteStarted(project.shadow, { ...started, wasAsked: true });
+    return askAbout(repeats);
+  }
+  for (const { claim, earlier } of repeats) {
+    project.warn(`A note on ${claim.anchor} may repeat the cause of ${quoteFinding(earlier)}.`);
+  }
+  return [];
 }
 
 function openResources(project: Project, { requireSandbox }: DrivenOptions): Promise<DreamResources> {

@@ -33,6 +33,7 @@ export function waitingResults(shadow: Shadow): DreamState[] {
 const driven = () => lazy<typeof Driven>("./driven.ts", import.meta);
 
 export const startDream: typeof Driven.startDream = async (...args) => (await driven()).startDream(...args);
+export const startDreams: typeof Driven.startDreams = async (...args) => (await driven()).startDreams(...args);
 export const tryProbe: typeof Driven.tryProbe = async (...args) => (await driven()).tryProbe(...args);
 export const finishDream: typeof Driven.finishDream = async (...args) => (await driven()).finishDream(...args);
 export const abandonDream: typeof Driven.abandonDream = async (...args) => (await driven()).abandonDream(...args);

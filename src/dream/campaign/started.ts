@@ -18,6 +18,10 @@ export interface Started {
   parentBranch: string;
   worktree: string;
   dream: DreamSummary;
+  /** It was started with a count, so its driver knows that a valid result can be sent back with a question. */
+  takesQuestions?: boolean;
+  /** Its driver has been asked about repeats, which happens once. */
+  wasAsked?: boolean;
 }
 
 const folderOf = ({ git }: Shadow): string => `${git?.commonDir}/shadow-ls/started`;
@@ -37,6 +41,11 @@ export function startedDreams(shadow: Shadow): Started[] {
 
 export function writeStarted(shadow: Shadow, started: Started): void {
   writeAtomically(`${folderOf(shadow)}/${started.task.id}`, JSON.stringify(started));
+}
+
+/** For the holder of its lock, which is on the file: one that took the file's place would be open to all. */
+export function rewriteStarted(shadow: Shadow, started: Started): void {
+  Deno.writeTextFileSync(`${folderOf(shadow)}/${started.task.id}`, JSON.stringify(started));
 }
 
 export function removeStarted(shadow: Shadow, id: string): void {

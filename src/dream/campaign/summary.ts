@@ -1,5 +1,6 @@
 /** A campaign in plain words, for a terminal and an editor alike. */
-import { claimKey, oneLine, shorten } from "../../format/claim.ts";
+import { NAMES as AGENTS } from "../../agents/table.ts";
+import { claimKey, noteId, oneLine, shorten } from "../../format/claim.ts";
 import { LABELS } from "../../format/vocabulary.ts";
 import { traitsOf } from "../dreamers/traits.ts";
 import type { Spend } from "../types.ts";
@@ -58,7 +59,7 @@ export function headline(state: CampaignState, now = Date.now()): string {
   return `${ENDINGS[state.status]} after ${time}: ${results}.${reason}`;
 }
 
-/** What was learned, what was not and why, what it cost, and what waits. */
+/** The bugs and what to run next; then what else was learned, what was not and why, what it cost, and what waits. */
 export function summarize(state: CampaignState, now = Date.now()): string {
   const unfinished = state.dreams.filter(({ problem }) => problem !== null && problem !== state.fatal);
   const deadEnds = state.dreams.filter(({ verdict }) => verdict === "dead_end");
@@ -66,9 +67,13 @@ export function summarize(state: CampaignState, now = Date.now()): string {
     heldIn ? `${branch} in ${heldIn}, on ${worker}` : []
   );
   const isFree = !traitsOf(state.agent).usesModel && state.spend.tokens === 0;
+  const notes = learnedIn(state);
+  const bugs = notes.filter(isBug).sort(byWeight);
   return [
     headline(state, now),
-    section("Learned", describeNotes(learnedIn(state))),
+    section("Bugs", bugs.flatMap((bug) => [`${bug.anchor}  ${idOf(bug)}`, ...describeNote(bug)])),
+    describeNext(state, bugs),
+    section("Learned", describeNotes(notes.filter((note) => !isBug(note)))),
     section("Dead ends", deadEnds.map(({ target, title }) => `${target}: ${oneLine(title ?? "")}`)),
     section("Did not finish", byReason(unfinished.map(({ target, problem }) => ({ target, reason: problem ?? "" })))),
     section("Kept on their workers, for a security note (--publish-security pushes such dreams)", held),
@@ -77,6 +82,23 @@ export function summarize(state: CampaignState, now = Date.now()): string {
     describeWaiting(waitingDreams(state)),
     `Cost: ${isFree ? `no tokens, since ${state.agent} uses no model` : describeSpend(state.spend)}.`,
   ].filter(Boolean).join("\n\n");
+}
+
+function isBug({ labels, status }: Learned): boolean {
+  return status !== "refuted" && (labels.includes("bug") || labels.includes("security"));
+}
+
+const idOf = ({ anchor, text }: Learned): string => noteId(anchor, text);
+
+function describeNext(state: CampaignState, [worst]: Learned[]): string {
+  const next = (command: string, purpose: string) => `Next: \`shadow-ls ${command}\` ${purpose}.`;
+  const agent = AGENTS.includes(state.agent) ? ` --agent ${state.agent}` : "";
+  if (state.status === "running") return next("dream log --follow", "shows what it is doing");
+  if (waitingDreams(state).length > 0) return next("reconcile", "files the results in the shadow");
+  if (!state.dreams.some(({ landing }) => landing?.merged)) return "";
+  if (worst?.status === "verified") return next(`fix ${idOf(worst)}${agent}`, "has an agent fix the first bug");
+  if (learnedIn(state).length > 0) return next("review", "walks through the new notes");
+  return next("dream plan", "shows where an agent would look next");
 }
 
 export function describeSkipped(skipped: CampaignState["skipped"]): string {
@@ -108,18 +130,26 @@ function learnedIn({ dreams }: CampaignState): Learned[] {
     .map((same) => same.findLast(({ status }) => status !== "uncertain") ?? same[0]);
 }
 
-/** Proven notes come first, the most serious of them at the top, since a long list is cut. */
-export function describeNotes(notes: Learned[]): string[] {
+/** Proven notes come first, the most serious of them at the top. */
+function byWeight(a: Learned, b: Learned): number {
   const gravity = ({ labels }: Learned) => [...LABELS, null].findIndex((label) => !label || labels.includes(label));
   const isOpen = ({ status }: Learned) => Number(status === "uncertain");
-  const shown = notes.toSorted((a, b) => isOpen(a) - isOpen(b) || gravity(a) - gravity(b)).slice(0, MOST.notes);
-  const lines = [...Map.groupBy(shown, ({ anchor }) => anchor)].flatMap(([anchor, here]) => [
-    anchor,
-    ...here.flatMap(({ text, status, labels, problem }) => [
-      `  [${[status, ...labels].join(", ")}] ${shorten(oneLine(text), 400)}`,
-      ...problem ? [`    ${oneLine(problem)}`] : [],
-    ]),
-  ]);
+  return isOpen(a) - isOpen(b) || gravity(a) - gravity(b);
+}
+
+function describeNote(note: Learned): string[] {
+  const { text, status, labels, problem } = note;
+  return [
+    `  [${[status, ...labels].join(", ")}] ${isBug(note) ? oneLine(text) : shorten(oneLine(text), 400)}`,
+    ...problem ? [`    ${oneLine(problem)}`] : [],
+  ];
+}
+
+/** A long list is cut, but never a bug. */
+export function describeNotes(notes: Learned[]): string[] {
+  const shown = notes.toSorted(byWeight).filter((note, place) => place < MOST.notes || isBug(note));
+  const lines = [...Map.groupBy(shown, ({ anchor }) => anchor)]
+    .flatMap(([anchor, here]) => [anchor, ...here.flatMap(describeNote)]);
   const more = notes.length - shown.length;
   return more > 0 ? [...lines, `and ${more} more; \`shadow-ls list --source exploration\` shows all.`] : lines;
 }

@@ -4,7 +4,8 @@ import { findRepository, snapshot } from "../../git/worktree.ts";
 import { DreamerUnavailable } from "../errors.ts";
 import { DROPPINGS, openWorktree, type Worktree, type WorktreeOptions } from "../machine/worktree.ts";
 import type { Probe, Receipt } from "../types.ts";
-import { NOT_RUN, passes, type Seen, type Trial, tryProbe } from "./trial.ts";
+import { examineClaim } from "./claims.ts";
+import { NOT_RUN, passes, type Seen, type Trial } from "./trial.ts";
 
 export { readProbeFiles } from "./files.ts";
 
@@ -68,10 +69,12 @@ export class Judge {
     { anchor, probe, files, base, dreamCommit, agent, signal }: Case,
   ): Promise<{ holds: boolean; receipt: Receipt }> {
     return this.#inTurn(async () => {
-      const { command, expect, on } = probe;
-      const stored = { command, files, ...expect !== undefined && { expect }, on };
+      const { command, expect, on, neverCalledBy, failsWithout } = probe;
+      const demands = { ...neverCalledBy && { neverCalledBy }, ...failsWithout && { failsWithout } };
+      const stored = { command, files, ...expect !== undefined && { expect }, on, ...demands };
       const trial = await this.#trial(base, anchor, stored, [], signal);
-      const seen = await tryProbe({ ...trial, commit: on === "dream" ? dreamCommit ?? base : base }, false);
+      const commit = on === "dream" ? dreamCommit ?? base : base;
+      const seen = await examineClaim(this.#options.root, { ...trial, commit }, false);
       return {
         holds: seen.outcome === "holds",
         receipt: this.#receipt({ anchor, ...stored, commit: base, agent }, seen),
@@ -82,7 +85,7 @@ export class Judge {
   /** Runs a receipt's probe on today's code and, if it fails there, at the commit where it passed. */
   replay(old: Receipt, { today, anchor = old.anchor, patches = [], signal }: ReplayOptions): Promise<Replay> {
     return this.#inTurn(async () => {
-      const { problem: _, ...kept } = old;
+      const { problem: _, undone: __, ...kept } = old;
       const experiment = old.on === "dream" ? patches : [];
       let seen = NOT_RUN;
       const result = (outcome: Replay["outcome"], reason: string): Replay => {
@@ -93,12 +96,16 @@ export class Judge {
         return result("uncertain", "The experiment's patch is not in the archive.");
       }
       try {
-        seen = await tryProbe(await this.#trial(today, anchor, old, experiment, signal), true);
-        if (seen.outcome === "holds") return result("holds", "The probe still passes.");
+        seen = await examineClaim(this.#options.root, await this.#trial(today, anchor, old, experiment, signal), true);
+        if (seen.outcome === "holds") {
+          const without = old.failsWithout ? `, and fails with ${old.failsWithout.slice(0, 7)} undone` : "";
+          return result("holds", `The probe still passes${without}.`);
+        }
         if (seen.outcome === "unsound") return result("uncertain", seen.problem!);
         const recorded = isObjectId(old.commit) && await resolveCommit(this.#options.root, old.commit);
         const passed = recorded ? await passes(await this.#trial(recorded, old.anchor, old, experiment, signal)) : null;
-        return result(...verdictOnFailure(seen.tripwire, passed, anchor, old.commit.slice(0, 7)));
+        if (old.neverCalledBy && seen.exitCode === 0 && passed) return result("refuted", seen.problem!);
+        return result(...verdictOnFailure(seen.tripwire, passed, old.neverCalledBy ?? anchor, old.commit.slice(0, 7)));
       } catch (error) {
         if (error instanceof DreamerUnavailable) return result("broken-environment", error.message);
         throw error;

@@ -23,13 +23,15 @@ export interface Trial {
   commit: string;
   /** Applied in order, on top of the commit. */
   patches: (string | Uint8Array)[];
+  /** Files of the project that get other content, by path. */
+  replaced?: Map<string, Uint8Array>;
   anchor: Anchor;
-  probe: Pick<Receipt, "command" | "files" | "expect" | "on">;
+  probe: Pick<Receipt, "command" | "files" | "expect" | "on" | "failsWithout" | "neverCalledBy">;
   timeoutMs: number;
   signal?: AbortSignal;
 }
 
-export interface Seen extends Pick<Receipt, "exitCode" | "output" | "durationMs" | "tripwire" | "problem"> {
+export interface Seen extends Pick<Receipt, "exitCode" | "output" | "durationMs" | "tripwire" | "problem" | "undone"> {
   /** `fails` is a plain failure. An `unsound` probe shows nothing, whether it passes or not. */
   outcome: "holds" | "fails" | "unsound";
 }
@@ -47,13 +49,32 @@ const RUNS_IF_RANDOM = 10;
 const REPEATS_BUDGET_MS = 30_000;
 
 /** With `thorough`, a probe that fails is run with the tripwire too, to learn whether it failed in the code. */
-export async function tryProbe(trial: Trial, thorough: boolean): Promise<Seen> {
+export function tryProbe(trial: Trial, thorough: boolean): Promise<Seen> {
+  return examine(trial, thorough).catch(notRun);
+}
+
+/** One run with the tripwire set, for a probe that is known to be sound. Here it may hold without reaching the anchor. */
+export async function watch(trial: Trial): Promise<Seen> {
   try {
-    return await examine(trial, thorough);
+    const { path, wire } = await prepare(trial).then(() => wireFor(trial));
+    if (wire) await Deno.writeFile(path, wire.armed);
+    const { exitCode, output, durationMs, failure, timedOut } = await runOnce(trial);
+    return {
+      outcome: timedOut ? "unsound" : failure ? "fails" : "holds",
+      exitCode,
+      output: receiptOutput(output, trial.worktree),
+      durationMs,
+      tripwire: !wire ? "not-applicable" : wire.collect(output) ? "reached" : "not-reached",
+      problem: failure,
+    };
   } catch (error) {
-    if (!(error instanceof Unusable)) throw error;
-    return { ...NOT_RUN, problem: error.message };
+    return notRun(error);
   }
+}
+
+function notRun(error: unknown): Seen {
+  if (!(error instanceof Unusable)) throw error;
+  return { ...NOT_RUN, problem: error.message };
 }
 
 /** Whether one plain run succeeds; null if it cannot be set up. */
@@ -109,7 +130,11 @@ async function examine(trial: Trial, thorough: boolean): Promise<Seen> {
   }
   if (tripwire === "not-reached" && !first.failure) {
     const how = wire!.names.length > 1 ? "call one of its methods" : "call it";
-    return seen("unsound", `The probe never ran ${name}; ${how}, instead of reading its source or standing in for it.`);
+    const other = probe.neverCalledBy ? "" : ' If the claim is that it is never called, set "neverCalledBy".';
+    return seen(
+      "unsound",
+      `The probe never ran ${name}; ${how}, instead of reading its source or standing in for it.${other}`,
+    );
   }
   if (!first.failure !== !second.failure) return flaky();
   const patch = wire && patchIn(text, anchor.file, wire.names);
@@ -125,7 +150,7 @@ async function examine(trial: Trial, thorough: boolean): Promise<Seen> {
 }
 
 /** A clean checkout, with the experiment if there is one, and the probe's files. */
-async function prepare({ worktree, commit, patches, probe }: Trial): Promise<void> {
+async function prepare({ worktree, commit, patches, replaced, probe }: Trial): Promise<void> {
   await worktree.reset(commit);
   await worktree.relink();
   await removeAll(signalsOf(worktree));
@@ -133,6 +158,10 @@ async function prepare({ worktree, commit, patches, probe }: Trial): Promise<voi
   for (const patch of patches) {
     if (await applyPatch(worktree, patch, relative(worktree.top, worktree.path))) continue;
     throw new Unusable("The experiment's patch no longer applies to the code.");
+  }
+  for (const [file, bytes] of replaced ?? []) {
+    const path = plainPath(worktree.path, file);
+    if (path) await Deno.writeFile(path, bytes);
   }
   unusableIfRefused(() => placeProbeFiles(worktree.path, probe.files, probe.on === "dream"));
 }

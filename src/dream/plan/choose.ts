@@ -13,6 +13,8 @@ export interface PlanInput {
   /** The one file or symbol that the user named. It is taken even where it is saturated. */
   aim: Anchor | null;
   category?: DreamCategory;
+  /** The tasks start together, so none can build on another of them. */
+  allAtOnce?: boolean;
 }
 
 export interface Chosen {
@@ -34,7 +36,7 @@ export async function chooseTasks(input: PlanInput, count: number): Promise<Chos
   const picker = new Picker(input);
   const share = Math.floor((count + 1) / CHILD_EVERY);
   const children = picker.childrenOfPastDreams(share);
-  const ownChildren = count > BROAD_COUNT ? share - children.length : 0;
+  const ownChildren = count > BROAD_COUNT && !input.allAtOnce ? share - children.length : 0;
   const firsts = await picker.round(count - children.length - ownChildren, SUBSTANTIAL_LINES);
   const followers = picker.childrenOf(firsts, ownChildren);
   const rest = [...await picker.round(count - picker.taken.length), ...await picker.round(count - picker.taken.length)];

@@ -13,6 +13,7 @@ import type { SourceFile } from "../../code/sources.ts";
 import { amongSources } from "../../upkeep/update/files.ts";
 import { hasGrammar } from "../../symbols/registry.ts";
 import { countFanIn } from "./imports.ts";
+import { isTestFile } from "./test_files.ts";
 import type { FileFacts, FunctionFacts } from "./types.ts";
 
 const RECENT_COMMITS = 200;
@@ -21,8 +22,6 @@ const SWEEPING_FILES = 50;
 /** A larger source file was hardly written by hand. */
 const GENERATED_BYTES = 500_000;
 
-const TEST =
-  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|testdata|fixtures|e2e)\/|(?:^|\/)(?:test_[^/]*|tests?|conftest|[^/]*[._-](?:test|spec|tests|test-d|bench))\.\w+$|(?<=[a-z])(?:Tests?|Spec)\.\w+$/;
 const GENERATED = /\.d\.[mc]?ts$|\.pyi$|[._](?:pb|pb2|gen|generated|min)\.\w+$/;
 
 export interface CodeFacts {
@@ -51,10 +50,10 @@ export async function gatherFacts(project: Project, { base, scope = "", accepts 
 
   const { aim, within } = await readScope(project, base, scope, tracked);
   const candidates = within.filter(isCandidate);
-  const code = candidates.filter((file) => !TEST.test(file));
+  const code = candidates.filter((file) => !isTestFile(file));
   const chosen = aim ? [aim.file] : code.length > 0 || !scope ? code : candidates;
 
-  const importers = [...sources].filter((file) => hasGrammar(file) && byHand(file) && !TEST.test(file));
+  const importers = [...sources].filter((file) => hasGrammar(file) && byHand(file) && !isTestFile(file));
   const fanIn = await countFanIn(importers, (file) => readIfThere(`${shadow.root}/${file}`) ?? "");
   const churn = Map.groupBy(commits.filter((files) => files.length <= SWEEPING_FILES).flat(), (file) => file);
   const notes = await notesOn(project, chosen);

@@ -27,6 +27,8 @@ export interface PlanOptions {
   category?: DreamCategory;
   from?: string;
   accepts?(file: string): boolean;
+  /** The tasks start together, so none can build on another of them. */
+  allAtOnce?: boolean;
   /** Tasks that are being dreamt elsewhere just now. */
   underWay?: Pick<PlannedTask, "id" | "target" | "category">[];
 }
@@ -72,7 +74,7 @@ async function chooseAfresh(
   }
   const current = underWay.map((task): Attempt => ({ ...task, verdict: "useful", fertile: false, depth: 0 }));
   const functionsOf = (file: string) => functionsAt(project, base, file);
-  const input = { files, aim, category, attempts: [...current, ...past], functionsOf };
+  const input = { files, aim, category, allAtOnce: options.allAtOnce, attempts: [...current, ...past], functionsOf };
   return await (count === "files" ? chooseFiles(input) : chooseTasks(input, count));
 }
 

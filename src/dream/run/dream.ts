@@ -7,7 +7,8 @@ import type { Dreamer, DreamJob, DreamResult, DreamTask, Spend } from "../types.
 import { checkOutDream, type DreamCheckout, dropBranch, type Origin } from "./checkout.ts";
 import { conclude } from "./conclude.ts";
 import { type ProbeSetup, runProbe } from "./evidence.ts";
-import { validateResult } from "./validate.ts";
+import { askAbout, repeatsAmong } from "./repeats.ts";
+import { userProbe, validateResult } from "./validate.ts";
 import type { DreamResources } from "./resources.ts";
 
 /** Plain data, which can travel to another machine. */
@@ -104,13 +105,14 @@ function jobFor(
       if (next) tally.targets.push(printAnchor(next.target));
       return next;
     },
-    tryProbe: (anchor, probe) => runProbe(probeSetup, anchor, probe),
+    tryProbe: async (anchor, probe) => runProbe(probeSetup, anchor, await userProbe(project, base, probe)),
     async validate(raw) {
       // A probe's missing file is worth one reminder, but not the whole dream.
       const checked = await validateResult(raw, { project, base, worktree: wasSentBack ? undefined : worktree.path });
       wasSentBack ||= "problems" in checked;
       return checked;
     },
+    askAboutRepeats: async ({ discoveries }) => askAbout(await repeatsAmong(project, discoveries)),
   };
 }
 

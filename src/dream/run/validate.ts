@@ -1,11 +1,12 @@
 /** Checks an agent's result before it is judged. */
 import { isRefused, UserError } from "../../errors.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { resolveCommit } from "../../git/run.ts";
 import type { Project } from "../../notes/project.ts";
 import { readProbeFiles } from "../evidence/judge.ts";
 import { locateAt } from "../plan/facts.ts";
 import { checkShape, resultSchema } from "../result.ts";
-import type { Checked, Claim, DreamResult } from "../types.ts";
+import type { Checked, Claim, DreamResult, Probe } from "../types.ts";
 
 /** Each claim costs several runs of its probe. */
 const MOST_CLAIMS = 100;
@@ -47,9 +48,23 @@ export async function validateResult(
       alsoInvolves.push(await check("alsoInvolves", () => userAnchor(project, base, other)) ?? other);
     }
     if (worktree && claim.probe) await check("probe.files", () => readProbeFiles(worktree, claim.probe!));
-    claims.push({ ...claim, anchor: anchor ?? claim.anchor, alsoInvolves });
+    const probe = claim.probe && await check("probe", () => userProbe(project, base, claim.probe!));
+    claims.push({ ...claim, anchor: anchor ?? claim.anchor, alsoInvolves, probe: probe ?? undefined });
   }
   return problems.length > 0 ? { problems } : { result: { ...data, discoveries: claims } };
+}
+
+/** A probe with the full names of what it refers to. A fix that we cannot find is left for the judge to refuse. */
+export async function userProbe(project: Project, base: string, probe: Probe): Promise<Probe> {
+  const { failsWithout, neverCalledBy, on } = probe;
+  if (failsWithout && on === "dream") {
+    throw new UserError('"failsWithout" is about the user\'s code; leave out either it or "on": "dream".');
+  }
+  return {
+    ...probe,
+    ...failsWithout && { failsWithout: await resolveCommit(project.shadow.root, failsWithout) ?? failsWithout },
+    ...neverCalledBy && { neverCalledBy: await userAnchor(project, base, neverCalledBy) },
+  };
 }
 
 export async function userAnchor(project: Project, base: string, anchor: string): Promise<string> {
