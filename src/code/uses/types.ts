@@ -1,4 +1,7 @@
+import { findLanguage } from "../../languages.ts";
+import { LARGE_SOURCE } from "../../limits.ts";
 import type { Range } from "../../symbols/types.ts";
+import type { SourceFile } from "../sources.ts";
 
 /** A definition in the repository. `symbol` is its full name in that file's outline. */
 export interface Defined {
@@ -23,6 +26,17 @@ export interface Use {
   /** Of the last name: `fire` in `kiln.fire()`. */
   range: Range;
   target: Target;
+  /** Where a class is called, the constructor that runs. */
+  initializer?: Target;
+}
+
+/** This loads no parser. */
+export function isResolvable(source: Pick<SourceFile, "file" | "text">): boolean {
+  return findLanguage(source.file)?.resolves === true && source.text.length <= LARGE_SOURCE;
+}
+
+export function targetsOf({ target, initializer }: Use): Target[] {
+  return initializer ? [target, initializer] : [target];
 }
 
 export function isImported(target: Target): target is Imported {
