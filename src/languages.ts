@@ -12,18 +12,27 @@ export interface Language {
   helix?: string;
   /** Its grammar has a `dialect`. */
   mutable?: true;
+  /** Uses of names are resolved, by `symbols/languages/FAMILY_uses.ts`. */
+  resolves?: true;
 }
 
 export const LANGUAGES: Language[] = [
-  { name: "Python", files: "py pyi pyw", grammar: "python", mutable: true },
-  { name: "JavaScript", files: "js jsx mjs cjs", grammar: "javascript", mutable: true },
-  { name: "TypeScript", files: "ts mts cts", grammar: "typescript", family: "javascript", mutable: true },
-  { name: "TypeScript", files: "tsx", grammar: "tsx", family: "javascript", mutable: true },
-  { name: "Vue", files: "vue", grammar: "component", family: "javascript", helix: "vue" },
-  { name: "Svelte", files: "svelte", grammar: "component", family: "javascript", helix: "svelte" },
-  { name: "Go", files: "go", grammar: "go", mutable: true },
-  { name: "Rust", files: "rs", grammar: "rust", mutable: true },
-  { name: "Java", files: "java", grammar: "java" },
+  { name: "Python", files: "py pyi pyw", grammar: "python", mutable: true, resolves: true },
+  { name: "JavaScript", files: "js jsx mjs cjs", grammar: "javascript", mutable: true, resolves: true },
+  {
+    name: "TypeScript",
+    files: "ts mts cts",
+    grammar: "typescript",
+    family: "javascript",
+    mutable: true,
+    resolves: true,
+  },
+  { name: "TypeScript", files: "tsx", grammar: "tsx", family: "javascript", mutable: true, resolves: true },
+  { name: "Vue", files: "vue", grammar: "component", family: "javascript", helix: "vue", resolves: true },
+  { name: "Svelte", files: "svelte", grammar: "component", family: "javascript", helix: "svelte", resolves: true },
+  { name: "Go", files: "go", grammar: "go", mutable: true, resolves: true },
+  { name: "Rust", files: "rs", grammar: "rust", mutable: true, resolves: true },
+  { name: "Java", files: "java", grammar: "java", resolves: true },
   { name: "Kotlin", files: "kt kts", grammar: "kotlin", family: "java" },
   { name: "Scala", files: "scala sc", grammar: "scala", family: "java" },
   { name: "C", files: "c", grammar: "c" },

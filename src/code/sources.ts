@@ -1,3 +1,4 @@
+import type { Node } from "web-tree-sitter";
 import { stampOf, statOf } from "../files.ts";
 import { isSafePath } from "../format/paths.ts";
 import { blobId } from "../git/objects.ts";
@@ -20,6 +21,8 @@ export interface SourceFile {
   text: string;
   blob(): Promise<string>;
   outline(): Promise<Outline>;
+  /** Lends the tree that an editor's buffer keeps through edits; undefined where there is none. */
+  withLiveTree?<T>(use: (root: Node) => T): Promise<T | undefined>;
 }
 
 /** Names the algorithm and grammars behind a fingerprint. Fingerprints compare only under one value. */

@@ -24,7 +24,17 @@ export class BufferSyntax {
     const plain = sources.of(this.file, text);
     let outline: Promise<Outline> | undefined;
     const parse = async () => await sources.of(this.file, text, await this.#outlineOf(text)).outline();
-    return { file: this.file, text: plain.text, blob: plain.blob, outline: () => outline ??= parse() };
+    return {
+      file: this.file,
+      text: plain.text,
+      blob: plain.blob,
+      outline: () => outline ??= parse(),
+      withLiveTree: async (use) => {
+        const live = await this.#open(text);
+        live?.update(text);
+        return live?.root && use(live.root);
+      },
+    };
   }
 
   /** The file on disk, if it has this text. Its outline is likely cached, and then needs no parser. */

@@ -203,7 +203,12 @@ export abstract class Binder implements Bindings {
     const { row, column } = callee.endPosition;
     if (last.position.line !== row || last.position.character + last.name.length !== column) return;
     const { endIndex: end, endPosition } = given ?? call;
-    last.call = { start: call.startIndex, open: given?.startIndex ?? callee.endIndex, end, lines: [row, endPosition.row] };
+    last.call = {
+      start: call.startIndex,
+      open: given?.startIndex ?? callee.endIndex,
+      end,
+      lines: [row, endPosition.row],
+    };
   }
 }
 
@@ -235,7 +240,9 @@ export function joined(...paths: string[]): string {
 /** The folders that a workspace's pattern means, such as `packages/*`. `**` reaches two deep. */
 export function foldersMatching(files: Files, from: string, pattern: string): string[] {
   const below = (folder: string, start = "", end = "") =>
-    files.list(folder).filter((name) => name.startsWith(start) && name.endsWith(end) && !/^\.|^node_modules$/.test(name))
+    files.list(folder).filter((name) =>
+      name.startsWith(start) && name.endsWith(end) && !/^\.|^node_modules$/.test(name)
+    )
       .map((name) => joined(folder, name));
   return pattern.split("/").reduce((folders, part) =>
     folders.flatMap((folder) => {

@@ -1,4 +1,4 @@
-import { Edit, type Point, type Tree } from "web-tree-sitter";
+import { Edit, type Node, type Point, type Tree } from "web-tree-sitter";
 import { PassCache } from "./pass_cache.ts";
 import { asInEditor, codeOf, load, type Loaded } from "./parser.ts";
 import type { Piece } from "./reader.ts";
@@ -51,9 +51,12 @@ export class ParsedBuffer {
     return this.outline = this.#read();
   }
 
+  get root(): Node {
+    return (this.#current ??= this.language.parse(this.#source, this.#base)).rootNode;
+  }
+
   referenceAt(position: Position): Reference | null {
-    this.#current ??= this.language.parse(this.#source, this.#base);
-    return referenceAt(this.#current.rootNode, position);
+    return referenceAt(this.root, position);
   }
 
   close(): void {

@@ -1,3 +1,4 @@
+import type { Node } from "web-tree-sitter";
 import { lazy } from "../lazy.ts";
 import type { ParsedBuffer } from "./buffer.ts";
 import { plainOutline } from "./plain.ts";
@@ -31,6 +32,11 @@ export class LiveOutline {
   update(text: string): Outline {
     if (this.#closed) return this.#outline;
     return this.#outline = this.#buffer?.update(text) ?? plainOutline(text);
+  }
+
+  /** Valid until the next update. */
+  get root(): Node | undefined {
+    return this.#buffer?.root;
   }
 
   /** The name under the cursor; null in comments and strings, and on what is plainly a local or a parameter. */

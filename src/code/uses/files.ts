@@ -29,7 +29,11 @@ export class Repository implements Files {
     const info = this.#info(folder);
     if (!info?.isDirectory) return [];
     const path = `${this.#root}/${folder}`;
-    return listings.get(path, stampOf(info), () => orNull(() => [...Deno.readDirSync(path)])?.map(({ name }) => name) ?? []);
+    return listings.get(
+      path,
+      stampOf(info),
+      () => orNull(() => [...Deno.readDirSync(path)])?.map(({ name }) => name) ?? [],
+    );
   }
 
   sourceFile(path: string): SourceFile | null {

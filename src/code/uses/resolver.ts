@@ -123,7 +123,8 @@ export class Resolver {
       return { kind: "instance", of: callee };
     }
     if (callee.kind !== "binding") return null;
-    return await this.#once(callee.binding, "result", () => this.#evaluate(callee.binding.returns, callee.unit)) ?? null;
+    return await this.#once(callee.binding, "result", () => this.#evaluate(callee.binding.returns, callee.unit)) ??
+      null;
   }
 
   #module(specifier: string, { source: { file }, language }: Unit): Meaning | null {
@@ -236,7 +237,9 @@ export class Resolver {
     if (found === undefined) found = await this.#inBases(scope, unit, name, space, unknown);
     if (found === undefined && canAttach) {
       const defaults: Found[] = [];
-      for (const trait of await this.#attached(scope, unit, "")) defaults.push(await this.#member(trait, name, space, []));
+      for (const trait of await this.#attached(scope, unit, "")) {
+        defaults.push(await this.#member(trait, name, space, []));
+      }
       found = await this.#agreed(defaults.filter(Boolean));
     }
     if (found !== undefined || outside || unknown.length !== 1) return found;

@@ -17,7 +17,8 @@ import {
 } from "../bindings.ts";
 import { children, field } from "../grammar.ts";
 
-const BLOCKS = /^(?:block|(?:if|for|expression_switch|select)_statement|(?:expression|default|communication|type)_case)$/;
+const BLOCKS =
+  /^(?:block|(?:if|for|expression_switch|select)_statement|(?:expression|default|communication|type)_case)$/;
 /** Stands for the packages whose names are not the ends of their paths. */
 const BY_OWN_NAME = "? ";
 
@@ -132,8 +133,9 @@ class GoBinder extends Binder {
     const terms = given.map((each) => this.read(each, scope));
     for (const [at, name] of names.filter(({ type }) => type === "identifier").entries()) {
       const value = written ? type : terms[at];
-      if (scope === this.top) this.bind(this.exports, name, { value, isDefinition: given[at]?.type === "func_literal" });
-      // `:=` assigns to a name that its scope already has.
+      if (scope === this.top) {
+        this.bind(this.exports, name, { value, isDefinition: given[at]?.type === "func_literal" });
+      } // `:=` assigns to a name that its scope already has.
       else if (!scope.names.has(this.text(name))) this.bind(scope, name, { value, from: statement.endIndex });
     }
     return null;
@@ -143,11 +145,17 @@ class GoBinder extends Binder {
     const inner = newScope(scope);
     const result = field(node, "result");
     const isRead = this.isInFocus(node);
-    for (const list of isRead ? children(node, "type_parameter_list", "parameter_list") : children(node, "type_parameter_list")) {
+    for (
+      const list of isRead
+        ? children(node, "type_parameter_list", "parameter_list")
+        : children(node, "type_parameter_list")
+    ) {
       for (const parameter of this.parts(list)) {
         const type = this.#type(field(parameter, "type"), list.type === "parameter_list" ? inner : scope);
         const value = parameter.type === "parameter_declaration" ? type : null;
-        for (const name of parameter.childrenForFieldName("name")) this.bind(inner, name, { value, from: list.endIndex });
+        for (const name of parameter.childrenForFieldName("name")) {
+          this.bind(inner, name, { value, from: list.endIndex });
+        }
       }
     }
     const first = result?.type === "parameter_list" ? field(this.parts(result)[0], "type") : result;
@@ -217,7 +225,9 @@ function folderOfPackage(path: string, from: string, files: Files): string | und
 /** The files of a folder whose text matches. Tests are a part of a package only for its own tests. */
 function filesIn(folder: string, pattern: RegExp, files: Files, from = ""): string[] {
   const name = from && packageNameIn(files.source(from));
-  return files.list(folder).filter((each) => each.endsWith(".go") && (from.endsWith("_test.go") || !each.endsWith("_test.go")))
+  return files.list(folder).filter((each) =>
+    each.endsWith(".go") && (from.endsWith("_test.go") || !each.endsWith("_test.go"))
+  )
     .map((each) => joined(folder, each)).filter((path) => {
       const text = files.source(path);
       return pattern.test(text) && (from ? packageNameIn(text) === name : packageNameIn(text) !== "main");

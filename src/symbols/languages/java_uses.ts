@@ -123,7 +123,9 @@ class JavaBinder extends Binder {
         const inner = newScope(scope);
         const parameters = field(node, "parameters");
         if (parameters?.type === "formal_parameters") this.read(parameters, inner);
-        else for (const name of parameters?.descendantsOfType("identifier") ?? []) this.bind(inner, name, { space: VARIABLE });
+        else {for (const name of parameters?.descendantsOfType("identifier") ?? []) {
+            this.bind(inner, name, { space: VARIABLE });
+          }}
         this.read(field(node, "body"), inner);
         return null;
       }
@@ -220,7 +222,9 @@ class JavaBinder extends Binder {
 /** The folders of the modules that a Maven or Gradle build lists. */
 function modulesIn(text: string): string[] {
   const maven = [...text.matchAll(/<module>\s*([^<\s]+)/g)].map(([, name]) => name);
-  const gradle = text.match(/\binclude\b\s*\(?(?:\s*["'][^"']+["']\s*,?)+/g)?.join().match(/(?<=["'])[\w:.-]+(?=["'])/g);
+  const gradle = text.match(/\binclude\b\s*\(?(?:\s*["'][^"']+["']\s*,?)+/g)?.join().match(
+    /(?<=["'])[\w:.-]+(?=["'])/g,
+  );
   return [...maven, ...gradle?.map((name) => name.replaceAll(":", "/")) ?? []];
 }
 
@@ -230,9 +234,13 @@ function* rootsFor(from: string, own: string, files: Files): Generator<string> {
   if (`/${folder}`.endsWith(`/${own}`) || own === "") yield joined(folder.slice(0, folder.length - own.length));
   const sourcesOf = (module: string) => ["src/main/java", "src/test/java", "src"].map((each) => joined(module, each));
   const below = (module: string, depth: number): string[] =>
-    ["pom.xml", "settings.gradle", "settings.gradle.kts"].flatMap((name) => files.read(joined(module, name), modulesIn) ?? [])
+    ["pom.xml", "settings.gradle", "settings.gradle.kts"].flatMap((name) =>
+      files.read(joined(module, name), modulesIn) ?? []
+    )
       .map((name) => joined(module, name)).flatMap((each) => [each, ...depth < 3 ? below(each, depth + 1) : []]);
-  const above = foldersAbove(from).filter((each) => files.list(each).some((name) => /^(?:src$|pom\.|settings\.)/.test(name)));
+  const above = foldersAbove(from).filter((each) =>
+    files.list(each).some((name) => /^(?:src$|pom\.|settings\.)/.test(name))
+  );
   yield* above.flatMap(sourcesOf);
   for (const module of above) yield* below(module, 0).map((each) => joined(each, "src/main/java"));
 }
@@ -241,11 +249,15 @@ function locate(specifier: string, from: string, files: Files): Module | Package
   if (/^java\./.test(specifier)) return { package: specifier };
   const own = (/^\s*package\s+([\w.]+)/m.exec(files.source(from))?.[1] ?? "").replaceAll(".", "/");
   const path = specifier === "." ? own : specifier.replaceAll(".", "/");
-  const all = [...specifier === "." ? [folderOf(from)] : [], ...rootsFor(from, own, files).map((root) => joined(root, path))];
+  const all = [
+    ...specifier === "." ? [folderOf(from)] : [],
+    ...rootsFor(from, own, files).map((root) => joined(root, path)),
+  ];
   const folders = [...new Set(all)].filter((folder) => files.list(folder).some((name) => name.endsWith(".java")));
   if (folders.length === 0) return specifier === "." ? null : { package: specifier };
   return {
-    files: (name) => folders.map((folder) => joined(folder, `${name}.java`)).filter((file) => files.isFile(file)).slice(0, 1),
+    files: (name) =>
+      folders.map((folder) => joined(folder, `${name}.java`)).filter((file) => files.isFile(file)).slice(0, 1),
   };
 }
 

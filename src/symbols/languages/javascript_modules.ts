@@ -75,7 +75,9 @@ function optionsIn(path: string, files: Files, depth = 0): Options {
 /** The paths that settings give a name, the best first. */
 function* aliased(specifier: string, from: string, files: Files): Generator<string> {
   const nearest = (...names: string[]) =>
-    foldersAbove(from).flatMap((folder) => names.map((name) => joined(folder, name))).find((path) => files.isFile(path));
+    foldersAbove(from).flatMap((folder) => names.map((name) => joined(folder, name))).find((path) =>
+      files.isFile(path)
+    );
   const config = nearest("tsconfig.json", "jsconfig.json");
   const { baseUrl, paths, pathsFolder } = config ? optionsIn(config, files) : {} as Options;
   yield* mapped(paths, specifier).map((target) => joined(baseUrl ?? pathsFolder!, target));
@@ -125,7 +127,8 @@ function entryOf(folder: string, subpath: string, files: Files): string | undefi
 }
 
 export function locate(specifier: string, from: string, files: Files): Module | Package | null {
-  const moduleOf = (file?: string) => file && !file.split("/").includes("node_modules") ? { files: () => [file] } : null;
+  const moduleOf = (file?: string) =>
+    file && !file.split("/").includes("node_modules") ? { files: () => [file] } : null;
   if (/^\.\.?(?:\/|$)/.test(specifier)) {
     const path = joined(folderOf(from), specifier);
     const isFolder = /(?:^|\/)\.{0,2}$/.test(specifier);

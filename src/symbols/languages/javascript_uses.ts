@@ -371,7 +371,8 @@ class JavaScriptBinder extends Binder {
     const declaration = field(node, "declaration");
     if (scope !== this.top) return this.readAll(node, scope);
     const local = (name: string): Term => ({ kind: "name", name, scope, at: 0, space: undefined });
-    const give = (name: string, value: Term | null) => this.exports.names.has(name) || this.bind(this.exports, name, { value });
+    const give = (name: string, value: Term | null) =>
+      this.exports.names.has(name) || this.bind(this.exports, name, { value });
     const fallback = child(node, "default", "=");
     for (const decorator of children(node, "decorator")) this.read(decorator, scope);
     if (declaration) {
@@ -403,7 +404,9 @@ class JavaScriptBinder extends Binder {
   #declaredBy(node: Node): string[] {
     if (node.type === "ambient_declaration") return this.parts(node).flatMap((each) => this.#declaredBy(each));
     const names = [node, ...children(node, "variable_declarator")].flatMap((each) => field(each, "name") ?? []);
-    return names.flatMap((name) => name.descendantsOfType(["identifier", "type_identifier", "shorthand_property_identifier_pattern"]))
+    return names.flatMap((name) =>
+      name.descendantsOfType(["identifier", "type_identifier", "shorthand_property_identifier_pattern"])
+    )
       .map((name) => this.text(name));
   }
 

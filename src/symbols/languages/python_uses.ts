@@ -94,7 +94,10 @@ class PythonBinder extends Binder {
       }
       case "global_statement":
       case "nonlocal_statement":
-        this.#foreign.set(scope, new Set([...this.#foreign.get(scope) ?? [], ...this.parts(node).map((n) => this.text(n))]));
+        this.#foreign.set(
+          scope,
+          new Set([...this.#foreign.get(scope) ?? [], ...this.parts(node).map((n) => this.text(n))]),
+        );
         return null;
     }
   }
@@ -227,7 +230,8 @@ class PythonBinder extends Binder {
     if (!node) return null;
     this.read(node, scope);
     const named = (text: string): Term | null => {
-      const [, head, inner] = /^([\p{L}\w.]+)(?:\[(.*)\])?$/u.exec(text.replace(/^None\||\|None$|,None$|,$/g, "")) ?? [];
+      const [, head, inner] = /^([\p{L}\w.]+)(?:\[(.*)\])?$/u.exec(text.replace(/^None\||\|None$|,None$|,$/g, "")) ??
+        [];
       if (!head || /^[^[]*\].*\[/.test(inner ?? "") || /(?:^|\.)(?:Any|Callable)$/.test(head)) return null;
       if (SAME_TYPE.test(head)) return inner ? named(head.endsWith("Annotated") ? inner.split(",")[0] : inner) : null;
       if (/^(?:\w+\.)?[tT]ype$/.test(head)) return null;
@@ -251,7 +255,9 @@ function moduleAt(path: string, files: Files): Module | null {
 
 /** The folders that a project's manifest puts on the path, and the members of its workspace. */
 function declaredRoots(text: string): string[] {
-  const settings = text.matchAll(/(?:\b(?:where|from|pythonpath|package[-_]dir|members|path)|"")\s*=\s*(\[[^\]]*\]|.*)/g);
+  const settings = text.matchAll(
+    /(?:\b(?:where|from|pythonpath|package[-_]dir|members|path)|"")\s*=\s*(\[[^\]]*\]|.*)/g,
+  );
   return [...settings].flatMap(([, value]) => value.match(/[\w.*/-]+/g) ?? []);
 }
 

@@ -170,7 +170,13 @@ class RustBinder extends Binder {
         term = wrap("result", term);
       } else if (SEGMENT.test(token.type)) {
         const isCalled = after.startsWith("(");
-        const space = after === "::" ? "type" : after === "!" ? "macro" : before === "." && !isCalled ? "field" : "value";
+        const space = after === "::"
+          ? "type"
+          : after === "!"
+          ? "macro"
+          : before === "." && !isCalled
+          ? "field"
+          : "value";
         const isMember = before === "::" || before === ".";
         if (!isMember) start = token;
         term = isMember ? this.member(term, token, space) : this.name(token, inner, space);
@@ -227,7 +233,12 @@ class RustBinder extends Binder {
     const inner = this.#withTypeParameters(node, scope);
     const body = field(node, "body");
     const isCalled = node.type === "struct_item" && body?.type !== "field_declaration_list";
-    this.bind(scope, field(node, "name"), { isDefinition: true, isClass: true, members, space: isCalled ? undefined : "type" });
+    this.bind(scope, field(node, "name"), {
+      isDefinition: true,
+      isClass: true,
+      members,
+      space: isCalled ? undefined : "type",
+    });
     this.bind(inner, "Self", { space: "type", value: { kind: "scope", scope: members } });
     members.bases = this.parts(field(node, "bounds")).flatMap((each) => this.#type(each, scope) ?? []);
     for (const each of this.parts(body)) {
@@ -261,7 +272,9 @@ class RustBinder extends Binder {
     const name = this.text(field(node, "name"));
     const body = field(node, "body");
     if (!body) {
-      const attributes = /(?:#\[[^\]]*\]\s*)*$/.exec(this.source.slice(Math.max(node.startIndex - 300, 0), node.startIndex));
+      const attributes = /(?:#\[[^\]]*\]\s*)*$/.exec(
+        this.source.slice(Math.max(node.startIndex - 300, 0), node.startIndex),
+      );
       const path = /#\[path\s*=\s*"([^"]+)"/.exec(attributes![0])?.[1];
       const specifier = path ? `@${path}` : `./${[...this.#modules.map(({ name }) => name), name].join("/")}`;
       this.bind(scope, name, { space: "type", value: moduleNamed(specifier) });
@@ -278,7 +291,7 @@ class RustBinder extends Binder {
 
   #use(node: Node | null, prefix: Term | null, scope: Scope): null {
     if (!node) return null;
-    if (node.type === "use_list") for (const each of this.parts(node)) this.#use(each, prefix, scope);
+    if (node.type === "use_list") { for (const each of this.parts(node)) this.#use(each, prefix, scope); }
     else if (node.type === "scoped_use_list") {
       this.#use(field(node, "list"), this.#path(field(node, "path"), scope, "type", prefix), scope);
     } else if (node.type === "use_wildcard") {
@@ -287,7 +300,9 @@ class RustBinder extends Binder {
     } else {
       const path = node.type === "use_as_clause" ? field(node, "path") : node;
       const isSelf = path?.type === "self" && prefix;
-      const value = isSelf ? prefix : this.#path(path, scope, path?.type === "identifier" && !prefix ? "type" : undefined, prefix);
+      const value = isSelf
+        ? prefix
+        : this.#path(path, scope, path?.type === "identifier" && !prefix ? "type" : undefined, prefix);
       if (!value || !("name" in value)) return null;
       const name = this.text(field(node, "alias")) || value.name;
       // `use anyhow::anyhow` leaves the crate its name.
@@ -322,7 +337,8 @@ interface Manifest {
 
 function cargoManifest(text: string): Manifest {
   const spelt = (name: string) => name.replaceAll("-", "_");
-  const value = (table: string | undefined, key: string) => new RegExp(`\\b${key}\\s*=\\s*"([^"]+)"`).exec(table ?? "")?.[1];
+  const value = (table: string | undefined, key: string) =>
+    new RegExp(`\\b${key}\\s*=\\s*"([^"]+)"`).exec(table ?? "")?.[1];
   const tables = text.split(/^(?=\[)/m);
   const [lib, own] = ["[lib]", "[package]"].map((title) => tables.find((table) => table.startsWith(title)));
   const entries = tables.flatMap((table) => {
@@ -361,7 +377,9 @@ function parentOf(file: string, files: Files): string | undefined {
   if (/(?:^|\/)(?:lib|main)\.rs$/.test(file)) return undefined;
   const path = file.replace(/(?:\/mod)?\.rs$/, "");
   const folder = folderOf(path);
-  const declares = new RegExp(String.raw`\bmod\s+(?:r#)?${path.slice(path.lastIndexOf("/") + 1).replace(/\W/g, ".")}\s*;`);
+  const declares = new RegExp(
+    String.raw`\bmod\s+(?:r#)?${path.slice(path.lastIndexOf("/") + 1).replace(/\W/g, ".")}\s*;`,
+  );
   return ["/mod.rs", ".rs", "/lib.rs", "/main.rs"].map((end) => joined(folder + end))
     .find((each) => each !== file && declares.test(files.source(each)));
 }
