@@ -345,7 +345,7 @@ class JavaScriptBinder extends Binder {
     } else if (members && property) this.bind(members, property, binding);
     else if (left.type === "identifier") {
       const assigned = { ...binding, position: positionOf(left), space: "value" };
-      this.#later.push(() => scopeOf(path[0], scope)?.names.get(path[0])!.push(assigned));
+      this.#later.push(() => scopeOf(path[0], scope)?.names.get(path[0])?.push(assigned));
     }
     this.read(left, scope);
     return binding.value ?? null;
@@ -448,7 +448,7 @@ function scopeOf(name: string, scope: Scope | null): Scope | null {
 }
 
 function declarationOf(name: string, scope: Scope): Binding | undefined {
-  return name === "this" ? undefined : scopeOf(name, scope)?.names.get(name)![0];
+  return name === "this" ? undefined : scopeOf(name, scope)?.names.get(name)?.[0];
 }
 
 export const resolution: Resolution = {
