@@ -17,6 +17,7 @@ import type { Changed } from "../notes/freshness/inputs.ts";
 import type { Range } from "../symbols/types.ts";
 import { parseNotes, placesOf, type StoredNote } from "../notes/stored.ts";
 import { decode } from "../text.ts";
+import { callFindingsSince } from "./calls.ts";
 
 interface Change extends Touched {
   before: SourceFile;
@@ -41,6 +42,7 @@ export async function findingsSince(project: Project, revision: string): Promise
   const loaded = await Promise.all(touched.map((file) => load(project, base, file).catch(unlessRefused(null))));
   const changes = loaded.filter((change) => change !== null);
   const findings: Finding[] = [];
+  const calls = Map.groupBy(await callFindingsSince(project, base, all), ({ file }) => file);
 
   const names = [...new Set(changes.flatMap(({ was, now }) => [was, now ?? was]))];
   const notes = new Map(await Promise.all(names.map(async (file) => [file, await notesAbout(project, file)] as const)));
@@ -63,12 +65,17 @@ export async function findingsSince(project: Project, revision: string): Promise
     }
     const unique = [
       ...new Map(found.map((one) => [`${one.code} ${one.id ?? one.message}`, { ...one, file }])).values(),
+      ...calls.get(file) ?? [],
     ];
+    calls.delete(file);
     findings.push(
       ...plugins.has("diagnostics")
         ? await plugins.sequence("diagnostics", unique, { file, text: change.after.text })
         : unique,
     );
+  }
+  for (const [file, found] of calls) {
+    findings.push(...await plugins.sequence("diagnostics", found, { file, text: project.sources.get(file)!.text }));
   }
   return findings;
 }

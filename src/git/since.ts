@@ -36,3 +36,10 @@ export async function touchedSince(cwd: string, base: string): Promise<Touched[]
   }
   return touched;
 }
+
+/** The files that a commit lacks, untracked ones too, but for those that were renamed. */
+export async function addedSince(cwd: string, base: string): Promise<string[]> {
+  const options = "-z --name-only --find-renames --relative --no-ext-diff --diff-filter=A".split(" ");
+  const lists = [["diff", ...options, base, "--"], ["ls-files", "-z", "--others", "--exclude-standard"]];
+  return (await Promise.all(lists.map((args) => gitFields(cwd, args)))).flat();
+}

@@ -9,6 +9,7 @@ import { toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { symbolAt } from "../code/locate.ts";
 import { linesOf } from "../code/sources.ts";
+import { printTarget } from "../code/uses/types.ts";
 import { LARGE_SOURCE, LIMITS } from "../limits.ts";
 import { isLive } from "../notes/rank.ts";
 import type { CodeAction as Offer } from "../plugin/api.ts";
@@ -19,6 +20,7 @@ import { commentOn, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
 import { movesTo, offer, offersFor } from "./offers.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
+import { useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
 
 /** Our actions share a menu with those of the language's own server. In the shadow file every note has its own. */
@@ -73,12 +75,19 @@ async function inSource(document: Document, view: View, { range, context }: Code
   const guarded = guards.length === 1 ? { id: guardKey(guards[0]) } : { position };
   const fixes = [
     ...comment ? [offer("record", `Record this comment as a note on ${commented}`, { position, comment: true })] : [],
-    ...guards.length > 0 ? [offer("dismiss", "Dismiss the edit guard", guarded)] : [],
+    ...guards.length > 0
+      ? [offer("dismiss", `Dismiss the ${guards[0].code === "call-guard" ? "call" : "edit"} guard`, guarded)]
+      : [],
     ...await movesTo(project, strays, { file, symbol }),
     ...await offersFor(project, open.slice(0, MOST_NOTES), notes),
   ];
   const rest = more > 0 ? ` (actions for ${more} more)` : "";
+  const use = isAutomatic ? null : await useUnder(view, position);
+  const callee = use?.isCall ? printTarget(use.target) : null;
   const others = [
+    ...callee && callee !== `${file}::${symbol}`
+      ? [offer("record", `Record a note on the callee, ${callee}`, { position, anchor: callee })]
+      : [],
     offer("record", `Record a note on ${subject}`, { position }),
     offer("record", `Record a bug in ${subject}`, { position, labels: ["bug"] }),
     ...notes.length > 0 ? [offer("open", `Open the shadow of ${subject}${rest}`, { position })] : [],

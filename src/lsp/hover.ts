@@ -1,15 +1,19 @@
 import { type Hover, MarkupKind } from "vscode-languageserver/node";
+import { isImported, printTarget, type Use } from "../code/uses/types.ts";
 import { unlessRefused } from "../errors.ts";
-import { printAnchor } from "../format/anchor.ts";
+import { parseAnchor, printAnchor } from "../format/anchor.ts";
 import { describeTrust, placeOf, toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { placesOf } from "../notes/stored.ts";
+import { notesOn } from "../notes/target.ts";
+import { notesOnUse } from "../notes/uses.ts";
 import { lazy } from "../lazy.ts";
 import { grammarOf, loadGrammar } from "../symbols/registry.ts";
 import type { Position, Range } from "../symbols/types.ts";
 import type { Document } from "./document.ts";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.ts";
 import { holds, symbolUsed } from "./symbol_under.ts";
+import { useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
 
 const MOST_NOTES = 50;
@@ -20,6 +24,8 @@ interface Subject {
   symbol: string | null;
   range?: Range;
   isGuess?: boolean;
+  /** It is a use of something that is defined elsewhere. */
+  use?: Use;
   /** No note is about this place, though a plugin may have something to say. */
   isNowhere?: boolean;
 }
@@ -28,15 +34,27 @@ export async function hover(document: Document, position: Position): Promise<Hov
   const view = await document.fullView();
   const subject = view && await subjectAt(document, view, position);
   if (!subject) return null;
-  const { project: { plugins }, source: { file } } = view;
-  const { symbol, range } = subject;
-  const notes = subject.isNowhere ? [] : notesBySymbol(view).get(symbol) ?? [];
+  const { project, source: { file } } = view;
+  const { plugins } = project;
+  const { symbol, range, use } = subject;
+  const notes = use
+    ? await notesOnUse(project, use).catch(unlessRefused([]))
+    : subject.isNowhere
+    ? []
+    : notesBySymbol(view).get(symbol) ?? [];
   let sections = await sectionsOf(view, notes, subject);
   if (plugins.has("hover")) {
-    sections = await plugins.sequence("hover", sections, { file, position, symbol, notes: notes.map(toDiscovery) });
+    sections = await plugins.sequence("hover", sections, {
+      file,
+      position,
+      symbol: use ? null : symbol,
+      notes: notes.map(toDiscovery),
+    });
   }
   if (sections.length === 0) return null;
-  const title = `**Shadow** ${codeSpan(symbol ?? file)}${subject.isGuess ? " (matched by name)" : ""}`;
+  const title = `**Shadow** ${codeSpan(use ? printTarget(use.target) : symbol ?? file)}${
+    subject.isGuess ? " (matched by name)" : ""
+  }`;
   return { contents: { kind: MarkupKind.Markdown, value: [title, ...sections].join("\n\n") }, range };
 }
 
@@ -58,15 +76,27 @@ async function subjectAt(document: Document, view: View, position: Position): Pr
   const { project, source } = view;
   const file = { symbol: null, isNowhere: position.line > 0 };
   const outline = view.outline ?? (project.plugins.has("hover") && await source.outline().catch(unlessRefused(null)));
-  if (!outline) return file;
-  const defined = outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
+  const defined = outline && outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
   if (defined) return { symbol: defined.name, range: defined.nameRange };
+  const use = project.shadow.exists() || outline ? await useUnder(view, position) : null;
+  if (use) {
+    const { target, range } = use;
+    const isHere = !isImported(target) && target.file === source.file;
+    const brings = use.initializer && (await notesOn(project, use.initializer)).length > 0;
+    if (isHere && !brings) return { symbol: target.symbol, range };
+    // The first line stands for the file, unless a name on it has notes.
+    if (position.line > 0 || (await notesOnUse(project, use).catch(unlessRefused([]))).length > 0) {
+      return { symbol: target.symbol, range, use };
+    }
+  }
+  if (!outline || use !== undefined) return file;
   const reference = await document.referenceAt(view, position);
   const used = reference && symbolUsed(outline, reference, await loadGrammar(grammarOf(source.file)!));
   return used ? { symbol: used.symbol.name, range: reference.range, isGuess: used.isGuess } : file;
 }
 
-function describe({ source: { file } }: View, note: Note, { symbol }: Subject): string {
+function describe({ source }: View, note: Note, { symbol, use }: Subject): string {
+  const file = use ? parseAnchor(printTarget(use.target)).file : source.file;
   const { dream, conflict } = toDiscovery(note);
   const text = escapeMarkdown(note.text);
   const labels = note.labels.length > 0

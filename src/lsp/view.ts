@@ -1,5 +1,6 @@
 import { messageOf, unlessRefused, UserError } from "../errors.ts";
 import { shadowPathOf } from "../format/paths.ts";
+import { guardCalls } from "../notes/call_guard.ts";
 import { findingsIn } from "../notes/findings.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { symbolsOf } from "../notes/find.ts";
@@ -25,7 +26,7 @@ export interface View {
   /** In trust order, each at the home that `update` would give it. */
   notes: Followed<Note>[];
   findings: Finding[];
-  /** The edit guard's warnings, dismissed or not. */
+  /** The edit and call guards' warnings, dismissed or not. */
   guards: Finding[];
 }
 
@@ -53,8 +54,10 @@ export async function viewOf(project: Project, source: SourceFile, options: View
   const { notes, findings } = previous?.outline && outline
     ? await revise(project, moves, { ...previous, outline: previous.outline }, source, outline)
     : { notes: known.sort(byTrust), findings: await findingsIn(project, file, known) };
-  const guards = await guardsOf(project, notes, opened, source)
+  const guards: Finding[] = await guardsOf(project, notes, opened, source)
     .catch(unlessRefused([]));
+  const calls = project.shadow.exists() ? await guardCalls(project, [{ before: opened, after: source }]) : [];
+  guards.push(...calls.map(({ finding }) => finding));
   return { project, source, outline, linked, notes, findings, guards };
 }
 

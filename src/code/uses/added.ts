@@ -32,7 +32,7 @@ export async function addedCalls(
   const texts = edits.map(({ after }) => after);
   const suspects: Map<string, Use>[] = [];
   for (const { before, after } of edits) {
-    const touched = touchedLines(before, after);
+    const touched = touchedLines(linesOf(before), linesOf(after));
     const isTouched = (first: number, last: number) => touched.some((line) => first <= line && line <= last);
     const found = new Map<string, Use>();
     suspects.push(found);

@@ -43,7 +43,7 @@ export class Resolver {
     const member = call && isClass && this.home.language.initializer?.(target.symbol.split(".").at(-1)!);
     const initializer = member && await this.#member(meaning, member, "call");
     const runs = initializer && initializer.kind === "binding" && await this.#targetOf(initializer);
-    return runs ? { range, target, initializer: runs } : { range, target };
+    return { range, target, isCall: call !== undefined, initializer: runs || undefined };
   }
 
   async #targetOf(meaning: Meaning): Promise<Target | null> {

@@ -1,12 +1,12 @@
-import { linesOf, type SourceFile } from "../sources.ts";
+/** What an edit touches, from its text alone. The hook asks this before it loads anything else. */
+
+const LOOK_BACK = 300;
 
 /**
- * The lines of `after` that are new, or follow another line than they did, in order. This costs far less than a diff,
+ * The lines of `now` that are new, or follow another line than they did, in order. This costs far less than a diff,
  * and may name a few lines too many.
  */
-export function touchedLines(before: SourceFile, after: SourceFile): number[] {
-  const old = linesOf(before);
-  const now = linesOf(after);
+export function touchedLines(old: string[], now: string[]): number[] {
   let start = 0;
   let tail = 0;
   const shorter = Math.min(old.length, now.length);
@@ -16,4 +16,17 @@ export function touchedLines(before: SourceFile, after: SourceFile): number[] {
     lines.slice(start, lines.length - tail + 1).map((line, at) => `${lines[start + at - 1]}\n${line}`);
   const known = Map.groupBy(pairsOf(old), (pair) => pair);
   return pairsOf(now).flatMap((pair, at) => known.get(pair)?.pop() === undefined ? start + at : []);
+}
+
+/** False where no touched line has a call on it, or lies within the brackets of one. */
+export function mayTouchCall(old: string[], now: string[]): boolean {
+  const touched = touchedLines(old, now);
+  if (touched.some((line) => /[()@`]|<[A-Z]|\bnew\b|\w!/.test(now[line]))) return true;
+  return touched.some((line, at) => {
+    if (touched[at - 1] === line - 1) return false;
+    const above = now.slice(Math.max(line - LOOK_BACK, 0), line).join("\n");
+    const marks = above.replace(/"[^"\n]*"|'[^'\n]*'|(?:#|\/\/) .*/g, "").match(/[()]|<[A-Z][^<>]*$/g) ?? [];
+    let depth = 0;
+    return marks.reverse().some((mark) => (depth += mark === ")" ? -1 : 1) > 0);
+  });
 }

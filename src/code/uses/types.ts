@@ -26,6 +26,7 @@ export interface Use {
   /** Of the last name: `fire` in `kiln.fire()`. */
   range: Range;
   target: Target;
+  isCall: boolean;
   /** Where a class is called, the constructor that runs. */
   initializer?: Target;
 }

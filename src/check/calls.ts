@@ -1,0 +1,25 @@
+/** The guarded calls that a change adds, also in files that are new or have no notes. */
+import { isResolvable } from "../code/uses/types.ts";
+import { unlessRefused } from "../errors.ts";
+import { addedSince, type Touched } from "../git/since.ts";
+import { guardCalls } from "../notes/call_guard.ts";
+import type { Project } from "../notes/project.ts";
+import type { Finding } from "../plugin/api.ts";
+
+export async function callFindingsSince(project: Project, base: string, touched: Touched[]): Promise<Finding[]> {
+  const { shadow, past, sources } = project;
+  if (!shadow.exists()) return [];
+  const load = async (was: string | null, now: string | null) => {
+    const file = now ?? was!;
+    if (!isResolvable({ file, text: "" })) return [];
+    const blob = was && await past.idAt(base, was);
+    const before = blob && await sources.at(was, blob);
+    if (was && !before) return [];
+    return [{ before: before || sources.of(file, ""), after: now && sources.get(now) || sources.of(file, "") }];
+  };
+  const added = (await addedSince(shadow.root, base)).map((now) => ({ was: null, now }));
+  const edits = await Promise.all(
+    [...touched, ...added].map(({ was, now }) => load(was, now).catch(unlessRefused([]))),
+  );
+  return (await guardCalls(project, edits.flat())).map(({ finding }) => finding);
+}

@@ -1,0 +1,22 @@
+/** Before an edit: the warnings on what it would begin to call. */
+import { isResolvable } from "../code/uses/types.ts";
+import { unlessRefused } from "../errors.ts";
+import { guardCalls } from "../notes/call_guard.ts";
+import type { Note } from "../notes/freshness/assess.ts";
+import type { Project } from "../notes/project.ts";
+import { byTrust } from "../notes/rank.ts";
+import { withLineFeeds } from "./tools.ts";
+import type { FileEdit, Placed } from "./types.ts";
+
+/** In trust order. The edit may make a new file. */
+export async function notesOnNewCalls(project: Project, edits: Placed<FileEdit>[]): Promise<Note[]> {
+  const { sources } = project;
+  const versionsOf = ({ file, apply }: Placed<FileEdit>) => {
+    if (!isResolvable({ file, text: "" })) return [];
+    const old = withLineFeeds(sources.saved(file)?.text ?? "");
+    const text = apply(old);
+    return text === null ? [] : [{ before: sources.of(file, old), after: sources.of(file, text) }];
+  };
+  const versions = await Promise.all(edits.map((edit) => Promise.try(versionsOf, edit).catch(unlessRefused([]))));
+  return (await guardCalls(project, versions.flat())).map(({ note }) => note).sort(byTrust);
+}
