@@ -38,7 +38,7 @@ export default operation({
         campaigns.length > 0 ? campaigns.map((campaign) => headline(campaign)) : "No campaign is running.",
         startedDreams(shadow).map(({ task }) => `${command(`dream cancel ${task.id}`)} drops that started dream.`),
       ],
-      message: () => campaigns.length > 0 ? "Cancelled; finished dreams are kept." : "No dream is running.",
+      message: () => campaigns.length > 0 ? `Dreams: ${headline(campaigns[0])}` : "No dream is running.",
     };
   },
 });

@@ -6,7 +6,7 @@ const PLUGIN = `export default {
   planDreams: (plan, { agent }) => [
     { target: "ui/dial.js::set", category: "refactoring", reason: "House rule for " + agent },
     { target: "ui/gone.js", category: "refactoring", reason: "It is not there." },
-    ...plan.filter(({ target }) => target.startsWith("oven/kiln.js")),
+    ...plan.filter(({ target }) => target.startsWith("oven/kiln.js")).slice(0, 1),
   ],
   dreamers: {
     potter: {
@@ -34,7 +34,7 @@ Deno.test("a plugin amends the plan, dreams, and hears of each dream, once it is
     "--agent",
     "potter",
     "--count",
-    "3",
+    "6",
     "--parallel",
     "1",
   ], trusted);
