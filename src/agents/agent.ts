@@ -33,16 +33,20 @@ export type Fields = Record<string, unknown>;
 
 export interface Answer {
   text: string;
-  /** The edit is refused, with the text as the reason. Otherwise the text is added to what the model sees. */
+  /** The edit, or the turn's end, is refused with the text as the reason. Otherwise it is added to what the model sees. */
   deny: boolean;
 }
 
 /** How the agent's hook events and answers differ from Claude Code's. */
 export interface Dialect {
-  /** Gives an event the event names and fields of Claude Code. */
+  /** Gives an event the event names and fields of Claude Code. It leaves the events of other agents as they are. */
   translate?(event: Fields): Fields;
   /** `event` is as the agent sent it. No answer says "allow", which would overrule the user's own permission rules. */
   print(answer: Answer, event: Fields): object;
+  /** Sends the agent back to work at the end of its turn. */
+  printStop?(reason: string, event: Fields): object;
+  /** What its transcript gains with each compaction, where no event says that one has happened. */
+  compactionMark?: string;
   /** Names the agent that really sent an event, where others run this one's hooks too. */
   sender?(event: Fields): string | undefined;
   /** It can be refused an edit, but reads other text only once the edit is made. */
@@ -51,14 +55,25 @@ export interface Dialect {
 
 /** Where the agent looks for a repository's settings, and what `setup` puts there. */
 export interface Layout {
+  /** Any of these on PATH shows that the user has the agent. */
+  programs: string[];
   hooksFile: string;
   /** Keys that the hooks file must have beside `hooks`. */
   hooksHeader?: Fields;
   /** Our entry in each event's list. */
   hooks: Record<string, object>;
+  /** For an agent whose hooks are code: the whole hooks file. */
+  plugin?: string;
   mcpFile: string;
+  /** `mcpServers`, unless it says. */
+  mcpKey?: string;
   server: object;
   instructionsFile: string;
+  /**
+   * Another agent's instructions, which this one reads only while it has none of its own. `include` is the line by which
+   * its own file takes them in; with no such line, our block goes into that file instead.
+   */
+  fallback?: { file: string; include?: string };
   skillsFolder: string;
   /** What the agent asks of the user before it uses any of this. */
   approval: string;
@@ -79,6 +94,10 @@ export function hookGroup(agent: string, matcher?: string, timeout = TIMEOUT_SEC
 
 export function answerFields({ text, deny }: Answer): object {
   return deny ? { permissionDecision: "deny", permissionDecisionReason: text } : { additionalContext: text };
+}
+
+export function stopAsClaude(reason: string): object {
+  return { decision: "block", reason };
 }
 
 export function printAsClaude(answer: Answer, event: Fields): object {

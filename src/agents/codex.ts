@@ -13,12 +13,15 @@ export default {
   },
   dialect: { print: printAsClaude },
   layout: {
+    programs: ["codex"],
     hooksFile: ".codex/hooks.json",
     hooks: {
       SessionStart: hookGroup("codex"),
       // Some of its models send their patches through the shell.
       PreToolUse: hookGroup("codex", "apply_patch|Bash"),
       PostToolUse: hookGroup("codex", "Bash"),
+      UserPromptSubmit: hookGroup("codex"),
+      Stop: hookGroup("codex"),
     },
     mcpFile: ".codex/config.toml",
     // Codex hands a server only a few variables, and without these ours would not find its packages, settings or trust.

@@ -10,4 +10,5 @@ function partsOf<Part extends keyof Agent>(part: Part): Record<string, NonNullab
 
 export const AGENT_PROGRAMS = partsOf("program");
 export const LAYOUTS = partsOf("layout");
-export const HOOK_AGENTS = Object.keys(partsOf("dialect"));
+export const DIALECTS = partsOf("dialect");
+export const HOOK_AGENTS = Object.keys(DIALECTS);

@@ -2,7 +2,7 @@ import { lazy } from "../lazy.ts";
 import type { Agent } from "./agent.ts";
 
 /** Each is the default export of the file of that name. */
-export const NAMES = ["claude", "copilot", "codex", "gemini", "opencode"];
+export const NAMES = ["claude", "copilot", "codex", "gemini", "cursor", "opencode"];
 
 /** A hook loads only its own agent. */
 export async function loadAgent(name: string): Promise<Agent> {

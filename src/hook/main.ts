@@ -22,9 +22,11 @@ export async function runHook(
   pluginsMs = PLUGIN_DEADLINE_MS,
 ): Promise<never> {
   let files: Placed<object>[] = [];
+  let prompted: string | undefined;
   // The first `setTimeout` of a process loads Node's timers, which takes a third of Deno's whole start-up.
   AbortSignal.timeout(Math.max(deadlineMs - Math.round(performance.now()), 0)).addEventListener("abort", () => {
-    if (files.length > 0) fillCachesLater(files[0]);
+    if (files.length > 0) fillCachesLater(files[0].shadow.root, files[0].file);
+    if (prompted) fillCachesLater(prompted);
     giveUp("it ran out of time");
   });
   try {
@@ -33,10 +35,13 @@ export async function runHook(
     const input = await readInput();
     const pluginsUntil = performance.timeOrigin + pluginsMs;
     const event = await readEvent(agent, input, pluginsUntil);
-    if (event && event.kind !== "start") {
+    if (event?.kind === "prompt") prompted = event.cwd;
+    if (event && ("reads" in event || "edits" in event)) {
       files = placed<{ path: string }>(event.kind === "read" ? event.reads : event.edits, event.cwd);
     }
-    const isHeavy = files.reduce((sum, file) => sum + bytesOf(file), input.length) > HEAVY_BYTES;
+    // How much a prompt or a whole turn will need is not known beforehand.
+    const isHeavy = event?.kind === "prompt" || event?.kind === "stop" ||
+      files.reduce((sum, file) => sum + bytesOf(file), input.length) > HEAVY_BYTES;
     const answer = event && await (isHeavy ? answerInWorker(agent, input, pluginsUntil) : respond(event));
     if (answer) console.log(event.print(answer));
   } catch (error) {
@@ -79,9 +84,9 @@ function answerInWorker(...job: Parameters<typeof readEvent>): Promise<Answer | 
 }
 
 /** Without this, a shadow or a file that is too large to read within one hook's time would never get an answer. */
-function fillCachesLater({ shadow, file }: Placed<object>): void {
+function fillCachesLater(folder: string, file?: string): void {
   spawnModule("src/hook/warm.ts", {
-    args: [shadow.root, file],
+    args: file ? [folder, file] : [folder],
     detached: true,
     stdin: "null",
     stdout: "null",

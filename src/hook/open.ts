@@ -10,8 +10,8 @@ export interface Opened extends Visit, AsyncDisposable {
 /** Reads the settings and readies the plugins, once it is known that there may be something to say. */
 export async function open(visit: Visit): Promise<Opened> {
   const warn = (message: string) => console.error(`shadow-ls: ${message}`);
-  const { shadow, links, pluginsUntil } = visit;
-  const project = { ...await openProject(shadow, { interactive: true, warn, pluginsUntil }), referrers: links };
+  const { shadow, referrers, pluginsUntil } = visit;
+  const project = { ...await openProject(shadow, { interactive: true, warn, pluginsUntil }), referrers };
   // The shares are joined by line breaks.
   const maxChars = Math.floor((project.settings.hook.maxChars + 1) / visit.shares) - 1;
   return { ...visit, project, maxChars, [Symbol.asyncDispose]: () => project.close() };

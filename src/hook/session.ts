@@ -8,6 +8,16 @@ export interface Told {
   shown: string[];
   /** The ids of the notes that an edit has run into, also those that there was no room to show. */
   guarded: string[];
+  /** The ids of the notes that it heard it had left stale. */
+  stale?: string[];
+  /** What it was told has been compacted away, the preferences included. */
+  lostGreeting?: boolean;
+  /** An edit was held, and no retry has come yet. */
+  awaitsRetry?: boolean;
+  /** How many bytes of its transcript were searched for a compaction. */
+  transcriptRead?: number;
+  /** While subagents that have no id of their own are at work: how many, and what their parent had been told. */
+  parent?: { subagents: number; shown: string[]; guarded: string[] };
   /** When it was given the preferences. */
   greetedAt?: number;
   /** The commit that was checked out when it last heard how far the shadow is behind. */
@@ -28,6 +38,11 @@ export class Session {
     this.#folder = `${shadow.stateFolder}/sessions`;
     // Events that name no session count as one a day.
     this.#path = `${this.#folder}/${hash(id || new Date().toDateString())}`;
+  }
+
+  /** Where the state of the code at the start of its turn is kept. */
+  get turnPath(): string {
+    return `${this.#path}.turn`;
   }
 
   /** Reads without the lock, so use it only to skip work. */

@@ -34,8 +34,9 @@ export async function greet(visit: Visit, forgot: boolean): Promise<Answer | nul
   const { text } = compose({ opening, items, command: `see ${SHADOW_FOLDER}/_prefs.md` }, maxChars);
   session.forgetOldOnes();
   return await session.tell((told) => {
-    if (told.greetedAt && (!forgot || Date.now() - told.greetedAt < ECHO_MS)) return null;
-    Object.assign(told, { greetedAt: Date.now(), head }, forgot && { shown: [], guarded: [] });
+    const hasIt = told.greetedAt && !told.lostGreeting && (!forgot || Date.now() - told.greetedAt < ECHO_MS);
+    if (hasIt) return null;
+    Object.assign(told, { greetedAt: Date.now(), head, lostGreeting: false }, forgot && { shown: [], guarded: [] });
     return { text, deny: false };
   });
 }

@@ -1,6 +1,7 @@
 /** What a call of an agent's tool reads or would write, from its arguments. */
 import type { Fields } from "../agents/agent.ts";
 import { findLines, patchedFiles } from "./patch.ts";
+import { commandsBeforePatch, folderAfter, shellReads, within } from "./shell.ts";
 import type { FileEdit, FileRead } from "./types.ts";
 
 /** The members of an object, also of one that is sent as JSON text. Anything else has none. */
@@ -25,8 +26,20 @@ function codeOf(value: unknown): string | undefined {
   return typeof value === "string" ? withLineFeeds(value) : undefined;
 }
 
+/** A shell command may come as its words, such as `["bash", "-lc", SCRIPT]`. */
+function scriptOf(value: unknown): string {
+  return codeOf(Array.isArray(value) ? value.at(-1) : value) ?? "";
+}
+
 function numberOf(value: unknown): number | undefined {
   return typeof value === "number" && value >= 0 ? value : undefined;
+}
+
+/** VS Code and opencode spell as `filePath` what the others call `file_path`. */
+function argumentsOf(given: unknown): Fields {
+  const snake = (key: string) => key.replace(/[A-Z]/g, "_$&").toLowerCase();
+  const fields = fieldsOf(given);
+  return { ...Object.fromEntries(Object.entries(fields).map(([key, value]) => [snake(key), value])), ...fields };
 }
 
 function pathOf(args: Fields): string | undefined {
@@ -35,10 +48,18 @@ function pathOf(args: Fields): string | undefined {
 
 /** Tools are told apart by their arguments, since their names vary with the agent and with its model. */
 export function editsIn(given: unknown): FileEdit[] {
-  const args = fieldsOf(given);
+  const args = argumentsOf(given);
   const path = pathOf(args);
-  if (!path) return patchedFiles(codeOf(args.patch ?? args.input ?? args.command ?? given) ?? "");
-  const whole = codeOf(args.content ?? args.file_text);
+  if (Array.isArray(args.replacements)) {
+    const byFile = Map.groupBy(args.replacements.map(argumentsOf), pathOf);
+    return [...byFile].flatMap(([path, edits]) => editsIn({ path, edits }));
+  }
+  if (!path) {
+    const script = scriptOf(args.patch ?? args.patch_text ?? args.input ?? args.command ?? args.cmd ?? given);
+    const folder = commandsBeforePatch(script).reduce(folderAfter, textOf(args.workdir) ?? "");
+    return patchedFiles(script).map((edit) => ({ ...edit, path: within(folder, edit.path) }));
+  }
+  const whole = codeOf(args.content ?? args.contents ?? args.file_text);
   if (whole !== undefined) return [{ path, apply: () => whole }];
   if (args.notebook_path) return [{ path, apply: (text) => editCell(text, args) }];
 
@@ -47,7 +68,7 @@ export function editsIn(given: unknown): FileEdit[] {
   if (line !== undefined && inserted !== undefined) {
     return [{ path, apply: (text) => text.split("\n").toSpliced(line, 0, inserted).join("\n") }];
   }
-  const steps = (Array.isArray(args.edits) ? args.edits.map(fieldsOf) : [args])
+  const steps = (Array.isArray(args.edits) ? args.edits.map(argumentsOf) : [args])
     .filter((step) => typeof (step.old_string ?? step.old_str) === "string");
   const apply = (text: string) => steps.reduce<string | null>((now, step) => now && replace(now, step), text);
   return steps.length > 0 ? [{ path, apply }] : [];
@@ -85,23 +106,11 @@ function editCell(
 }
 
 export function readsIn(tool: string, given: unknown): FileRead[] {
-  const args = fieldsOf(given);
+  const args = argumentsOf(given);
   const path = pathOf(args);
-  if (tool === "bash") return shellReads(textOf(args.command) ?? "");
+  if (tool === "bash") return shellReads(scriptOf(args.command), textOf(args.workdir) ?? "");
   if (!path || !(["read", "read_file", "view"].includes(tool) || args.command === "view")) return [];
   const [from, to] = Array.isArray(args.view_range) ? args.view_range : [args.start_line ?? args.offset, args.end_line];
   const start = Math.max((numberOf(from) ?? 1) - 1, 0);
   return [{ path, start, end: numberOf(to) ?? start + (numberOf(args.limit) ?? Infinity) }];
-}
-
-/** Codex has no tool for reading. Its models use `cat FILE`, `sed -n 1,80p FILE` and `nl -ba FILE | sed -n 1,80p`. */
-function shellReads(script: string): FileRead[] {
-  return script.split(/&&|[;\n]/).flatMap((command) => {
-    const words = command.match(/'[^']*'|"[^"]*"|\||[^\s|]+/g)?.map((word) => word.replace(/^['"]|['"]$/g, "")) ?? [];
-    if (!["cat", "nl", "sed"].includes(words[0]) || /[<>]/.test(command) || words.includes("-i")) return [];
-    const range = words.map((word) => /^(\d+),(\d+)p$/.exec(word)).find(Boolean);
-    const operands = words.slice(1, words.includes("|") ? words.indexOf("|") : undefined);
-    return operands.filter((word) => !word.startsWith("-") && word !== range?.[0])
-      .map((path) => ({ path, start: range ? Number(range[1]) - 1 : 0, end: range ? Number(range[2]) : Infinity }));
-  });
 }

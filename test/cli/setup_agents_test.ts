@@ -30,9 +30,10 @@ for (const [agent, { hooksFile, mcpFile, instructionsFile }] of Object.entries(L
     assert.deepEqual([...Deno.readDirSync(repo.root)].map(({ name }) => name).sort(), [".git", "src"]);
   });
 
+  if (LAYOUTS[agent].plugin) continue;
   Deno.test(`the hooks of ${agent} succeed in silence for a teammate without shadow-ls`, () => {
     const entries = Object.values(LAYOUTS[agent].hooks).flatMap((entry) => entry.hooks ?? entry);
-    assert.equal(entries.length, 3);
+    assert(entries.length >= 5);
     for (const { command, bash } of entries) {
       const args = ["-c", command ?? bash];
       const env = { PATH: "/nowhere" };
@@ -64,14 +65,14 @@ Deno.test("any settings keep their values through setup and its removal", async 
   const others = fc.dictionary(fc.stringMatching(/^[a-g]{1,4}$/), fc.json({ maxDepth: 2 }).map(JSON.parse), {
     minKeys: 1,
   });
-  const layouts = fc.constantFrom(...Object.values(LAYOUTS));
+  const layouts = fc.constantFrom(...Object.values(LAYOUTS).filter(({ plugin }) => !plugin));
   const indents = fc.constantFrom(0, 2, 4, "\t");
   const property = fc.property(others, layouts, indents, fc.boolean(), (values, layout, indent, hasHooks) => {
     const hooks = hasHooks && { ...layout.hooksHeader, hooks: { [Object.keys(layout.hooks)[1]]: [OWN_HOOK] } };
     const text = JSON.stringify({ ...hooks, ...values }, null, indent);
     const edit = (text, remove) => withServer(withHooks(text, layout, remove), layout, remove);
     const installed = edit(text, false);
-    assert.equal(installed.split("shadow-ls hook").length, 4);
+    assert.equal(installed.split("shadow-ls hook").length, Object.keys(layout.hooks).length + 1);
     assert.equal(edit(installed, false), installed);
     assert.deepEqual(JSON.parse(edit(installed, true)), JSON.parse(text));
   });
@@ -149,4 +150,47 @@ Deno.test("every command, tool and skill that the skills name is real", async ()
     assert.match(repo.read(`.claude/skills/${skill}/SKILL.md`), new RegExp(`^---\nname: ${skill}\ndescription: `));
   }
   assert.equal(resultSchema.parse(JSON.parse(/```json\n([^]*?)```/.exec(text)[1])).discoveries.length, 1);
+});
+
+Deno.test("what two agents share, by name or through a link, stays until the last is removed", async () => {
+  for (
+    const order of [["claude", "codex"], ["codex", "claude"], ["cursor", "opencode", "codex"], ["claude", "cursor"]]
+  ) {
+    using repo = Repo.create({ "AGENTS.md": "Ours.\n", ".claude/keep": "", ".agents/skills/keep": "" });
+    Deno.symlinkSync("AGENTS.md", repo.path("CLAUDE.md"));
+    Deno.symlinkSync("../.agents/skills", repo.path(".claude/skills"));
+    const before = dirt(repo);
+    for (const agent of order) await repo.json("setup", agent);
+    for (const agent of order) {
+      assert.deepEqual(files(await repo.json("setup", agent, "--dry-run")), [], `${agent} is still whole`);
+      await repo.json("setup", agent, "--remove");
+    }
+    assert.equal(dirt(repo), before);
+  }
+});
+
+Deno.test("an agent goes on reading the team's instructions in another agent's file", async () => {
+  using repo = Repo.create({ "AGENTS.md": "Ours.\n" });
+  // As the release leaves it.
+  repo.write({ "CLAUDE.md": withInstructions("", "CLAUDE.md", "Old.\n") });
+  await repo.json("setup", "claude");
+  assert.match(repo.read("CLAUDE.md"), /^@AGENTS\.md$/m);
+  repo.write({ "CLAUDE.md": `${repo.read("CLAUDE.md")}\nMine.\n` });
+  assert.deepEqual(files(await repo.json("setup", "claude")), []);
+
+  using other = Repo.create({ "CLAUDE.md": "Ours.\n" });
+  assert(!files(await other.json("setup", "opencode")).includes("AGENTS.md"));
+  assert.match(other.read("CLAUDE.md"), /^Ours[^]*Notes on this code/);
+  await other.json("setup", "opencode", "--remove");
+  assert.equal(dirt(other), "");
+  await other.json("setup", "claude");
+  assert.doesNotMatch(other.read("CLAUDE.md"), /@AGENTS/);
+});
+
+Deno.test("setup again brings the release's three hooks up to date", () => {
+  for (const layout of [LAYOUTS.claude, LAYOUTS.copilot, LAYOUTS.codex, LAYOUTS.gemini]) {
+    const older = Object.entries(layout.hooks).slice(0, 3).map(([event, entry]) => [event, { ...entry, matcher: "x" }]);
+    const old = withHooks("", { ...layout, hooks: Object.fromEntries(older) }, false);
+    assert.deepEqual(JSON.parse(withHooks(old, layout, false)), JSON.parse(withHooks("", layout, false)));
+  }
 });

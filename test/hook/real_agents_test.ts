@@ -84,8 +84,7 @@ testWithAgent("gemini", "Gemini CLI hears a note before its edit lands, and its 
   });
 });
 
-testWithAgent("codex", "Codex hears a note before its patch lands, and its retry passes", async () => {
-  using repo = await project("codex");
+function codex() {
   // These stand for the approvals that a user gives in Codex's own interface.
   const approvals = [
     "--dangerously-bypass-hook-trust",
@@ -102,9 +101,101 @@ testWithAgent("codex", "Codex hears a note before its patch lands, and its retry
     "-m",
     "gpt-5.5",
   ];
-  await proves(repo, ["codex", "exec", ...flags, "Go."], {
+  return ["codex", "exec", ...flags];
+}
+
+testWithAgent("codex", "Codex hears a note before its patch lands, and its retry passes", async () => {
+  using repo = await project("codex");
+  await proves(repo, [...codex(), "Go."], {
     record: { namespace: "mcp__shadow_ls", name: "record" },
     read: { tool: "^exec_command$", input: { cmd: "sed -n '1,20p' glaze.py" } },
     edit: { tool: "^apply_patch$", input: PATCH },
   });
+});
+
+testWithAgent("codex", "Codex's patch is held also when it comes through the shell, after a cd", async () => {
+  using repo = await project("codex");
+  const cmd = `cd .codex && apply_patch <<'EOF'\n${PATCH.replace("kiln.py", "../kiln.py")}EOF\n`;
+  const edit = { tool: "^exec_command$", input: { cmd } };
+  const { requests } = await runIsolated(repo, [...codex(), "Go."], { script: [edit, edit], watch: "kiln.py" });
+  assert.match(requests[1].body, /the thermocouple needs/);
+  assert.deepEqual([requests[1].watched, requests[2].watched], [KILN, KILN.replace(OLD, NEW)]);
+});
+
+const GEMINI = { GEMINI_CLI_TRUST_WORKSPACE: "true" };
+const SED = "sed -i 's/heat \\* 2/heat * 3/' kiln.py";
+const TASK = "Why does `mix` separate?";
+const TURNS = [
+  ["claude", ["claude", "-p", TASK, "--allowedTools", "Bash"], "^Bash$", { command: SED }],
+  ["copilot", COPILOT.with(2, TASK), "^bash$", { command: SED, description: "Edit." }],
+  ["gemini", ["gemini", "-p", TASK, "--yolo"], "^run_shell_command$", { command: SED }],
+  ["codex", [...codex(), TASK], "^exec_command$", { cmd: SED }],
+];
+
+for (const [agent, command, tool, input] of TURNS) {
+  testWithAgent(agent, `${agent} gets a prompt's brief, and hears once of an edit through the shell`, async () => {
+    // Copilot runs Claude's hooks too.
+    using repo = await project(agent, "claude");
+    const { code, stderr, requests } = await runIsolated(repo, command, { script: [{ tool, input }], env: GEMINI });
+    assert.equal(code, 0, stderr);
+    const times = (text) => requests.map(({ body }) => body.split(text).length - 1);
+    assert.deepEqual(times("Cobalt settles"), [1, 1, 1]);
+    assert.deepEqual(times("the thermocouple needs"), [0, 0, 1]);
+  });
+}
+
+testWithAgent("claude", "Claude Code still reads a team's AGENTS.md after setup", async () => {
+  using repo = Repo.create({ "AGENTS.md": "Fire on Fridays.\n" });
+  await repo.json("setup", "claude");
+  const { requests } = await runIsolated(repo, ["claude", "-p", "Go."]);
+  assert.match(requests[0].body, /Fire on Fridays/);
+  assert.match(requests[0].body, /Notes on this code/);
+});
+
+testWithAgent("gemini", "Gemini CLI hears a note again in a subagent, and after a compaction", async () => {
+  using repo = await project("gemini");
+  const read = { tool: "^read_file$", input: { file_path: "glaze.py" } };
+  const heard = async (script) => {
+    const { requests } = await runIsolated(repo, ["gemini", "-p", "Go.", "--yolo"], { script, env: GEMINI });
+    return requests.map(({ body }) => JSON.stringify(JSON.parse(body).contents.at(-1)).includes("Cobalt settles"));
+  };
+  const delegate = { tool: "^invoke_agent$", input: { agent_name: "generalist", prompt: "Look." } };
+  const done = { tool: "^complete_task$", input: { result: { response: "Seen." } } };
+  assert.deepEqual(await heard([read, delegate, read, done, read]), [false, true, false, true, false, false]);
+
+  const long = { ...read, input: { file_path: "long.txt" }, tokens: 900_000 };
+  repo.write({ "long.txt": "Many words stand on this line.\n".repeat(1000) });
+  assert.deepEqual(await heard([read, read, long, read]), [false, true, false, false, true]);
+});
+
+/** Offline, it would wait a minute for a package that our plugin does not use. */
+function withoutDownloads(repo) {
+  const lock = JSON.stringify({ packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } });
+  for (const folder of [repo.path(".opencode"), `${repo.base}/config/opencode`]) {
+    Deno.mkdirSync(`${folder}/node_modules`, { recursive: true });
+    Deno.writeTextFileSync(`${folder}/package-lock.json`, lock);
+  }
+  return { XDG_CONFIG_HOME: `${repo.base}/config` };
+}
+
+testWithAgent("opencode", "opencode hears a note before its edit lands, and its retry passes", async () => {
+  using repo = await project("opencode");
+  await proves(repo, ["opencode", "run", "Go."], {
+    read: { tool: "^read$", input: { filePath: repo.path("glaze.py") } },
+    edit: { tool: "^edit$", input: { filePath: repo.path("kiln.py"), oldString: OLD, newString: NEW } },
+    env: withoutDownloads(repo),
+  });
+});
+
+testWithAgent("opencode", "opencode gets a prompt's brief, and hears once of an edit through the shell", async () => {
+  using repo = await project("opencode");
+  // `run` alone exits with the turn. A server stays, as it does behind opencode's own interface.
+  const script = `opencode serve --port 4096 > ../served & until grep -q listening ../served; do sleep 0.2; done
+    opencode run --attach http://127.0.0.1:4096 "$0"; sleep 8; kill $!`;
+  const { requests } = await runIsolated(repo, ["sh", "-c", script, TASK], {
+    script: [{ tool: "^bash$", input: { command: SED, description: "Edit." } }],
+    env: withoutDownloads(repo),
+  });
+  const times = (text) => requests.map(({ body }) => body.split(text).length - 1);
+  assert.deepEqual([times("Cobalt settles"), times("the thermocouple needs")], [[1, 1, 1], [0, 0, 1]]);
 });

@@ -1,5 +1,5 @@
 /** What the operations on dreams share: their fields, and how those become settings and a request. */
-import { NAMES } from "../../agents/table.ts";
+import { AGENT_PROGRAMS } from "../../agents/mod.ts";
 import type { DrivenOptions } from "../../dream/campaign/driven.ts";
 import { listCampaigns, takenFolder } from "../../dream/campaign/journal.ts";
 import { type CampaignRequest, parseDuration } from "../../dream/campaign/request.ts";
@@ -17,7 +17,9 @@ import type { Input } from "./input.ts";
 export const DREAMER = {
   agent: {
     value: "NAME",
-    help: `Who dreams (mutate by default): ${[...BUILT_IN.keys(), ...NAMES].join(", ")}, acp, command, or a plugin's`,
+    help: `Who dreams (mutate by default): ${
+      [...BUILT_IN.keys(), ...Object.keys(AGENT_PROGRAMS)].join(", ")
+    }, acp, command, or a plugin's`,
   },
   agentCommand: { value: "CMD", help: "The shell command that starts the agent" },
   testCommand: { value: "CMD", help: "How mutate runs the tests, where it cannot tell" },

@@ -4,6 +4,7 @@
  * A script is a list of steps, one for each request that offers tools: `{ say }`, `{ tool, input }` or `{ status }`. A
  * `tool` is a pattern for the name of one that the agent offers. Codex offers MCP tools only after a search, so those
  * are called by `{ namespace, name, input }`. A `status` is an HTTP error, repeated for ever.
+ * With `tokens`, Gemini is told that the request was that large.
  */
 export const USAGE = { input: 1000, output: 50 };
 
@@ -118,15 +119,15 @@ const DIALECTS = {
     ];
   },
 
-  ":streamGenerateContent": ({ say, name, input }) => [{
+  ":streamGenerateContent": ({ say, name, input, tokens = USAGE.input }) => [{
     candidates: [{
       content: { role: "model", parts: [name ? { functionCall: { name, args: input } } : { text: say }] },
       finishReason: "STOP",
     }],
     usageMetadata: {
-      promptTokenCount: USAGE.input,
+      promptTokenCount: tokens,
       candidatesTokenCount: USAGE.output,
-      totalTokenCount: USAGE.input + USAGE.output,
+      totalTokenCount: tokens + USAGE.output,
     },
   }],
 };

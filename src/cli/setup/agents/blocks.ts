@@ -11,6 +11,13 @@ export function withInstructions(text: string, file: string, instructions: strin
   return withBlock(text, file, IN_MARKDOWN, instructions && `\n${instructions}\n`);
 }
 
+/** A hooks file that is all ours. */
+export function withPlugin(text: string, { hooksFile, plugin }: Layout, remove: boolean): string {
+  const isOurs = text === "" || text.includes("Written by `shadow-ls setup");
+  if (!isOurs && !remove) throw new UserError(`${hooksFile} is your own file; move it away, and run this again.`);
+  return !isOurs ? text : remove ? "" : plugin!;
+}
+
 /** Codex's MCP entry. One of our name that the user wrote is kept. */
 export function withTomlServer(text: string, { mcpFile, server }: Layout, remove: boolean): string {
   const serversIn = (toml: string, problem: string) => {

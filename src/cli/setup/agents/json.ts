@@ -82,12 +82,20 @@ function ourHooksIn(entries: unknown[]): JSONPath[] {
 }
 
 /** An entry of our name that is there already is the user's to adjust, and is kept. */
-export function withServer(text: string, { mcpFile, server }: Layout, remove: boolean): string {
+export function withServer(text: string, { mcpFile, mcpKey = "mcpServers", server }: Layout, remove: boolean): string {
   const json = new JsonFile(mcpFile, text);
-  const names = Object.keys(json.object(["mcpServers"]));
-  if (!names.includes("shadow-ls") && !remove) json.set(["mcpServers", "shadow-ls"], server);
+  const names = Object.keys(json.object([mcpKey]));
+  if (!names.includes("shadow-ls") && !remove) json.set([mcpKey, "shadow-ls"], server);
   if (names.includes("shadow-ls") && remove) {
-    json.set(names.length > 1 ? ["mcpServers", "shadow-ls"] : ["mcpServers"], undefined);
+    json.set(names.length > 1 ? [mcpKey, "shadow-ls"] : [mcpKey], undefined);
   }
+  return json.text;
+}
+
+export function withValue(text: string, file: string, path: string[], value: unknown): string {
+  const json = new JsonFile(file, text);
+  // This refuses a parent that is no object.
+  json.object(path.slice(0, -1));
+  json.set(path, value);
   return json.text;
 }

@@ -1,1 +1,0 @@
-export { Referrers as Links } from "./referrers.ts";
