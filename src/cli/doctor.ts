@@ -1,8 +1,9 @@
 import { LAYOUTS } from "../agents/mod.ts";
 import { GitError, messageOf } from "../errors.ts";
-import { readIfThere, statOf } from "../files.ts";
+import { readIfThere } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
-import { PROGRAMS } from "../dream/agents/programs.ts";
+import { installedDreamers } from "../agents/installed.ts";
+import { findOnPath } from "../programs.ts";
 import { BUILT_IN } from "../dream/dreamers/traits.ts";
 import { openSandbox } from "../dream/machine/sandbox.ts";
 import { readConfig } from "../git/config.ts";
@@ -56,7 +57,7 @@ export function runChecks(shadow: Shadow): Promise<Check[]> {
 }
 
 async function checkGit({ root, git }: Shadow): Promise<Answer> {
-  if (!onPath("git")) {
+  if (!findOnPath("git")) {
     return [
       "warning",
       "git is not on PATH; dreams and --since need it, and so do `update` and the freshness of some notes.",
@@ -125,14 +126,14 @@ async function checkMerges({ root, git }: Shadow): Promise<Answer> {
 }
 
 function checkPath(): Answer {
-  const found = onPath("shadow-ls");
+  const found = findOnPath("shadow-ls");
   return found
     ? ["ok", found]
     : ["missing", `shadow-ls is not on PATH, where agents' hooks look for it; link ${LAUNCHER} there.`];
 }
 
 function checkEditor(name: string, programs: string[], file: string): Answer {
-  if (!programs.some(onPath)) return ["missing", "not on PATH"];
+  if (!programs.some(findOnPath)) return ["missing", "not on PATH"];
   if (readIfThere(configPath(file))?.includes("shadow-ls")) return ["ok", `set up in ${configPath(file)}`];
   return ["missing", `It is installed; unless you have set it up by hand, run \`shadow-ls setup ${name}\`.`];
 }
@@ -144,8 +145,7 @@ async function checkSandbox(): Promise<Answer> {
 }
 
 function checkDreamers(): Answer {
-  const found = Object.entries(PROGRAMS).filter(([, { command }]) => command && onPath(command.split(" ")[0]));
-  return ["ok", [...BUILT_IN.keys(), ...found.map(([name]) => name)].join(", ")];
+  return ["ok", [...BUILT_IN.keys(), ...installedDreamers()].join(", ")];
 }
 
 function checkHooks({ root }: Shadow): Answer {
@@ -154,14 +154,4 @@ function checkHooks({ root }: Shadow): Answer {
   );
   if (hooked.length > 0) return ["ok", hooked.map(([agent]) => agent).join(", ")];
   return ["missing", `No coding agent is warned here; run \`shadow-ls setup ${Object.keys(LAYOUTS).join("|")}\`.`];
-}
-
-function onPath(program: string): string | undefined {
-  return Deno.env.get("PATH")?.split(":").map((folder) => `${folder}/${program}`).find((path) => {
-    try {
-      return statOf(path)?.isFile;
-    } catch {
-      return false;
-    }
-  });
 }

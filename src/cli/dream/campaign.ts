@@ -1,4 +1,5 @@
 /** `dream`: a campaign in the foreground, in the background, or on Temporal. */
+import { describeChoiceOfDreamer } from "../../agents/installed.ts";
 import { UserError } from "../../errors.ts";
 import { openCampaign } from "../../dream/campaign/detach.ts";
 import { followCampaign, Journal, readCampaign, removeJournal } from "../../dream/campaign/journal.ts";
@@ -22,6 +23,8 @@ export default command({
   input: RUN,
   async run(context, flags) {
     const { project, request } = await readRequest(context, flags);
+    const choice = !context.json && describeChoiceOfDreamer(project.layers);
+    if (choice) tell(choice);
     if (flags.temporal !== undefined) {
       const state = await coordinate(project, request, flags);
       return state.status === "running" ? detached(state) : ended(state);

@@ -1,3 +1,4 @@
+import { describeChoiceOfDreamer } from "../../agents/installed.ts";
 import { describeAwaitedTrust } from "../../dream/campaign/mod.ts";
 import { statOf } from "../../files.ts";
 import { printAnchor } from "../../format/anchor.ts";
@@ -16,6 +17,8 @@ export async function dream(call: Call): Promise<{ campaign: string }> {
   const { id } = await perform(call, startCampaign, { scope, agent, count });
   const awaited = describeAwaitedTrust(project);
   if (awaited) editor.warn(awaited);
+  const choice = agent === undefined && describeChoiceOfDreamer(project.layers);
+  if (choice) editor.say(choice);
   follow(session.display, served, id);
   return { campaign: id };
 }
