@@ -17,6 +17,8 @@ export interface Settings {
   severity: Record<string, Severity | "off">;
   /** Null for never. */
   expireAfterDays: number | null;
+  /** Whether past fixes guard the code, and are shown. */
+  history: boolean;
   hook: Required<NonNullable<SettingsLayer["hook"]>>;
   dream: DreamLayer & Required<Pick<DreamLayer, "agent" | "sandbox">>;
   /** Those of every layer, so that a repository cannot turn the user's off. */
@@ -27,6 +29,7 @@ export interface Settings {
 const DEFAULTS: Settings = {
   severity: {},
   expireAfterDays: 28,
+  history: true,
   hook: { beforeEdit: "deny", maxChars: 1200 },
   dream: { agent: "mutate", sandbox: "auto" },
   plugins: [],
@@ -52,7 +55,7 @@ export interface LayerOptions {
 }
 
 /** Changes with the schema, since checked files are cached: a hook has no time to load zod. */
-const SCHEMA_VERSION = "2";
+const SCHEMA_VERSION = "3";
 const schema = () => lazy<typeof import("./settings_schema.ts")>("./settings_schema.ts", import.meta);
 
 export async function readLayers(shadow: Shadow, { overrides, lenient, warn }: LayerOptions): Promise<Layers> {

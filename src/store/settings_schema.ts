@@ -32,6 +32,7 @@ export const layerSchema = z.strictObject({
   $schema: z.string(),
   severity: z.record(z.string(), z.enum([...SEVERITIES, "off"])),
   expireAfterDays: z.number().min(0).nullable(),
+  history: z.boolean(),
   hook: z.strictObject({ beforeEdit: z.enum(["deny", "context", "off"]), maxChars: z.int().min(200) }).partial(),
   dream: z.strictObject({
     agent: z.string().min(1),

@@ -1,0 +1,106 @@
+/** A text as the words and signs that decide what it does: no comments, layout or annotations. It needs no parse. */
+import { Page } from "../../symbols/layout.ts";
+import { grammarOf, loadGrammar } from "../../symbols/registry.ts";
+import { withoutAnnotations } from "./annotations.ts";
+
+export interface Token {
+  text: string;
+  /** Its line, from 0. */
+  row: number;
+  /** That of its line. */
+  indent: number;
+  /** Whether it follows the token before with no space. */
+  isJoined: boolean;
+}
+
+/** Where indentation makes blocks, these stand for its changes, so that moving a line out of a block is a change. */
+const OPEN = "⇥";
+const CLOSE = "⇤";
+
+export async function tokenize(file: string, saved: string): Promise<Token[]> {
+  const name = grammarOf(file);
+  if (!name) return [];
+  const grammar = await loadGrammar(name);
+  const whole = saved.replace(/\r\n?/g, "\n");
+  const text = grammar.code?.(whole) ?? whole;
+  const lines = text.split("\n");
+  const layout = grammar.layout ?? {};
+  let row = 0;
+  let rowEnd = lines[0].length;
+  let lastEnd = -1;
+  let tokens = new Page("", layout).tokens(text).map(({ text, index }): Token => {
+    while (index > rowEnd) rowEnd += lines[++row].length + 1;
+    const isJoined = index === lastEnd;
+    lastEnd = index + text.length;
+    return { text, row, indent: lines[row].search(/\S/), isJoined };
+  });
+  if (layout.blocks === "indent") tokens = withBlocks(tokens);
+  tokens = withoutAnnotations(name, tokens);
+  for (const token of tokens) if (/^['"]./.test(token.text)) token.text = inDoubleQuotes(token.text);
+  return tokens.filter(({ text, row }, at) => {
+    const next = tokens[at + 1];
+    return text !== ";" && !(text === "," && next?.row > row && isCloser(next.text));
+  });
+}
+
+export function isOpener(text: string): boolean {
+  return text === "(" || text === "[" || text === "{";
+}
+
+export function isCloser(text: string): boolean {
+  return text === ")" || text === "]" || text === "}" || text === CLOSE;
+}
+
+export function isWord(text: string): boolean {
+  return /^[\p{L}\d_$"`]/u.test(text);
+}
+
+function inDoubleQuotes(text: string): string {
+  return text.replace(/\\?['"]/g, '"');
+}
+
+/** Marks the blocks, and drops a string that is a statement of its own: a docstring. */
+function withBlocks(tokens: Token[]): Token[] {
+  const result: Token[] = [];
+  const indents = [0];
+  let depth = 0;
+  for (const [at, token] of tokens.entries()) {
+    const previous = tokens[at - 1];
+    if (depth === 0 && (!previous || token.row > lastRowOf(previous))) {
+      const string = /^[ru]$/i.test(token.text) && tokens[at + 1]?.isJoined ? at + 1 : at;
+      if (/^['"]./.test(tokens[string].text) && !(tokens[string + 1]?.row <= lastRowOf(tokens[string]))) {
+        token.text = tokens[string].text = `\0${tokens[string].text}`;
+        continue;
+      }
+      const last = result.at(-1);
+      if (last?.text === ":" && token.indent > indents.at(-1)!) {
+        indents.push(token.indent);
+        result.push({ ...last, text: OPEN });
+      }
+      for (; token.indent < indents.at(-1)!; indents.pop()) result.push({ ...last!, text: CLOSE });
+    }
+    if (isOpener(token.text)) depth++;
+    else if (isCloser(token.text)) depth = Math.max(depth - 1, 0);
+    if (token.text[0] !== "\0") result.push(token);
+  }
+  return [...result, ...indents.slice(1).map(() => ({ ...result.at(-1)!, text: CLOSE }))];
+}
+
+function lastRowOf({ text, row }: Token): number {
+  return text.includes("\n") ? row + text.split("\n").length - 1 : row;
+}
+
+/** Where each line starts among the tokens, and then their count. The end of a block is a line of its own. */
+export function lineStarts(tokens: Token[]): number[] {
+  const starts = [];
+  for (let at = 0; at < tokens.length; at++) if (startsLine(tokens, at)) starts.push(at);
+  return [...starts, tokens.length];
+}
+
+export function startsLine(tokens: Token[], at: number): boolean {
+  return at <= 0 || at >= tokens.length || tokens[at].row > tokens[at - 1].row || tokens[at].text === CLOSE;
+}
+
+export function textsOf(tokens: Token[], start: number, end: number): string[] {
+  return tokens.slice(Math.max(start, 0), Math.max(end, 0)).map(({ text }) => text);
+}
