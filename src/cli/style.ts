@@ -1,8 +1,8 @@
 /** Answers and notes on a terminal. */
 import { printAnchor } from "../format/anchor.ts";
-import { describeTrust, placeOf, toDiscovery } from "../notes/describe.ts";
+import { describeAuthor, describeReplay, describeTrust, placeOf, reasonOf, toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
-import { isAlarming, isLive } from "../notes/rank.ts";
+import { isActive, isAlarming, isLive } from "../notes/rank.ts";
 import { type Answer, type Colour, joinLines, type Lines } from "../ops/core/answer.ts";
 import * as terminal from "./terminal.ts";
 
@@ -24,14 +24,19 @@ function formatNotes(notes: Note[], next?: (note: Note) => string[]): string {
 }
 
 function bodyOf(note: Note, next: string[]): Lines {
-  const { conflict, dream } = toDiscovery(note);
+  const { conflict, dream, receipt } = toDiscovery(note);
   const text = note.text.replaceAll("\n", "\n  ");
-  const labels = note.labels.length > 0 ? paint(isAlarming(note) ? "red" : "cyan", `[${note.labels.join(", ")}] `) : "";
+  const labels = note.labels.length > 0
+    ? paint(isAlarming(note) && isActive(note) ? "red" : "cyan", `[${note.labels.join(", ")}] `)
+    : "";
   const details = [
     note.kind === "file" && note.refs.length > 0 && `also involves ${note.refs.map(printAnchor).join(", ")}`,
-    note.status === "refuted" && note.history.closed?.reason,
+    reasonOf(note),
     conflict,
     dream && `dream ${dream}`,
+    receipt?.dream === null && `probe: ${receipt.command}`,
+    describeAuthor(note) || null,
+    describeReplay(note) || null,
     next.length > 0 && `next: ${next.join(", ").replaceAll(note.id, "ID")}`,
   ];
   const trust = paint(note.changed.length > 0 || note.orphaned ? "yellow" : "dim", describeTrust(note));

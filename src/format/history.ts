@@ -1,4 +1,4 @@
-import type { Actor, Fingerprint, LedgerEvent, ReceiptRef } from "./ledger.ts";
+import type { Actor, Fingerprint, LedgerEvent, ReceiptRef, Replayed } from "./ledger.ts";
 
 /** What a note's ledger events add up to. */
 export interface History {
@@ -10,6 +10,18 @@ export interface History {
   receipt: ReceiptRef | null;
   /** Who last found it false or fixed, unless it was confirmed after that. */
   closed: { type: "refuted" | "resolved"; by: Actor; reason: string | null } | null;
+  /** The code as it was when the note was marked as fixed, if that differs from the baseline. */
+  mended: Fingerprint[] | null;
+  /** Who chose to live with it, on the code of the baseline. */
+  accepted: { by: Actor; reason: string | null } | null;
+  /** The last time that a person confirmed or resolved it, and the code that they saw. */
+  checked: { type: "confirmed" | "resolved"; at: string; fingerprints: Fingerprint[] } | null;
+  /** The event in which it was recorded, or last confirmed by other than a replay. `path` is where it was then, if elsewhere. */
+  vouched: { type: "recorded" | "confirmed"; at: string; id: string; path?: string } | null;
+  /** The last replay that changed anything. */
+  replayed: Replayed & { at: string } | null;
+  /** Its probe held after it was marked as fixed, and nobody has answered that. */
+  regressed: boolean;
   staleSince: string | null;
   /** It is `uncertain` only because its code changed. */
   demoted: boolean;
@@ -23,6 +35,12 @@ export const NO_HISTORY: History = Object.freeze({
   via: null,
   receipt: null,
   closed: null,
+  mended: null,
+  accepted: null,
+  checked: null,
+  vouched: null,
+  replayed: null,
+  regressed: false,
   staleSince: null,
   demoted: false,
   dispute: null,
@@ -36,30 +54,79 @@ export function foldEvents(events: LedgerEvent[]): History {
   return events.toSorted(order).reduce(apply, NO_HISTORY);
 }
 
+/** Whether two sets of fingerprints are of the same code, under whatever names. */
+export function areAlike(a: Fingerprint[], b: Fingerprint[]): boolean {
+  const spelled = (all: Fingerprint[]) => all.map(({ hash, reads }) => JSON.stringify([hash, reads])).sort().join();
+  return spelled(a) === spelled(b);
+}
+
 function apply(history: History, event: LedgerEvent): History {
+  const { at, id } = event;
+  const acceptedFor = (code?: Fingerprint[]) =>
+    history.accepted && (!code || areAlike(code, history.baseline?.fingerprints ?? [])) ? history.accepted : null;
   const receipt = ("receipt" in event && event.receipt) || history.receipt;
   switch (event.type) {
     case "recorded": {
       const baseline = event.fingerprints ? { fingerprints: event.fingerprints, at: event.at } : null;
-      return { ...NO_HISTORY, recordedAt: history.recordedAt ?? event.at, baseline, via: event.via ?? null, receipt };
+      const recordedAt = history.recordedAt ?? at;
+      const vouched = { type: event.type, at, id };
+      return { ...NO_HISTORY, recordedAt, baseline, via: event.via ?? null, receipt, vouched };
     }
     case "confirmed": {
       const baseline = event.fingerprints ? { fingerprints: event.fingerprints, at: event.at } : history.baseline;
       const via = event.by === "replay" ? history.via : event.by === "agent" ? "agent" : null;
       const dispute = event.by === "person" ? null : history.dispute;
-      return { ...history, baseline, via, receipt, dispute, closed: null, staleSince: null, demoted: false };
+      const isVerdict = event.by === "person" && !event.implied;
+      return {
+        ...history,
+        baseline,
+        via,
+        receipt,
+        dispute,
+        closed: null,
+        mended: null,
+        staleSince: null,
+        demoted: false,
+        accepted: isVerdict ? null : acceptedFor(event.fingerprints),
+        checked: isVerdict ? { type: event.type, at, fingerprints: event.fingerprints ?? [] } : history.checked,
+        vouched: event.by === "replay" ? history.vouched : { type: event.type, at, id },
+        regressed: history.regressed && event.by !== "person",
+      };
     }
     case "refuted":
     case "resolved": {
       if (history.closed?.by === "person" && event.by !== "person") return history;
       const closed = { type: event.type, by: event.by, reason: event.reason ?? null };
-      return { ...history, closed, receipt, dispute: null };
+      const { fingerprints = [] } = event;
+      const mended = event.mended ? fingerprints : event.type === "resolved" ? history.mended : null;
+      const isChecked = event.type === "resolved" && event.by === "person";
+      const checked = isChecked ? { type: "resolved" as const, at, fingerprints } : null;
+      return { ...history, closed, mended, checked, receipt, dispute: null, accepted: null, regressed: false };
+    }
+    case "accepted":
+      if (history.accepted?.by === "person" && event.by !== "person") return history;
+      return { ...history, accepted: { by: event.by, reason: event.reason ?? null } };
+    case "probed": {
+      const { command, commit, tripwire } = event.probe;
+      const receipt = { dream: null, index: 0, command, commit, tripwire, own: event.probe };
+      return { ...history, receipt, replayed: null };
+    }
+    case "replayed": {
+      const { outcome, reason, commit } = event;
+      const isBack = outcome === "holds" && history.closed?.type === "resolved";
+      const regressed = isBack || (history.regressed && outcome !== "refuted");
+      return { ...history, replayed: { outcome, reason, commit, at }, regressed };
     }
     case "pinned":
       return { ...history, baseline: history.baseline ?? { fingerprints: event.fingerprints, at: event.since } };
     case "moved": {
+      const { from } = event;
+      const vouched = from && from.id === history.vouched?.id
+        ? { ...history.vouched, path: from.path }
+        : history.vouched;
       if (event.fingerprints) {
-        return { ...history, baseline: { fingerprints: event.fingerprints, at: event.at }, forgotten: false };
+        const baseline = { fingerprints: event.fingerprints, at };
+        return { ...history, baseline, vouched, accepted: acceptedFor(event.fingerprints), forgotten: false };
       }
       const renames = new Map(Object.entries(event.renames ?? {}));
       const follow = (fingerprint: Fingerprint) => ({
@@ -68,7 +135,8 @@ function apply(history: History, event: LedgerEvent): History {
       });
       const baseline = history.baseline &&
         { ...history.baseline, fingerprints: history.baseline.fingerprints.map(follow) };
-      return { ...history, baseline, forgotten: false };
+      const checked = history.checked && { ...history.checked, fingerprints: history.checked.fingerprints.map(follow) };
+      return { ...history, baseline, vouched, checked, mended: history.mended?.map(follow) ?? null, forgotten: false };
     }
     case "stale":
       return { ...history, staleSince: history.staleSince ?? event.at, demoted: event.demoted ?? history.demoted };

@@ -21,12 +21,25 @@ export interface Fingerprint {
 
 /** Where a receipt is, and the little of it that is shown beside a note. */
 export interface ReceiptRef {
-  dream: string;
+  /** Null for a probe that a person attached, whose receipt is `own`. */
+  dream: string | null;
   /** Its place in the `discoveries` of the dream's manifest. */
   index: number;
   command: string;
   commit: string;
   tripwire: string;
+  /** The whole receipt, as its `probed` event has it. */
+  own?: OwnReceipt;
+}
+
+/** As much of a receipt as is checked when a ledger is read. */
+export type OwnReceipt = Pick<ReceiptRef, "command" | "commit" | "tripwire">;
+
+/** What became of a probe when `verify` ran it again, on `commit` and any uncommitted changes. */
+export interface Replayed {
+  outcome: "holds" | "refuted" | "uncertain" | "broken-environment";
+  reason: string;
+  commit: string;
 }
 
 /** Who made a change. `replay` is evidence that we ran ourselves. */
@@ -34,8 +47,22 @@ export type Actor = "person" | "agent" | "replay";
 
 export type Change =
   | { type: "recorded"; via?: "agent"; fingerprints?: Fingerprint[]; receipt?: ReceiptRef }
-  | { type: "confirmed"; by: Actor; fingerprints?: Fingerprint[]; receipt?: ReceiptRef }
-  | { type: "refuted" | "resolved"; by: Actor; reason?: string; receipt?: ReceiptRef }
+  /** It is `implied` by an `accepted` event, which an earlier release passes over. */
+  | { type: "confirmed"; by: Actor; fingerprints?: Fingerprint[]; receipt?: ReceiptRef; implied?: true }
+  /** For `resolved`, `fingerprints` are of the fixed code, which is `mended` if it differs from the baseline. */
+  | {
+    type: "refuted" | "resolved";
+    by: Actor;
+    reason?: string;
+    receipt?: ReceiptRef;
+    fingerprints?: Fingerprint[];
+    mended?: true;
+  }
+  /** True, and lived with for as long as the baseline stands. */
+  | { type: "accepted"; by: Actor; reason?: string }
+  /** A probe was attached, and held. */
+  | { type: "probed"; probe: OwnReceipt }
+  | { type: "replayed" } & Replayed
   /** A baseline that git gave, kept because a move or an update would lose it. `since` is its own date. */
   | { type: "pinned"; fingerprints: Fingerprint[]; since: string }
   /**
@@ -59,12 +86,12 @@ export type Change =
 
 export type LedgerEvent = Change & { v: number; at: string; id: string };
 
-/** On disk, `fingerprints` is spelled `prints`. */
+/** On disk, `fingerprints` is spelled `prints`. A receipt of no dream is left out: an earlier release would drop the event. */
 export function printEvent(event: LedgerEvent): string {
   const { v, at, id, type, fingerprints, ...rest } = event as LedgerEvent & { fingerprints?: Fingerprint[] };
   return JSON.stringify(
     { v, at, id, type, prints: fingerprints, ...rest },
-    (key, value) => key === "now" ? undefined : value,
+    (key, value) => key === "now" || (key === "receipt" && value?.dream === null) ? undefined : value,
   );
 }
 
@@ -93,6 +120,8 @@ export function readEvent(line: string): LedgerEvent | null {
       : Array.isArray(event.fingerprints) && event.fingerprints.every(isFingerprint)) &&
     (event.from === undefined || (isText(event.from?.id) && isText(event.from.path))) &&
     (event.receipt === undefined || (isText(event.receipt?.dream) && isText(event.receipt.command))) &&
+    (event.type !== "probed" || [event.probe?.command, event.probe?.commit, event.probe?.tripwire].every(isText)) &&
+    (event.type !== "replayed" || [event.outcome, event.reason, event.commit].every(isText)) &&
     (event.reason === undefined || isText(event.reason)) && Object.values(event.renames ?? {}).every(isText);
   return valid ? event : null;
 }

@@ -45,6 +45,9 @@ export const FINDING_CODES = [
   "format",
   "upkeep",
   "reworded",
+  "regression",
+  "call-guard",
+  "removed",
 ] as const;
 /** The loudest first. */
 export const SEVERITIES = ["error", "warning", "information", "hint"] as const;

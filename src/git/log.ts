@@ -10,6 +10,9 @@ export interface Commit {
 /** One commit's change to one file, as the blobs before and after. */
 export interface Revision {
   commit: Commit;
+  /** The name of the commit's author, and when they made it, in ISO 8601. */
+  author: string;
+  date: string;
   isMerge: boolean;
   before: string | null;
   after: string | null;
@@ -21,21 +24,29 @@ export interface Revision {
  */
 export async function revisionsOf(cwd: string, head: string, paths: string[]): Promise<Map<string, Revision[]>> {
   const options = "--raw -z --root --no-abbrev --no-renames --no-follow --no-show-signature --no-relative --topo-order";
-  const args = ["log", ...options.split(" "), "--reverse", "-c", "--format=%x01%H %ct"];
+  const args = ["log", ...options.split(" "), "--reverse", "-c", "--format=%x01%H %ct %aI %aN"];
   const fields = (await git(cwd, [...args, head, "--", ...paths])).split("\0");
   const prefix = prefixOf(cwd);
   const revisions = new Map<string, Revision[]>();
   const blob = (id: string) => /^0+$/.test(id) ? null : id;
   let commit: Commit = { id: head, time: 0 };
+  let signature = { author: "", date: "" };
   for (let at = 0; at < fields.length; at++) {
     const words = fields[at].trim().split(" ");
     if (words[0].startsWith("\x01")) {
       commit = { id: words[0].slice(1), time: Number(words[1]) * 1000 };
+      signature = { date: words[2], author: words.slice(3).join(" ") };
     } else if (words[0].startsWith(":")) {
       const path = fields[++at].slice(prefix.length);
       // A colon for each parent, then a mode for each side, a blob for each side, and the status.
       const parents = words[0].lastIndexOf(":") + 1;
-      const revision = { commit, isMerge: parents > 1, before: blob(words[parents + 1]), after: blob(words.at(-2)!) };
+      const revision = {
+        commit,
+        ...signature,
+        isMerge: parents > 1,
+        before: blob(words[parents + 1]),
+        after: blob(words.at(-2)!),
+      };
       revisions.get(path)?.push(revision) ?? revisions.set(path, [revision]);
     }
   }

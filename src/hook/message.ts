@@ -34,7 +34,7 @@ export function itemOf(note: Note): Item {
   const standing = [
     describeTrust(note),
     !describeFreshness(note) && (note.freshness === "fresh" ? "fresh" : "freshness unknown"),
-    receipt && `receipt in ${SHADOW_FOLDER}/${DREAMS_FOLDER}/${receipt.dream}/manifest.json`,
+    receipt?.dream && `receipt in ${SHADOW_FOLDER}/${DREAMS_FOLDER}/${receipt.dream}/manifest.json`,
     `id ${note.id}`,
   ];
   const place = shorten(placeOf(note), 200) + labels;

@@ -1,6 +1,8 @@
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
+import type { ReceiptRef } from "../format/ledger.ts";
 import type { Discovery } from "../plugin/api.ts";
 import type { Note } from "./freshness/assess.ts";
+import { isAccepted, isFixed, isRegressed, standingOf } from "./rank.ts";
 
 const DISPUTED = "(conflict unresolved";
 
@@ -10,7 +12,8 @@ export function isDisputed({ text, status }: Pick<Note, "text" | "status">, hist
 }
 
 export function toDiscovery(note: Note): Discovery {
-  const { id, kind, text, status, source, labels, dream, freshness, history } = note;
+  const { id, kind, text, status, source, labels, dream, freshness, history, signature } = note;
+  const { own: _, ...receipt } = history.receipt ?? {} as ReceiptRef;
   return {
     id,
     kind,
@@ -23,10 +26,14 @@ export function toDiscovery(note: Note): Discovery {
     labels,
     alsoInvolves: note.refs.map(printAnchor),
     dream: dream ?? history.receipt?.dream ?? null,
-    receipt: history.receipt,
+    receipt: history.receipt && receipt,
     freshness,
     via: history.via,
-    fixed: status === "refuted" && history.closed?.type === "resolved",
+    fixed: isFixed(note),
+    accepted: isAccepted(note),
+    author: signature?.author ?? null,
+    date: signature?.date ?? history.vouched?.at ?? null,
+    lastReplay: note.lastReplay ?? history.replayed,
     conflict: history.dispute ?? (text.includes(DISPUTED) ? "It is marked as in conflict with another note." : null),
   };
 }
@@ -39,13 +46,41 @@ export function placeOf(note: Note): string {
 
 /** How far to trust a note, such as `verified, exploration, with a receipt; the code has changed since`. */
 export function describeTrust(note: Note): string {
-  const { status, source, via, receipt, fixed, conflict } = toDiscovery(note);
+  const { status, source, via, receipt, accepted, conflict } = toDiscovery(note);
   const standing = [
-    fixed ? "fixed" : status,
+    standingOf(note),
     via ? `${source} via agent` : source,
     ...receipt && status !== "uncertain" ? ["with a receipt"] : [],
   ];
-  return [standing.join(", "), describeFreshness(note), conflict && "disputed"].filter(Boolean).join("; ");
+  return [
+    standing.join(", "),
+    accepted && "accepted",
+    note.history.accepted?.by === "agent" && note.freshness === "fresh" && "an agent would accept it",
+    // That a fixed note's code has changed is no news.
+    isRegressed(note) ? "regression" : !isFixed(note) && describeFreshness(note),
+    conflict && "disputed",
+  ].filter(Boolean).join("; ");
+}
+
+/** Why it was refuted, fixed or accepted, if that was said. */
+export function reasonOf(note: Note): string | null {
+  const { closed, accepted } = note.history;
+  return (note.status === "refuted" ? closed?.reason : isAccepted(note) ? accepted!.reason : null) ?? null;
+}
+
+/** Such as `confirmed by Ada on 2026-03-01`. It is empty unless `addProvenance` has seen the note. */
+export function describeAuthor({ signature, history, dream }: Note): string {
+  if (!signature) return "";
+  const verb = history.vouched?.type ?? "recorded";
+  const helper = verb === "recorded" && dream ? "'s dream" : history.via ? "'s agent" : "";
+  return `${verb}${signature.author ? ` by ${signature.author}${helper}` : ""} on ${signature.date.slice(0, 10)}`;
+}
+
+/** What the latest `verify` saw; empty where there has been none. */
+export function describeReplay(note: Note): string {
+  const replay = note.lastReplay ?? note.history.replayed;
+  if (!replay) return "";
+  return `last replayed on ${replay.at.slice(0, 10)}, at ${replay.commit.slice(0, 7)}: ${replay.reason}`;
 }
 
 /** What has happened to a note's code; empty where nothing has, or nothing is known. */

@@ -12,7 +12,7 @@ import { describeFreshness, describeTrust } from "./describe.ts";
 import type { Note } from "./freshness/assess.ts";
 import { symbolsOf } from "./find.ts";
 import type { Project } from "./project.ts";
-import { byTrust, isLive } from "./rank.ts";
+import { byTrust, isActive, isRegressed } from "./rank.ts";
 
 const DEFAULT_SEVERITY: Record<string, Severity> = {
   "format": "error",
@@ -23,6 +23,9 @@ const DEFAULT_SEVERITY: Record<string, Severity> = {
   "changed": "hint",
   "upkeep": "hint",
   "reworded": "warning",
+  "regression": "warning",
+  "call-guard": "warning",
+  "removed": "warning",
 };
 const NO_SYMBOLS: Outline = { symbols: [], fingerprint: "", broken: false };
 
@@ -40,6 +43,11 @@ export function noteMessage(note: Note): string {
   return `${note.text} (${describeTrust(note)})`;
 }
 
+function regressionMessage(note: Note): string {
+  const sign = note.history.regressed ? "its probe holds again" : "its code is back";
+  return `A note was marked as fixed, and ${sign}: ${note.text}`;
+}
+
 /**
  * The findings in one source file, given the notes about it. A live note gives one on each symbol that it is on, and a
  * quieter `changed` one beside that when its code has changed. An orphaned note gives one `orphaned` finding, at the top.
@@ -47,7 +55,7 @@ export function noteMessage(note: Note): string {
 export async function findingsIn(project: Project, file: string, notes: Note[]): Promise<Finding[]> {
   const { settings, plugins } = project;
   const findings: Finding[] = [];
-  const live = notes.filter(isLive).sort(byTrust);
+  const live = notes.filter((note) => isActive(note) || isRegressed(note)).sort(byTrust);
   const outlines = await outlinesFor(project, live.flatMap((note) => [file, ...note.refs.map((ref) => ref.file)]));
   const outline = outlines.get(file)!;
   let top: Range | undefined;
@@ -64,6 +72,8 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
     };
     const names = new Map(symbolsOf(note, file, outline).toReversed().map(({ name, nameRange }) => [name, nameRange]));
     const ranges = names.size > 0 ? [...names.values()] : [top ??= await topOf(project, file)];
+    if (isRegressed(note)) add(ranges[0], "regression", regressionMessage(note));
+    if (!isActive(note)) continue;
     if (note.orphaned) {
       add(ranges[0], "orphaned", noteMessage(note));
       continue;

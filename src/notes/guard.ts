@@ -5,7 +5,7 @@ import { noteMessage, relatedTo, severityOf } from "./findings.ts";
 import type { Note } from "./freshness/assess.ts";
 import { symbolsOf } from "./find.ts";
 import type { Project } from "./project.ts";
-import { byTrust, isAlarming, isLive } from "./rank.ts";
+import { byTrust, isActive, isAlarming } from "./rank.ts";
 import { FileDiff } from "../code/file_diff.ts";
 import type { SourceFile } from "../code/sources.ts";
 import type { StoredNote } from "./stored.ts";
@@ -38,7 +38,7 @@ export async function guardEdit(
 ): Promise<{ own: Finding[]; findings: Finding[] }> {
   const { file } = before;
   const severity = severityOf(project.settings, "edit-guard");
-  const guarding = notes.filter((note) => mayGuard(note) && isLive(note));
+  const guarding = notes.filter((note) => mayGuard(note) && isActive(note));
   const asksPlugins = project.plugins.has("beforeEdit");
   if (severity === "off" || before.text === after.text || (guarding.length === 0 && !asksPlugins)) {
     return { own: [], findings: [] };

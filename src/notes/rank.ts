@@ -13,9 +13,35 @@ export function isClosedByPerson({ status, history }: Judged & Pick<Note, "statu
   return status === "refuted" && (history.closed?.by ?? "person") === "person";
 }
 
-/** Shown in diagnostics, hooks and searches. */
+/** Shown in searches and counts. */
 export function isLive(note: Note): boolean {
   return note.status !== "refuted" && note.freshness !== "expired";
+}
+
+/** A person chose to live with it, and its code has not changed since. */
+export function isAccepted(note: Note): boolean {
+  return note.history.accepted?.by === "person" && isLive(note) && !note.orphaned && note.changed.length === 0;
+}
+
+/** Worth an interruption: it is in diagnostics, guards and gates. */
+export function isActive(note: Note): boolean {
+  return isLive(note) && !isAccepted(note);
+}
+
+/** It was true, and the code was put right. */
+export function isFixed({ status, history }: Pick<Note, "status" | "history">): boolean {
+  return status === "refuted" && history.closed?.type === "resolved";
+}
+
+/** It was fixed, and its probe holds again, or its code is again what it was before the fix. */
+export function isRegressed(note: Note): boolean {
+  const { regressed, mended } = note.history;
+  return !note.orphaned && (regressed || (isFixed(note) && mended !== null && note.freshness === "fresh"));
+}
+
+/** One word for where a note stands. */
+export function standingOf(note: Pick<Note, "status" | "history">): string {
+  return isFixed(note) ? "fixed" : note.status;
 }
 
 export function isAlarming({ labels }: Pick<Note, "labels">): boolean {

@@ -7,6 +7,9 @@ import type { Project } from "../notes/project.ts";
 import { plural } from "../text.ts";
 import { operation } from "./core/operation.ts";
 
+/** These fail only a gate that names them, whatever labels their notes have. */
+const OPT_IN = ["regression", "call-guard", "removed"];
+
 export default operation({
   actors: ["person"],
   about: "It exits 1 when a finding has one of the codes of --fail-on, or its note has one as a label.\n" +
@@ -26,7 +29,9 @@ export default operation({
     if (since === undefined && gate.includes("edit-guard")) {
       project.warn("Without --since, nothing is an edit-guard finding.");
     }
-    const failing = findings.filter(({ code, labels = [] }) => [code, ...labels].some((word) => gate.includes(word)));
+    const failing = findings.filter(({ code, labels = [] }) =>
+      [code, ...OPT_IN.includes(code) ? [] : labels].some((word) => gate.includes(word))
+    );
     return {
       value: { findings, fixed },
       text: () => failing.length > 0 && `The check fails on ${plural(failing.length, "finding")} (--fail-on ${gate}).`,

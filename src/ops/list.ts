@@ -1,5 +1,6 @@
 import { FRESHNESSES, LABELS, SOURCES, STATUSES } from "../format/vocabulary.ts";
 import { listNotes } from "../notes/list.ts";
+import { addProvenance } from "../notes/provenance.ts";
 import { manyNotes } from "./core/answer.ts";
 import { ANYONE, operation } from "./core/operation.ts";
 
@@ -14,5 +15,9 @@ export default operation({
     recent: { value: "N", type: "number", help: "Only the N newest, newest first" },
   },
   examples: ["list --label bug,security", "list --freshness changed,orphaned", "list --recent 10 --json"],
-  run: async (context, filter) => manyNotes(await listNotes(await context.project(), filter, context.counting())),
+  async run(context, filter) {
+    const project = await context.project();
+    const { notes, total } = await listNotes(project, filter, context.counting());
+    return manyNotes({ notes: await addProvenance(project, notes), total });
+  },
 });

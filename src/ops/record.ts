@@ -2,11 +2,15 @@ import { UserError } from "../errors.ts";
 import { printAnchor } from "../format/anchor.ts";
 import { LABELS, SOURCES, STATUSES } from "../format/vocabulary.ts";
 import { placeOf } from "../notes/describe.ts";
+import { addProvenance } from "../notes/provenance.ts";
+import { placesOf } from "../notes/stored.ts";
+import { prepare } from "../notes/write/draft.ts";
 import type { Address } from "../notes/write/edits.ts";
 import { record } from "../notes/write/record.ts";
 import { oneNote } from "./core/answer.ts";
 import { ANCHOR_FOR_TOOL } from "./core/input.ts";
 import { operation } from "./core/operation.ts";
+import { failureOf, PROBE, runProbe } from "./core/probe.ts";
 
 const OUTCOMES = {
   added: "Recorded",
@@ -29,6 +33,7 @@ export default operation({
     source: { value: "SOURCE", choices: SOURCES, help: "Where it comes from (user by default)" },
     status: { value: "STATUS", choices: STATUSES, help: "How sure it is (verified by default)" },
     via: { value: "WHO", choices: ["agent"], help: "Mark it as written in a person's name by" },
+    ...PROBE,
     pref: { value: "TEXT", help: "Add a preference for the whole project" },
     /** The address of an earlier wording, which an editor's draft takes the place of. */
     replaces: { value: "ADDRESS", type: "object", flag: false },
@@ -37,7 +42,11 @@ export default operation({
     `record oven/kiln.py::Kiln.fire "A second call restarts the ramp." --label bug --also oven/ramp.py::plan`,
     `record --pref "Temperatures are integer tenths of a degree."`,
   ],
-  async run(context, { anchor: given, pref, text = pref, labels, alsoInvolves = [], source, status, via, replaces }) {
+  async run(context, input) {
+    const { anchor: given, pref, text = pref, labels, alsoInvolves = [], source, status, via, replaces } = input;
+    if (input.probe !== undefined && (status ?? "verified") !== "verified") {
+      throw new UserError("A probe shows that a note holds, and so decides its status; leave out --status.");
+    }
     if (text === undefined || (pref !== undefined && given !== undefined)) {
       throw new UserError("record needs either ANCHOR TEXT or --pref TEXT; see `shadow-ls record --help`.");
     }
@@ -48,10 +57,20 @@ export default operation({
     const named = (anchor: string) => printAnchor(context.anchorIn(project, anchor));
     const anchor = given === undefined ? null : named(given);
     const draft = { anchor, text, labels, alsoInvolves: alsoInvolves.map(named), source, status };
-    const note = await record(project, draft, { by: via ?? context.actor, replaces: replaces as Address | undefined });
+    // A mistake in the note must not wait for a long probe.
+    const checked = input.probe === undefined ? null : await prepare(project, { ...draft, vetted: true });
+    const [place] = checked ? placesOf(checked) : [];
+    const probe = await runProbe(context, project, place ? printAnchor(place) : null, input);
+    const note = await record(project, probe?.problem ? { ...draft, status: "uncertain" } : draft, {
+      by: via ?? context.actor,
+      replaces: replaces as Address | undefined,
+      probe: probe?.problem ? undefined : probe,
+    });
+    await addProvenance(project, [note]);
     const { outcome } = note;
     return {
       ...oneNote(OUTCOMES[outcome], note),
+      ...probe?.problem && failureOf(probe),
       outcome,
       message: () => `${outcome === "added" ? "Recorded a" : "Merged it into the same"} note on ${placeOf(note)}.`,
     };

@@ -1,19 +1,19 @@
 import { refute } from "../notes/write/correct.ts";
 import resolve from "./resolve.ts";
-import { oneNote } from "./core/answer.ts";
 import { NOTE_FOR_TOOL } from "./core/input.ts";
 import { isOpen, operation } from "./core/operation.ts";
+import { runVerdict, USAGE } from "./core/verdict.ts";
 
 export default operation({
   actors: ["person", "agent"],
-  usage: ["ID [--reason TEXT]"],
+  usage: USAGE,
   about: "The note stays in the shadow, so that no dream or agent claims it again.",
   input: { ...resolve.input, fixed: { flag: false } },
   examples: ['refute k3x9qa7t2m4c --reason "The ramp is kept in self.plan."'],
   async run(context, input) {
     if (input.fixed) return await resolve.run(context, input);
-    const { project, note } = await context.note(input);
-    return oneNote("Refuted", await refute(project, note, { by: context.actor, reason: input.reason }));
+    const { reason } = input;
+    return await runVerdict(context, "refute", input, (project, note, by) => refute(project, note, { by, reason }));
   },
   editor: { input: ["reason"], choose: { verb: "refute", fits: isOpen } },
   tool: {

@@ -1,4 +1,5 @@
 import { UserError } from "../errors.ts";
+import { addProvenance } from "../notes/provenance.ts";
 import { search } from "../search/search.ts";
 import { manyNotes } from "./core/answer.ts";
 import { LIMIT_FOR_TOOL } from "./core/input.ts";
@@ -15,7 +16,10 @@ export default operation({
   examples: [`search "retry after timeout"`, "search maxRetries --limit 5 --json"],
   async run(context, { query, ...options }) {
     if (query.trim() === "") throw new UserError("The query is empty; give some words, or use `shadow-ls list`.");
-    return manyNotes(await search(await context.project(), query, options), "No note matches.");
+    const project = await context.project();
+    const found = await search(project, query, options);
+    await addProvenance(project, found.notes);
+    return manyNotes(found, "No note matches.");
   },
   tool: {
     description: "Searches all notes by words, best first.",

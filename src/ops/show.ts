@@ -1,6 +1,7 @@
 import { locate } from "../code/locate.ts";
 import { printAnchor } from "../format/anchor.ts";
 import { notesAt } from "../notes/find.ts";
+import { addProvenance } from "../notes/provenance.ts";
 import { pendingMoves } from "../upkeep/pending/find.ts";
 import { notesMovedTo } from "../upkeep/pending/notes.ts";
 import { commandsOf, nextSteps } from "../upkeep/steps.ts";
@@ -25,7 +26,7 @@ export default operation({
       : await notesMovedTo(project, await pendingMoves(project, [anchor.file]), anchor);
     // Code that is gone may still have notes; with none, the name was most likely mistyped.
     if (all.length === 0) await locate(project, anchor);
-    const notes = all.slice(0, input.limit);
+    const notes = await addProvenance(project, all.slice(0, input.limit));
     return {
       ...manyNotes({ notes, total: all.length }),
       async text(style: Style) {

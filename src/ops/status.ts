@@ -50,13 +50,14 @@ function censusRows({ root, shadow, total, kinds, coverage, behind, ...census }:
     "for the project": kinds.preference,
     "with a receipt": census.receipts,
   });
+  const { statuses, fixed, accepted, disputed } = census;
   const lag = behind?.files
     ? `${plural(behind.commits, "commit")} and ${plural(behind.files, "file")} behind HEAD; run \`shadow-ls update\``
     : "up to date with HEAD";
   return [
     ["Shadow", `${root}, ${shadow}`],
     ["Notes", `${total}${others && ` (${others})`}`],
-    ["Status", listOf({ ...census.statuses, disputed: census.disputed })],
+    ["Status", listOf({ ...statuses, refuted: statuses.refuted - fixed, fixed, accepted, disputed })],
     ["Source", listOf(census.sources)],
     ["Labels", listOf(census.labels)],
     ["Freshness", listOf(census.freshness)],

@@ -2,6 +2,8 @@ import { type Verified, verify } from "../dream/verify.ts";
 import { UserError } from "../errors.ts";
 import { oneLine } from "../format/claim.ts";
 import { placeOf, toDiscovery } from "../notes/describe.ts";
+import { addProvenance } from "../notes/provenance.ts";
+import { isFixed, standingOf } from "../notes/rank.ts";
 import { plural } from "../text.ts";
 import type { Colour, Lines, Style } from "./core/answer.ts";
 import { ANYONE, operation } from "./core/operation.ts";
@@ -38,6 +40,7 @@ export default operation({
       if (results.every(({ outcome }) => ["untrusted", "skipped"].includes(outcome))) throw new UserError(waiting);
       project.warn(waiting);
     }
+    await addProvenance(project, results.map(({ note }) => note));
     const discoveries = results.map(({ note, ...replay }) => ({ ...toDiscovery(note), replay }));
     return {
       value: { discoveries, total: results.length },
@@ -50,14 +53,20 @@ export default operation({
 
 function describe(results: Verified[], { paint, notes }: Style): Lines {
   if (results.length === 0) return "No note has a receipt yet; `shadow-ls dream` makes some.";
-  const wordsFor = ({ note, outcome }: Verified): [string, Colour] =>
-    outcome === "refuted" && toDiscovery(note).fixed ? ["fixed", "green"] : OUTCOMES[outcome];
+  const wordsFor = ({ note, outcome, regression }: Verified): [string, Colour] =>
+    regression
+      ? ["regression", "red"]
+      : outcome === "refuted" && isFixed(note)
+      ? ["fixed", "green"]
+      : OUTCOMES[outcome];
   return [
     results.map((result) => {
       const { note, reason } = result;
       const [words, colour] = wordsFor(result);
       const isShown = note.status === "refuted" && note.history.closed?.reason === reason;
-      return [notes([note]), `    ${paint(colour, words)}${isShown ? "" : `: ${reason}`}`, ""];
+      // The line below it tells of this replay.
+      const bare = { ...note, lastReplay: null, history: { ...note.history, replayed: null } };
+      return [notes([bare]), `    ${paint(colour, words)}${isShown ? "" : `: ${reason}`}`, ""];
     }),
     `${plural(results.length, "note")}: ${tally(results, (result) => wordsFor(result)[0])}.`,
   ];
@@ -65,9 +74,12 @@ function describe(results: Verified[], { paint, notes }: Style): Lines {
 
 function describeBriefly(results: Verified[], file?: string): Lines {
   if (results.length === 0) return `No note ${file ? `on ${file} ` : ""}has a receipt to replay; dreams make them.`;
-  const verdict = ({ note, reason }: Verified) => `${oneLine(reason)} The note is ${note.status}.`;
+  const verdict = ({ note, reason, regression }: Verified) =>
+    `${oneLine(reason)} ${regression ? "That is a regression" : `The note is ${standingOf(note)}`}.`;
   return results.length === 1 ? verdict(results[0]) : [
-    `${plural(results.length, "receipt")}: ${tally(results, ({ note }) => note.status)}.`,
+    `${plural(results.length, "receipt")}: ${
+      tally(results, ({ note, regression }) => regression ? "regression" : standingOf(note))
+    }.`,
     results.map((result) => ["", `${placeOf(result.note)}: ${oneLine(result.note.text)}`, `  ${verdict(result)}`]),
   ];
 }

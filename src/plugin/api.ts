@@ -83,13 +83,24 @@ export interface Discovery {
   alsoInvolves: string[];
   /** The id of the dream that found it. */
   dream: string | null;
-  /** The probe that was replayed for it. `index` is its place in the `discoveries` of the dream's manifest. */
-  receipt: { dream: string; index: number; command: string; commit: string; tripwire: string } | null;
+  /**
+   * The probe that was replayed for it. `index` is its place in the `discoveries` of the dream's manifest. A probe that a
+   * person attached has no dream.
+   */
+  receipt: { dream: string | null; index: number; command: string; commit: string; tripwire: string } | null;
   freshness: "fresh" | "changed" | "orphaned" | "expired" | "unknown";
   /** An agent wrote or confirmed it, and no person has since. */
   via: "agent" | null;
   /** It was true, and has been fixed. Its status is `refuted`. */
   fixed: boolean;
+  /** A person chose to live with it, and its code has not changed since. */
+  accepted: boolean;
+  /** Who recorded or last confirmed it, as git names them. Null where that is unknown, and in hooks that must be quick. */
+  author: string | null;
+  /** When that was, in ISO 8601. */
+  date: string | null;
+  /** What the latest `verify` saw of its probe. `at` is in ISO 8601. */
+  lastReplay: { outcome: string; reason: string; commit: string; at: string } | null;
   /** What contradicts it, where only a person may settle that. */
   conflict: string | null;
 }

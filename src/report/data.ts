@@ -29,11 +29,17 @@ export interface PageNote {
   live: boolean;
   involves?: string[];
   dream?: string;
-  receipt?: { dream: string; index: number; command: string };
+  /** Who recorded or last confirmed it, and what its latest replay saw, in words. */
+  author?: string;
+  replay?: string;
+  /** The receipts that no dream holds: an attached probe's, and the latest replay's. */
+  ownReceipt?: Markup[];
+  lastReceipt?: Markup[];
+  receipt?: { dream: string | null; index: number; command: string };
   conflict?: string;
   /** The ids of the notes that seem to say the opposite. */
   against?: string[];
-  /** Why it was refuted or resolved. */
+  /** Why it was refuted, resolved or accepted. */
   reason?: string;
   /** What can be done with it, as typed after `shadow-ls`. */
   next: string[];

@@ -1,18 +1,35 @@
+import { describeReceipt, readReceipt } from "../dream/archive/mod.ts";
+import type { Receipt } from "../dream/types.ts";
 import { printAnchor } from "../format/anchor.ts";
-import { describeTrust, isDisputed, placeOf, toDiscovery } from "../notes/describe.ts";
+import {
+  describeAuthor,
+  describeReplay,
+  describeTrust,
+  isDisputed,
+  placeOf,
+  reasonOf,
+  toDiscovery,
+} from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { learnedAt } from "../notes/list.ts";
 import { pairsAmong } from "../upkeep/meditate/pairs.ts";
 import type { Project } from "../notes/project.ts";
+import { addProvenance, lastReplayOf } from "../notes/provenance.ts";
 import { byTrust, isLive, isProtected } from "../notes/rank.ts";
 import { placesOf } from "../notes/stored.ts";
 import { commandsOf, nextSteps } from "../upkeep/steps.ts";
 import type { Basis, PageNote } from "./data.ts";
+import { markupOf } from "./markdown.ts";
 
 /** The notes as the page shows them, in trust order. */
 export async function pageNotes(project: Project, notes: Note[]): Promise<PageNote[]> {
   const steps = await nextSteps(project, notes);
   const opposed = contradictions(notes);
+  const attached = new Map<Note, Receipt | null>();
+  for (const note of await addProvenance(project, notes)) {
+    if (note.history.receipt?.own) attached.set(note, await readReceipt(project, note.history.receipt));
+  }
+  const paperOf = (receipt?: Receipt | null) => receipt ? markupOf(describeReceipt(receipt)) : undefined;
   return notes.toSorted(byTrust).map((note) => {
     const { id, text, labels, status, source, freshness, history } = note;
     const { dream, receipt, conflict } = toDiscovery(note);
@@ -36,7 +53,11 @@ export async function pageNotes(project: Project, notes: Note[]): Promise<PageNo
       conflict: isDisputed(note, history) ? conflict! : against && "Another note seems to say the opposite.",
       against,
       next: commandsOf(steps.get(note)!),
-      reason: history.closed?.reason ?? undefined,
+      reason: reasonOf(note) ?? undefined,
+      author: describeAuthor(note) || undefined,
+      replay: describeReplay(note) || undefined,
+      ownReceipt: paperOf(attached.get(note)),
+      lastReceipt: paperOf(receipt && lastReplayOf<Receipt>(project, note)?.receipt),
     };
   });
 }

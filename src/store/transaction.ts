@@ -1,7 +1,7 @@
 import { UserError } from "../errors.ts";
 import { type Change, LEDGER_VERSION, printEvent } from "../format/ledger.ts";
 import { ledgerPathOf, SHADOW_FOLDER } from "../format/paths.ts";
-import { NEW_SHADOW_FILES, SUPPORT_FILES } from "../format/scaffold.ts";
+import { NEW_SHADOW_FILES, SUPPORT_FILES, withGeneratedMarks } from "../format/scaffold.ts";
 import { LIMITS, refuseOversized } from "../limits.ts";
 import { decode } from "../text.ts";
 import { foldCase, spellingsIn } from "./checkout.ts";
@@ -183,6 +183,8 @@ function addSupportFiles(tx: Transaction): void {
     if (shadow.info(path) || shadow.checkout.isLeftOut(`${SHADOW_FOLDER}/${path}`)) continue;
     if (tx.read(path) === null) tx.write(path, text);
   }
+  const marked = !isNew && shadow.info(".gitattributes")?.isFile && withGeneratedMarks(tx.read(".gitattributes") ?? "");
+  if (marked) tx.write(".gitattributes", marked);
 }
 
 /** Ends a change that a killed process left half made, and trims the cache. One that cannot be ended stops no reader. */

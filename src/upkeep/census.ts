@@ -4,7 +4,7 @@ import type { Note } from "../notes/freshness/assess.ts";
 import { type Lag, lagOf } from "./lag.ts";
 import { allStored, assessMany } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
-import { isLive } from "../notes/rank.ts";
+import { isAccepted, isFixed, isLive } from "../notes/rank.ts";
 import { isSparse, sourceFiles } from "./update/files.ts";
 
 type Counts = Record<string, number>;
@@ -21,6 +21,9 @@ export interface Census {
   freshness: Counts;
   receipts: number;
   disputed: number;
+  /** Fixed notes are among the refuted in `statuses`, as in the Markdown. */
+  fixed: number;
+  accepted: number;
   /** The source files, and how many of them have a live note. */
   coverage: { files: number; covered: number };
   behind: Lag | null;
@@ -51,6 +54,8 @@ export async function takeCensus(
     freshness: count(standing, FRESHNESSES, ({ freshness }) => [freshness]),
     receipts: notes.filter(({ history, status }) => history.receipt && status !== "uncertain").length,
     disputed: notes.filter((note) => isDisputed(note, note.history)).length,
+    fixed: notes.filter(isFixed).length,
+    accepted: notes.filter(isAccepted).length,
     coverage: { files: files.length, covered: files.filter((file) => noted.has(file)).length },
     behind,
   };

@@ -3,6 +3,7 @@ import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { lazy } from "../lazy.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
+import { isAccepted, isRegressed } from "../notes/rank.ts";
 import type { Pair } from "./meditate/pairs.ts";
 import type { Candidate } from "./update/candidates.ts";
 
@@ -50,9 +51,11 @@ function stepsOf(note: Note, homes: Candidate[] | null, pairs: Pair<Note>[]): St
   const { receipt } = note.history;
   return [
     ...homes?.map(({ anchor, from }) => moveTo(anchor, from)) ?? [step("move", "Move")],
-    !note.orphaned && step("confirm", "Confirm"),
+    !note.orphaned && step("confirm", isAccepted(note) ? "Confirm, and stop accepting" : "Confirm"),
     isOpen && step("refute", isOpposed ? "Refute (another note disagrees)" : "Refute"),
-    isOpen && (note.labels.length > 0 || note.freshness !== "fresh") && step("resolve", "Mark as fixed"),
+    (isRegressed(note) || (isOpen && (note.labels.length > 0 || note.freshness !== "fresh"))) &&
+    step("resolve", "Mark as fixed"),
+    isOpen && !note.orphaned && !isAccepted(note) && step("accept", "Accept"),
     // Code that seems to live on under another name still needs its note.
     note.orphaned && homes?.length === 0 && step("forget", "Forget"),
     ...twins.map(({ id }) => step("merge", "Merge its near-duplicate into", { id, into: note.id })),

@@ -44,6 +44,10 @@ Deno.test("a note's whole life on the command line, from a subfolder", async () 
     "../ui/dial.py::set",
   );
   assert.deepEqual(recorded, {
+    accepted: false,
+    author: "Test",
+    date: recorded.date,
+    lastReplay: null,
     anchor: "oven/kiln.py::Kiln.fire",
     id: recorded.id,
     kind: "file",

@@ -29,6 +29,8 @@ const calls = ([found, wrong, fixed, gone, astray]) => [
   ["update", [], {}],
   ["resolve", [fixed], { id: fixed }],
   ["forget", [gone], { id: gone }],
+  ["accept", [found, "--reason", "It is rare."], { id: found, reason: "It is rare." }],
+  ["undo", [], {}],
   ["move", [astray, COOL], { id: astray, anchor: COOL }],
   ["meditate", [], {}],
   ["init", [], {}],
@@ -45,6 +47,11 @@ function forAgent(name, value) {
   }
   if (name === "record") return { ...value, via: "agent", outcome: "added" };
   return name === "confirm" ? { ...value, via: "agent" } : value;
+}
+
+/** Each door does its work at another moment. */
+function undated(value) {
+  return JSON.parse(JSON.stringify(value, (key, part) => key === "date" ? typeof part : part));
 }
 
 function copyOf(repo) {
@@ -83,7 +90,7 @@ Deno.test("an operation gives the same result, and leaves the same shadow, throu
   assert.deepEqual(calls(ids).map(([name]) => name).sort(), all.filter(isShared).sort());
   for (const [name, args, input] of calls(ids)) {
     const { file: _, ...expected } = await repo.json(name, ...args);
-    const assertSame = ({ file: _, ...value }, wanted) => assert.deepEqual(value, wanted, name);
+    const assertSame = ({ file: _, ...value }, wanted) => assert.deepEqual(undated(value), undated(wanted), name);
     if (name === "meditate") assert.match(JSON.stringify(expected.changes), /_dreams\/_index\.md/);
     if (name in operationsOf("editor")) {
       assertSame(await client.run(`shadow.${name}`, input), expected);

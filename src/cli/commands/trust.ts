@@ -1,6 +1,8 @@
 import { archivedIds } from "../../dream/archive/list.ts";
 import { artifactPath, readManifest, readPatch } from "../../dream/archive/mod.ts";
 import { digestOf, wasMadeHere } from "../../dream/archive/origin.ts";
+import { digestOfProbe } from "../../dream/receipts.ts";
+import { allStored } from "../../notes/find.ts";
 import { unlessRefused, UserError } from "../../errors.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { openProject, type Project } from "../../notes/project.ts";
@@ -33,18 +35,20 @@ export default command({
     }
     const project = await openProject(shadow, { warn });
     const dreams = await foreignDreams(project);
-    const digests = dreams.map(({ digest }) => digest);
+    const probes = foreignProbes(project);
+    const digests = [...dreams, ...probes].map(({ digest }) => digest);
     const { plugins, settings, isTrusted, grant } = await review(shadow, project.layers.supplied, digests);
     const lines = [
       ...plugins.flatMap(describePlugin),
       ...Object.entries(settings).map(([key, value]) => `${paint("bold", "Setting")} ${key}: ${quote(value)}`),
       ...dreams.flatMap(describeDream),
+      ...probes.flatMap(describeProbe),
     ];
     if (!context.json) print(lines.length > 0 ? lines.join("\n") : "This repository supplies nothing that would run.");
     const trusted = isTrusted || yes === true ||
       (!context.json && await agrees(`Allow all of this in ${shadow.root}? [y/N]`));
     if (trusted && !isTrusted) writeGrant(shadow, grant);
-    context.report({ trusted, plugins, settings, dreams }, () => {
+    context.report({ trusted, plugins, settings, dreams, probes }, () => {
       if (!trusted) return "Not allowed; `shadow-ls trust --yes` allows it without asking.";
       return lines.length === 0 ? "" : isTrusted ? "All of this is trusted." : "Trusted, until any of it changes.";
     });
@@ -74,6 +78,18 @@ async function foreignDreams(project: Project): Promise<ForeignDream[]> {
     dreams.push({ id, digest, trusted: trusted.has(digest), commands, files });
   }
   return dreams;
+}
+
+/** The probes that were attached to notes in other clones. Each is shown as a dream is, under its note's id. */
+function foreignProbes(project: Project): ForeignDream[] {
+  const trusted = new Set(readGrant(project.shadow)?.digests);
+  return allStored(project).flatMap(({ id, path }) => {
+    const { own } = project.files.histories(path)(id).receipt ?? {};
+    const digest = own && digestOfProbe(project, own);
+    if (!digest || wasMadeHere(digest)) return [];
+    const files = Object.keys((own as { files?: object }).files ?? {});
+    return [{ id, digest, trusted: trusted.has(digest), commands: [own.command], files }];
+  });
 }
 
 /** On one line and in quotes, so that a repository's text cannot pass for ours. */
@@ -108,8 +124,16 @@ function describePlugin({ path, permissions, options, modules, remote }: Reviewe
   ];
 }
 
-function describeDream({ id, trusted, commands, files }: ForeignDream): string[] {
-  const heading = `${paint("bold", "Receipts")} in ${SHADOW_FOLDER}/${plain(artifactPath(id, "manifest.json"))}`;
+function describeDream(dream: ForeignDream): string[] {
+  const path = `${SHADOW_FOLDER}/${plain(artifactPath(dream.id, "manifest.json"))}`;
+  return describeReceipts(`${paint("bold", "Receipts")} in ${path}`, dream);
+}
+
+function describeProbe(probe: ForeignDream): string[] {
+  return describeReceipts(`${paint("bold", "Probe")} of note ${probe.id}`, probe);
+}
+
+function describeReceipts(heading: string, { trusted, commands, files }: ForeignDream): string[] {
   return trusted ? [`${heading} (trusted)`] : [
     `${heading} (new), which \`verify\` replays`,
     ...commands.map((command) => `  runs ${quote(command)}`),

@@ -4,6 +4,7 @@ import { parseFrontmatter } from "../../format/frontmatter.ts";
 import type { ReceiptRef } from "../../format/ledger.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import type { Project } from "../../notes/project.ts";
+import { receiptSchema } from "../result.ts";
 import type { Receipt } from "../types.ts";
 import { decode } from "../../text.ts";
 import { type Artifact, artifactPath, type Manifest, parseManifest } from "./manifest.ts";
@@ -51,6 +52,7 @@ export function withoutFiller(patch: Uint8Array | null): Uint8Array | null {
 }
 
 /** The receipt that a note's `history.receipt` points to; null where the archive does not have it. */
-export async function readReceipt(project: Project, { dream, index }: ReceiptRef): Promise<Receipt | null> {
+export async function readReceipt(project: Project, { dream, index, own }: ReceiptRef): Promise<Receipt | null> {
+  if (dream === null) return receiptSchema.safeParse(own).data ?? null;
   return (await readManifest(project, { id: dream }))?.discoveries[index]?.receipt ?? null;
 }

@@ -24,6 +24,9 @@ export interface Note extends StoredNote {
   symbol: string | null;
   /** Why git could not tell what the note is to be held against. Such a verdict is shown, but never kept or acted on. */
   gitFailure?: GitError;
+  /** These two take git or a file each, so only `addProvenance` fills them in. */
+  signature?: { author: string | null; date: string };
+  lastReplay?: History["replayed"];
 }
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -142,6 +142,10 @@ function preview({ kind, anchor, text, status, source, labels, refs, dream }: Pl
     freshness: "fresh",
     via: draft.via ?? null,
     fixed: false,
+    accepted: false,
+    author: null,
+    date: null,
+    lastReplay: null,
     conflict: null,
   };
 }

@@ -1,6 +1,6 @@
 import { printAnchor } from "../../format/anchor.ts";
 import type { Content } from "../../format/entry.ts";
-import type { Actor } from "../../format/ledger.ts";
+import type { Actor, OwnReceipt } from "../../format/ledger.ts";
 import { PREFERENCES_PATH, shadowPathOf } from "../../format/paths.ts";
 import { SOURCES } from "../../format/vocabulary.ts";
 import { Ledgers } from "../../store/ledger.ts";
@@ -32,11 +32,14 @@ export interface Stored extends Address {
   outcome: "added" | "merged" | "refuted" | "kept" | "disputed";
 }
 
-/** Adds a note, or strengthens the same claim where it is there already. It `replaces` an earlier wording, if given. */
+/**
+ * Adds a note, or strengthens the same claim where it is there already. It `replaces` an earlier wording, if given.
+ * `probe` is the receipt of one that has just held.
+ */
 export async function record(
   project: Project,
   draft: Omit<Draft, "via">,
-  { by, replaces }: { by: Actor; replaces?: Address },
+  { by, replaces, probe }: { by: Actor; replaces?: Address; probe?: OwnReceipt },
 ): Promise<Note & { outcome: Stored["outcome"] }> {
   const prepared = await prepare(project, { ...draft, via: by === "person" ? undefined : "agent" });
   const { outcome, note: stored } = await transact(project.shadow, (tx) => {
@@ -44,7 +47,9 @@ export async function record(
       removeNote(tx, replaces);
       tx.log(replaces.path, replaces.id, { type: "forgotten" });
     }
-    const stored = store(tx, prepared);
+    // An agent is not the judge of its own claim, but a probe that we ran is.
+    const stored = store(tx, probe ? { ...prepared, status: "verified" } : prepared);
+    if (probe) tx.log(stored.path, stored.id, { type: "probed", probe });
     return { outcome: stored.outcome, note: copiesOf(tx, stored)[0] };
   });
   await keepTexts(project, prepared.fingerprints);

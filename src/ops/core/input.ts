@@ -48,7 +48,7 @@ export const NOTE = {
 } as const;
 
 /** How a tool takes them. */
-export const NOTE_FOR_TOOL = { id: {}, file: { help: "Its file, if in a package's own shadow" } };
+export const NOTE_FOR_TOOL = { id: { required: true }, file: { help: "Its file, if in a package's own shadow" } };
 
 export const LIMIT_FOR_TOOL = { most: 500, default: 20 };
 

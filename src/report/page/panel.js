@@ -23,12 +23,15 @@ export function openNote(id) {
       "Conflict": note.conflict,
       "Also involves": note.involves?.map((place) => h("div.place", place)),
       "Learned": day(note.at),
+      "Author": note.author,
+      "Replay": note.replay,
       "Dream": dream ? dreamLink(dream) : note.dream,
       "Receipt from": prover && prover !== dream && dreamLink(prover),
       "Next": note.next.map((words) => h("div", h("code", `shadow-ls ${words}`))),
     }),
     listPart("Seems to contradict", (note.against ?? []).map(noteById), noteRow),
-    note.receipt && fold("Receipt", true, receiptOf(note.receipt)),
+    note.receipt && fold("Receipt", true, note.ownReceipt?.map(build) ?? receiptOf(note.receipt)),
+    note.lastReceipt && fold("Latest replay", false, note.lastReceipt.map(build)),
     papers ? paperParts(papers, !note.receipt) : note.dream && empty("Its dream is not in the archive."),
   ]);
 }
