@@ -3,10 +3,11 @@ import { type Agent, hookCommand, SERVER, TIMEOUT_SECONDS } from "./agent.ts";
 /** Its hooks are functions. These send events in Claude Code's shape, and get each answer as it is. */
 const PLUGIN = `// Written by \`shadow-ls setup opencode\`, which may write it again; \`--remove\` deletes it.
 import { execFile } from "node:child_process";
+import { readFile } from "node:fs/promises";
 
 const TOOLS = ["read", "edit", "write", "multiedit", "patch", "apply_patch"];
 
-export const ShadowLs = async ({ client, directory }) => {
+export const ShadowLs = async ({ client, directory, worktree }) => {
   const greetings = new Map();
   const working = new Set();
   const ask = (name, session, fields) =>
@@ -28,6 +29,12 @@ export const ShadowLs = async ({ client, directory }) => {
   };
 
   return {
+    // opencode passes over CLAUDE.md once there is an AGENTS.md, even one that holds only our block.
+    async config(config) {
+      const text = await readFile(worktree + "/AGENTS.md", "utf8").catch(() => "");
+      const isOnlyOurs = /^<!-- shadow-ls:begin -->[^]*<!-- shadow-ls:end -->$/.test(text.trim());
+      if (isOnlyOurs) (config.instructions ??= []).push("CLAUDE.md");
+    },
     async "chat.message"({ sessionID }, { parts }) {
       if (!greetings.has(sessionID)) await greet(sessionID, "resume");
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);

@@ -9,5 +9,7 @@ const MOST_STEPS = 200;
 export async function startOfOwnCommits(cwd: string, since: string): Promise<string> {
   const args = ["log", "-g", "-z", "--no-show-signature", "--format=%H %gs", `-${MOST_STEPS}`, "HEAD", "--"];
   const steps = (await gitFields(cwd, args)).map((step) => step.split(" "));
-  return steps.find(([commit, action]) => commit === since || !action?.startsWith("commit"))?.[0] ?? since;
+  // A new branch or a stash is a step too, and leaves HEAD where it was.
+  const moves = steps.filter(([commit], at) => commit !== steps[at + 1]?.[0]);
+  return moves.find(([commit, action]) => commit === since || !action?.startsWith("commit"))?.[0] ?? since;
 }

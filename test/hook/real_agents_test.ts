@@ -140,7 +140,8 @@ for (const [agent, command, tool, input] of TURNS) {
     assert.equal(code, 0, stderr);
     const times = (text) => requests.map(({ body }) => body.split(text).length - 1);
     assert.deepEqual(times("Cobalt settles"), [1, 1, 1]);
-    assert.deepEqual(times("the thermocouple needs"), [0, 0, 1]);
+    // Claude Code shows its model the one answer in two places.
+    assert.deepEqual(times("the thermocouple needs"), [0, 0, agent === "claude" ? 2 : 1]);
   });
 }
 
@@ -163,9 +164,10 @@ testWithAgent("gemini", "Gemini CLI hears a note again in a subagent, and after 
   const done = { tool: "^complete_task$", input: { result: { response: "Seen." } } };
   assert.deepEqual(await heard([read, delegate, read, done, read]), [false, true, false, true, false, false]);
 
-  const long = { ...read, input: { file_path: "long.txt" }, tokens: 900_000 };
-  repo.write({ "long.txt": "Many words stand on this line.\n".repeat(1000) });
-  assert.deepEqual(await heard([read, read, long, read]), [false, true, false, false, true]);
+  // It compacts only between turns, and the word on the edit starts a second one.
+  const edit = { tool: "^run_shell_command$", input: { command: SED } };
+  const full = { say: "Done.", tokens: 900_000 };
+  assert.deepEqual(await heard([read, edit, full, read, read]), [false, true, false, false, true, false]);
 });
 
 /** Offline, it would wait a minute for a package that our plugin does not use. */
@@ -189,6 +191,7 @@ testWithAgent("opencode", "opencode hears a note before its edit lands, and its 
 
 testWithAgent("opencode", "opencode gets a prompt's brief, and hears once of an edit through the shell", async () => {
   using repo = await project("opencode");
+  repo.write({ "CLAUDE.md": "Fire on Fridays.\n" });
   // `run` alone exits with the turn. A server stays, as it does behind opencode's own interface.
   const script = `opencode serve --port 4096 > ../served & until grep -q listening ../served; do sleep 0.2; done
     opencode run --attach http://127.0.0.1:4096 "$0"; sleep 8; kill $!`;
@@ -198,4 +201,5 @@ testWithAgent("opencode", "opencode gets a prompt's brief, and hears once of an 
   });
   const times = (text) => requests.map(({ body }) => body.split(text).length - 1);
   assert.deepEqual([times("Cobalt settles"), times("the thermocouple needs")], [[1, 1, 1], [0, 0, 1]]);
+  assert.deepEqual(times("Fire on Fridays"), [1, 1, 1], "an AGENTS.md of ours alone hides no CLAUDE.md");
 });

@@ -68,6 +68,7 @@ Deno.test("the agent's commits and deletions count; layout, the user's edits bet
   await prompt(repo);
   change(repo, "heat * 2", "heat * 3");
   repo.git("commit", "-qam", "Fire harder");
+  repo.git("switch", "-qc", "mine");
   assert.deepEqual((await stop(repo)).text.match(/ramp|Cobalt|shelves/g), ["ramp"]);
   await prompt(repo);
   Deno.removeSync(repo.path("oven/kiln.py"));

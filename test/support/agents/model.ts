@@ -15,6 +15,10 @@ export function serveModel(script, watch) {
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const path = new URL(request.url).pathname;
     const dialect = Object.entries(DIALECTS).find(([ending]) => path.endsWith(ending))?.[1];
+    // Gemini asks in this way for the summary that compacts a conversation.
+    if (path.endsWith(":generateContent")) {
+      return Response.json(DIALECTS[":streamGenerateContent"]({ say: "So far." })[0]);
+    }
     if (!dialect || request.method !== "POST") return new Response("{}", { status: 404 });
     const body = await request.json();
     const tools = offered(body.tools ?? []);
