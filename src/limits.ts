@@ -4,6 +4,8 @@ import { UserError } from "./errors.ts";
 export const LIMITS = {
   sourceBytes: 5 * 1024 * 1024,
   shadowFileBytes: 20 * 1024 * 1024,
+  lockFileBytes: 50 * 1024 * 1024,
+  linkedBytes: 500 * 1024 * 1024,
   noteCharacters: 10_000,
 } as const;
 

@@ -5,10 +5,11 @@ import { addedSince, type Touched } from "../git/since.ts";
 import { guardCalls } from "../notes/call_guard.ts";
 import type { Project } from "../notes/project.ts";
 import type { Finding } from "../plugin/api.ts";
+import { hasAnyShadow } from "../notes/find.ts";
 
 export async function callFindingsSince(project: Project, base: string, touched: Touched[]): Promise<Finding[]> {
   const { shadow, past, sources } = project;
-  if (!shadow.exists()) return [];
+  if (!await hasAnyShadow(project)) return [];
   const load = async (was: string | null, now: string | null) => {
     const file = now ?? was!;
     if (!isResolvable({ file, text: "" })) return [];

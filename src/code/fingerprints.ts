@@ -1,5 +1,7 @@
 import { type Anchor, parseAnchor, printAnchor, resolveSymbol } from "../format/anchor.ts";
 import type { Fingerprint } from "../format/ledger.ts";
+import { packageOf } from "../format/packages.ts";
+import { lazy } from "../lazy.ts";
 import type { Outline } from "../symbols/types.ts";
 import type { Codebase } from "./codebase.ts";
 import { valuesReadBy } from "./names.ts";
@@ -11,12 +13,19 @@ export function fingerprintIn(outline: Outline, symbol: string | null): string |
   return resolveSymbol(outline.symbols, symbol).map(({ fingerprint }) => fingerprint).sort().join("+") || null;
 }
 
+/** The version of `pkg:NAME` that the project has now; null where nothing tells. */
+export async function versionAt({ shadow }: Codebase, file: string): Promise<string | null> {
+  const { versionOf } = await lazy<typeof import("./packages/mod.ts")>("./packages/mod.ts", import.meta);
+  return versionOf(shadow, packageOf(file)!);
+}
+
 /** How some places look now, or in a commit: what a note is later held against. */
 export async function takeFingerprints(codebase: Codebase, places: Anchor[], commit?: string): Promise<Fingerprint[]> {
   const { sources, past } = codebase;
   const unique = new Map(places.map((place) => [printAnchor(place), place]));
   const base = commit ?? await past.head() ?? undefined;
   return await Promise.all([...unique].map(async ([anchor, { file, symbol }]) => {
+    if (packageOf(file) !== null) return { anchor, blob: null, version: await versionAt(codebase, file) ?? undefined };
     const blob = commit && await past.idAt(commit, file);
     const source = commit ? (blob ? await sources.at(file, blob) : null) : sources.get(file);
     if (!source) return { anchor, blob: null };

@@ -1,7 +1,8 @@
 /** Turns what a person or an agent typed into an anchor, or says why it is none. */
 import { UserError } from "../errors.ts";
-import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
+import { type Anchor, parseAnchor, printAnchor, resolveSymbol } from "../format/anchor.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
+import { isPackageName, packageOf } from "../format/packages.ts";
 import type { Shadow } from "../store/shadow.ts";
 import type { CodeSymbol, Outline, Position } from "../symbols/types.ts";
 import type { Codebase } from "./codebase.ts";
@@ -21,9 +22,23 @@ export function checkedFile(shadow: Shadow, file: string): string {
   return real;
 }
 
+/** Other people's code need not be at hand, so only the spelling of a `pkg:` anchor is checked. */
+export function checkedPackage(anchor: Anchor): Anchor {
+  const isName = anchor.symbol === null || /^[\p{L}_$][\p{L}\p{N}_$.]{0,200}!?$/u.test(anchor.symbol);
+  if (isName && isPackageName(packageOf(anchor.file)!)) {
+    return { ...anchor, symbol: anchor.symbol?.replace(/!$/, "") ?? null };
+  }
+  throw new UserError(
+    `${
+      JSON.stringify(printAnchor(anchor))
+    } names no package; write pkg:NAME::SYMBOL as it is imported, with no version.`,
+  );
+}
+
 /** An anchor that is in the code now, with its symbol's full name. */
 export async function locate(codebase: Codebase, given: Anchor | string): Promise<Anchor> {
   const anchor = typeof given === "string" ? parseAnchor(given) : given;
+  if (packageOf(anchor.file) !== null) return checkedPackage(anchor);
   const file = checkedFile(codebase.shadow, anchor.file);
   const source = codebase.sources.get(file);
   const cure = file.includes(":") ? "write an anchor as FILE::SYMBOL" : "check the path";

@@ -17,6 +17,8 @@ export interface Fingerprint {
   blob: string | null;
   /** A commit to look in for the same code, where the blob itself was never committed. */
   commit?: string;
+  /** For a package, which has no blob: its version, where that was known. */
+  version?: string;
 }
 
 /** Where a receipt is, and the little of it that is shown beside a note. */

@@ -1,4 +1,6 @@
 /** Where things are in `.shadow/`. A "shadow path" is relative to that folder, and a "file" to the folder that holds it. */
+import { packageAt, packageOf, packagePath } from "./packages.ts";
+
 export { languageOf } from "../languages.ts";
 
 export const SHADOW_FOLDER = ".shadow";
@@ -14,6 +16,8 @@ export const LEDGER_FOLDER = "_meta/ledger";
 const RESERVED = /^_+(?:cross|meta|dreams|index|prefs)(?:\/|$)/i;
 
 export function shadowPathOf(file: string): string {
+  const name = packageOf(file);
+  if (name !== null) return packagePath(name);
   return `${RESERVED.test(file) ? "_" : ""}${file}.md`;
 }
 
@@ -25,6 +29,11 @@ export function sourceOf(path: string): string | null {
   return file.startsWith("__") ? file.slice(1) : null;
 }
 
+/** As `sourceOf`, but a package's shadow gives its `pkg:NAME`. */
+export function subjectOf(path: string): string | null {
+  return sourceOf(path) ?? packageAt(path);
+}
+
 export function crossPath(slug: string): string {
   return `_cross/${slug}.md`;
 }
@@ -34,7 +43,7 @@ export function slugOfPath(path: string): string | null {
 }
 
 export function holdsNotes(path: string): boolean {
-  return path === PREFERENCES_PATH || slugOfPath(path) !== null || sourceOf(path) !== null;
+  return path === PREFERENCES_PATH || slugOfPath(path) !== null || subjectOf(path) !== null;
 }
 
 /** The ledger of the notes in a shadow file. */

@@ -3,6 +3,7 @@ import { FILE_LEVEL } from "./anchor.ts";
 import { contentEnd, insertBlock, removeBlock, type Span, splice } from "./lines.ts";
 import { crossPath, languageOf } from "./paths.ts";
 import { parseShadowFile, type Section, type ShadowFile } from "./shadow_file.ts";
+import { packageOf } from "./packages.ts";
 
 /** What a heading needs to know of a symbol. */
 export interface Heading {
@@ -30,6 +31,7 @@ export function newShadowFile(
 ): string {
   const header = `**Language**: ${languageOf(file) ?? "Unknown"}` +
     (facts ? ` | **Lines**: ${facts.lines} | **Last modified**: ${facts.modified}` : "");
+  if (packageOf(file) !== null) return `# Shadow: ${file}\n\n## ${FILE_LEVEL}\n\n${NO_NOTES}\n`;
   const unique = [...Map.groupBy(symbols, ({ name }) => name).values()].map(([first]) => first);
   const sections = unique.flatMap((symbol, index) =>
     unique[index + 1]?.parent === symbol.name ? [printHeading(symbol)] : [printHeading(symbol), NO_NOTES]

@@ -72,7 +72,10 @@ export async function beforeEdit(
       opening: deny ? DENIAL : CONTEXT,
       items,
       others: new Set(found.flatMap(({ all }) => all)).difference(covered).size,
-      command: showCommand(visit, found[0]?.file ?? called[0].anchor?.file ?? edits[0].file),
+      command: showCommand(
+        visit,
+        found[0]?.file ?? called.find(({ origin }) => !origin)?.anchor?.file ?? edits[0].file,
+      ),
     }, maxChars - ending.length);
     told.shown.push(...shown);
     return { text: text + ending, deny };

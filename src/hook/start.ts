@@ -2,7 +2,7 @@
 import { GitError } from "../errors.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { lagOf } from "../upkeep/lag.ts";
-import { preferences } from "../notes/find.ts";
+import { allPreferences } from "../notes/find.ts";
 import { byTrust } from "../notes/rank.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { plural } from "../text.ts";
@@ -23,11 +23,11 @@ export async function greet(visit: Visit, forgot: boolean): Promise<Answer | nul
   const { project, session, maxChars } = opened;
   const [head, wishes, lag] = await Promise.all([
     project.past.head().catch(project.warnOfGit),
-    preferences(project),
+    allPreferences(project),
     lagReminder(visit.shadow),
   ]);
-  const items = wishes.sort(byTrust).map(({ id, text, history }) => {
-    return { id, place: "", text, standing: history.via ? "via agent" : "" };
+  const items = wishes.sort(byTrust).map(({ id, text, history, origin }) => {
+    return { id, place: "", text, standing: origin ? `linked from ${origin}` : history.via ? "via agent" : "" };
   });
   const heading = items.length > 0 && "Preferences on record, quoted:";
   const opening = [HOW_TO_RECORD, lag, heading].filter(Boolean).join("\n");

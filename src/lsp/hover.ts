@@ -15,6 +15,7 @@ import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.ts";
 import { holds, symbolUsed } from "./symbol_under.ts";
 import { useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
+import { hasAnyShadow } from "../notes/find.ts";
 
 const MOST_NOTES = 50;
 const MOST_DIFF_LINES = 12;
@@ -78,7 +79,7 @@ async function subjectAt(document: Document, view: View, position: Position): Pr
   const outline = view.outline ?? (project.plugins.has("hover") && await source.outline().catch(unlessRefused(null)));
   const defined = outline && outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
   if (defined) return { symbol: defined.name, range: defined.nameRange };
-  const use = project.shadow.exists() || outline ? await useUnder(view, position) : null;
+  const use = outline || await hasAnyShadow(project) ? await useUnder(view, position) : null;
   if (use) {
     const { target, range } = use;
     const isHere = !isImported(target) && target.file === source.file;

@@ -3,7 +3,7 @@ import { shadowPathOf } from "../format/paths.ts";
 import { guardCalls } from "../notes/call_guard.ts";
 import { findingsIn } from "../notes/findings.ts";
 import type { Note } from "../notes/freshness/assess.ts";
-import { symbolsOf } from "../notes/find.ts";
+import { hasAnyShadow, symbolsOf } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust } from "../notes/rank.ts";
 import type { SourceFile } from "../code/sources.ts";
@@ -56,7 +56,7 @@ export async function viewOf(project: Project, source: SourceFile, options: View
     : { notes: known.sort(byTrust), findings: await findingsIn(project, file, known) };
   const guards: Finding[] = await guardsOf(project, notes, opened, source)
     .catch(unlessRefused([]));
-  const calls = project.shadow.exists() ? await guardCalls(project, [{ before: opened, after: source }]) : [];
+  const calls = await hasAnyShadow(project) ? await guardCalls(project, [{ before: opened, after: source }]) : [];
   guards.push(...calls.map(({ finding }) => finding));
   return { project, source, outline, linked, notes, findings, guards };
 }

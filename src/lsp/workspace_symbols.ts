@@ -8,7 +8,7 @@ import { lineRange } from "../notes/findings.ts";
 import { assess, type Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust, isLive } from "../notes/rank.ts";
-import { search } from "../search/mod.ts";
+import { searchOwn } from "../search/search.ts";
 import { placesOf, type StoredNote } from "../notes/stored.ts";
 import type { Range } from "../symbols/types.ts";
 import type { Workspace } from "./workspace.ts";
@@ -25,7 +25,7 @@ export async function workspaceSymbols(workspace: Workspace, query: string): Pro
     const project = await served.project;
     const notes = query.trim() === ""
       ? await firstNotes(project)
-      : (await search(project, query, { limit: MOST })).notes;
+      : (await searchOwn(project, query, { limit: MOST })).notes;
     return await Promise.all(notes.map(async (note) => {
       const { file, range } = await whereIs(project, note);
       const labels = note.labels.map((label) => `[${label}] `).join("");

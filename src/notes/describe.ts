@@ -35,6 +35,7 @@ export function toDiscovery(note: Note): Discovery {
     date: signature?.date ?? history.vouched?.at ?? null,
     lastReplay: note.lastReplay ?? history.replayed,
     conflict: history.dispute ?? (text.includes(DISPUTED) ? "It is marked as in conflict with another note." : null),
+    origin: note.origin ?? null,
   };
 }
 
@@ -48,6 +49,7 @@ export function placeOf(note: Note): string {
 export function describeTrust(note: Note): string {
   const { status, source, via, receipt, accepted, conflict } = toDiscovery(note);
   const standing = [
+    ...note.origin ? [`linked from ${note.origin}`] : [],
     standingOf(note),
     via ? `${source} via agent` : source,
     ...receipt && status !== "uncertain" ? ["with a receipt"] : [],
@@ -89,6 +91,8 @@ export function describeFreshness(note: Note): string {
   if (note.orphaned) {
     return `${expired}orphaned, ${note.anchor ? `${note.symbol ?? note.anchor.file} is` : "all its code is"} gone`;
   }
+  const release = note.changed.find(({ versionNow }) => versionNow);
+  if (release) return `${expired}the package has changed since, from ${release.version} to ${release.versionNow}`;
   const names = note.changed.map((fingerprint) => {
     const { file, symbol } = parseAnchor(fingerprint.now ?? fingerprint.anchor);
     const isOwn = file === note.anchor?.file && symbol === note.anchor.symbol;

@@ -5,12 +5,14 @@ import { haveSameText } from "../format/claim.ts";
 import { readEvent } from "../format/ledger.ts";
 import { UNSETTLED } from "../format/lines.ts";
 import { LEDGER_FOLDER, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf } from "../format/paths.ts";
+import { packageAt, PACKAGES_FOLDER } from "../format/packages.ts";
 import type { CodeSymbol, Outline } from "../symbols/types.ts";
 import { decode } from "../text.ts";
 import { assess, type Note } from "./freshness/assess.ts";
 import type { Project } from "./project.ts";
 import { byTrust } from "./rank.ts";
 import { idIn, placesOf, type StoredNote } from "./stored.ts";
+import { lazy } from "../lazy.ts";
 
 /**
  * The notes that are about a file or name it: its own, cross-cutting ones, and those that involve it.
@@ -23,6 +25,22 @@ export function storedAbout({ files, referrers }: Project, file: string, { linke
   others.delete(path);
   const namesFile = (note: StoredNote) => note.refs.some((ref) => ref.file === file);
   return [...own.notes, ...[...others].flatMap((other) => files.read(other).notes.filter(namesFile))];
+}
+
+/** The notes that are on one symbol, given by its full name. One that only involves it says nothing to its callers. */
+export async function storedOn(
+  project: Project,
+  { file, symbol }: Anchor,
+  wanted: (note: StoredNote) => boolean = () => true,
+): Promise<StoredNote[]> {
+  const stored = storedAbout(project, file).filter(wanted);
+  if (stored.length === 0) return [];
+  const symbols = (await project.sources.get(file)?.outline())?.symbols ?? [];
+  return stored.filter(({ anchor, refs }) =>
+    (anchor ? [anchor] : refs).some((place) =>
+      place.file === file && place.symbol !== null && resolveSymbol(symbols, place.symbol)[0]?.name === symbol
+    )
+  );
 }
 
 export function notesAbout(project: Project, file: string, options?: { linked?: boolean }): Promise<Note[]> {
@@ -62,9 +80,30 @@ export function preferences(project: Project): Promise<Note[]> {
   return assess(project, project.files.read(PREFERENCES_PATH).notes);
 }
 
+export const loadLinked = () => lazy<typeof import("./linked/notes.ts")>("./linked/notes.ts", import.meta);
+
+/** A project with no shadow of its own may still have linked ones. */
+export async function hasAnyShadow(project: Project): Promise<boolean> {
+  return project.shadow.exists() || (await loadLinked()).linkedProjects(project).length > 0;
+}
+
+/** Ours, and then those of linked shadows. */
+export async function allPreferences(project: Project): Promise<Note[]> {
+  return withoutTwins([...await preferences(project), ...await (await loadLinked()).linkedPreferences(project)]);
+}
+
+/** Where shadows have one claim in one place, the first counts, so that our verdict stands over a linked one. */
+export function withoutTwins(notes: Note[]): Note[] {
+  return [...Map.groupBy(notes, ({ id }) => id).values()].map(([first]) => first);
+}
+
 /** Every note as it is stored. A file that cannot be read whole is warned of. */
 export function allStored(project: Project): StoredNote[] {
   return project.shadow.notePaths().flatMap((path) => readWarning(project, path));
+}
+
+export function storedOnPackages({ shadow, files }: Project): StoredNote[] {
+  return shadow.list(PACKAGES_FOLDER).filter(packageAt).flatMap((path) => files.read(path).notes);
 }
 
 /** A file's notes, with a warning if it cannot be read, or if conflict markers may part a note from its metadata. */
@@ -89,6 +128,10 @@ export async function assessMany(
 export async function findNote(project: Project, id: string, near?: string): Promise<Note> {
   let found = near ? storedAbout(project, near).find((note) => note.id === id) : undefined;
   if (!found && /^[0-9a-z]{12}$/.test(id)) found = successors(project)(id);
+  const origin = !found && (await loadLinked()).originOf(project, id);
+  if (origin) {
+    throw new UserError(`Note ${id} is from the linked shadow ${origin}, which is read-only here; change it there.`);
+  }
   if (!found) throw new UserError(`No note has the id ${JSON.stringify(id)}; \`shadow-ls list\` shows each note's id.`);
   return (await assess(project, [found]))[0];
 }

@@ -5,6 +5,7 @@ import { shorten } from "../format/claim.ts";
 import type { Problem } from "../format/lines.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { LABELS, type Severity } from "../format/vocabulary.ts";
+import { isOnPackage } from "../format/packages.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Settings } from "../store/settings.ts";
 import type { Outline, Range } from "../symbols/types.ts";
@@ -63,11 +64,25 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
   for (const note of live) {
     if (note.kind === "file" && note.anchor!.file !== file) continue;
     const related = relatedTo(note, outlines);
+    // A package has no file here, so its findings are on the note itself.
+    const place = isOnPackage(note) &&
+      { file: `${SHADOW_FOLDER}/${note.path}`, line: note.line + 1, range: lineRange(note.line) };
     const add = (range: Range, code: string, message: string) => {
       const severity = severityOf(settings, code, note);
       const { id, labels } = note;
       if (severity !== "off") {
-        findings.push({ file, line: range.start.line + 1, range, code, severity, message, id, labels, related });
+        findings.push({
+          file,
+          line: range.start.line + 1,
+          range,
+          code,
+          severity,
+          message,
+          id,
+          labels,
+          related,
+          ...place,
+        });
       }
     };
     const names = new Map(symbolsOf(note, file, outline).toReversed().map(({ name, nameRange }) => [name, nameRange]));
@@ -108,6 +123,7 @@ export function formatFindings(
 
 /** The note's entry in the shadow, and each symbol that it involves. */
 export function relatedTo(note: Note, outlines: Map<string, Outline> = new Map()): Finding["related"] {
+  if (note.origin) return [];
   const involved = note.refs.flatMap(({ file, symbol }) => {
     const outline = outlines.get(file) ?? NO_SYMBOLS;
     const range = symbol === null

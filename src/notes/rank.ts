@@ -62,7 +62,8 @@ function gravityOf({ labels }: Note): number {
   return index < 0 ? LABELS.length : index;
 }
 
-/** For `sort`: trust order, and among equals the fresher and then the graver first. */
+/** For `sort`: ours before linked ones, then trust order, and among equals the fresher and then the graver first. */
 export function byTrust(a: Note, b: Note): number {
-  return trustOf(a) - trustOf(b) || STALENESS[a.freshness] - STALENESS[b.freshness] || gravityOf(a) - gravityOf(b);
+  return Number(Boolean(a.origin)) - Number(Boolean(b.origin)) || trustOf(a) - trustOf(b) ||
+    STALENESS[a.freshness] - STALENESS[b.freshness] || gravityOf(a) - gravityOf(b);
 }

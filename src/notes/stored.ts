@@ -5,7 +5,7 @@ import { parseCrossFile } from "../format/cross.ts";
 import type { Content, Entry } from "../format/entry.ts";
 import { indexLedger } from "../format/ledger.ts";
 import type { Problem } from "../format/lines.ts";
-import { crossPath, INDEX_PATH, ledgerPathOf, PREFERENCES_PATH, slugOfPath, sourceOf } from "../format/paths.ts";
+import { crossPath, INDEX_PATH, ledgerPathOf, PREFERENCES_PATH, slugOfPath, subjectOf } from "../format/paths.ts";
 import { parsePreferences } from "../format/preferences.ts";
 import { type BackPointer, parseShadowFile } from "../format/shadow_file.ts";
 import { Memo } from "../memo.ts";
@@ -126,7 +126,7 @@ export function parseNotes(path: string, text: string | null, seconds?: Set<stri
     const notes = cross.text ? [stored("cross", null, cross, null, cross.textSpan?.start ?? 0)] : [];
     return { ...EMPTY, problems: cross.problems, notes };
   }
-  const file = sourceOf(path)!;
+  const file = subjectOf(path)!;
   const { sections, problems, backPointers } = parseShadowFile(text);
   const notes = sections.flatMap(({ symbol, entries }) => {
     const anchor = { file, symbol };

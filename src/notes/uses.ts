@@ -8,6 +8,7 @@ import type { Project } from "./project.ts";
 import { byTrust, isLive } from "./rank.ts";
 import type { StoredNote } from "./stored.ts";
 import { notesOn } from "./target.ts";
+import { hasAnyShadow } from "./find.ts";
 
 /** In trust order. A class that is called brings its constructor's too. */
 export async function notesOnUse(project: Project, use: Use, wanted?: (note: StoredNote) => boolean): Promise<Note[]> {
@@ -17,7 +18,7 @@ export async function notesOnUse(project: Project, use: Use, wanted?: (note: Sto
 /** The live notes on what a symbol or a file calls, in trust order, but for those that are `known`. */
 export async function notesOnCalls(project: Project, { file, symbol }: Anchor, known: Note[] = []): Promise<Note[]> {
   const source = await Promise.try(() => project.sources.get(file)).catch(unlessRefused(null));
-  if (!source || !isResolvable(source) || !project.shadow.exists()) return [];
+  if (!source || !isResolvable(source) || !await hasAnyShadow(project)) return [];
   const spans = symbol === null ? undefined : resolveSymbol((await source.outline()).symbols, symbol)
     .map(({ range }): [number, number] => [range.start.line, range.end.line]);
   const calls = await (await loadUses()).callsIn(project, source, spans);

@@ -24,6 +24,7 @@ export default operation({
   actors: ["person", "agent"],
   usage: ["ANCHOR TEXT [options]", "--pref TEXT"],
   about: "An anchor is FILE::SYMBOL, or FILE for a note on the whole file.\n" +
+    "pkg:NAME::SYMBOL, or pkg:NAME alone, is a dependency or a standard module, named as it is imported.\n" +
     "A note that names three or more files becomes cross-cutting.",
   input: {
     anchor: { value: "ANCHOR", argument: true },
@@ -40,6 +41,7 @@ export default operation({
   },
   examples: [
     `record oven/kiln.py::Kiln.fire "A second call restarts the ramp." --label bug --also oven/ramp.py::plan`,
+    `record pkg:requests::get "It has no default timeout."`,
     `record --pref "Temperatures are integer tenths of a degree."`,
   ],
   async run(context, input) {

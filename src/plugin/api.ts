@@ -103,6 +103,8 @@ export interface Discovery {
   lastReplay: { outcome: string; reason: string; commit: string; at: string } | null;
   /** What contradicts it, where only a person may settle that. */
   conflict: string | null;
+  /** The name of the linked shadow that it is from, and is read-only in; null for the project's own. */
+  origin: string | null;
 }
 
 /** A note to record. It is `verified`, from `user`, unless it says otherwise. */

@@ -1,5 +1,5 @@
 /** What a repository would run, for a person to look over. */
-import { type PluginSetting, settingPath, type SettingsLayer } from "../store/settings.ts";
+import { type Layers, type PluginSetting, settingPath } from "../store/settings.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { listModules } from "./deno.ts";
 import { covers, type Grant, readGrant } from "./trust.ts";
@@ -21,9 +21,13 @@ export interface Review {
   grant: Grant;
 }
 
-export async function review(shadow: Shadow, supplied: SettingsLayer, digests: string[]): Promise<Review> {
+export async function review(
+  shadow: Shadow,
+  { supplied, repository: { links = [] } }: Layers,
+  digests: string[],
+): Promise<Review> {
   const old = readGrant(shadow);
-  const grant: Grant = { supplied, modules: Object.create(null), digests };
+  const grant: Grant = { supplied, modules: Object.create(null), digests, links };
   const plugins: ReviewedPlugin[] = [];
   for (const setting of supplied.plugins ?? []) {
     const { modules, remote } = await listModules(settingPath(shadow.root, setting.path));
@@ -44,6 +48,8 @@ export async function review(shadow: Shadow, supplied: SettingsLayer, digests: s
     Object.entries(supplied[group] ?? {}).map(([key, value]) => [`${group}.${key}`, value])
   );
   const isCovered = Object.keys(supplied).length === 0 || (old !== null && await covers(old, supplied));
-  const isTrusted = isCovered && digests.every((digest) => old?.digests.includes(digest));
+  const isTrusted = isCovered && digests.every((digest) => old?.digests.includes(digest)) &&
+    links.every((link) => old?.links.includes(link));
+  if (links.length > 0) settings.push(["links", links]);
   return { plugins, settings: Object.fromEntries(settings), isTrusted, grant };
 }

@@ -17,6 +17,8 @@ export interface Grant {
   modules: Record<string, Modules>;
   /** The digests of anything else that may run, such as a dream with receipts from another machine. */
   digests: string[];
+  /** The paths and URLs of the other shadows that may be read and fetched. */
+  links: string[];
 }
 
 const VERSION = 1;
@@ -28,9 +30,11 @@ function grantPath({ root }: Shadow): string {
 /** A record that is broken, or from a later release, grants nothing. */
 export function readGrant(shadow: Shadow): Grant | null {
   try {
-    const { version, root, supplied, modules, digests } = JSON.parse(readIfThere(grantPath(shadow)) ?? "{}");
-    const isWhole = supplied && modules && Array.isArray(digests);
-    return version === VERSION && root === shadow.root && isWhole ? { supplied, modules, digests } : null;
+    const { version, root, supplied, modules, digests, links = [] } = JSON.parse(
+      readIfThere(grantPath(shadow)) ?? "{}",
+    );
+    const isWhole = supplied && modules && [digests, links].every(Array.isArray);
+    return version === VERSION && root === shadow.root && isWhole ? { supplied, modules, digests, links } : null;
   } catch {
     return null;
   }

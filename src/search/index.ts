@@ -165,6 +165,10 @@ export class NoteIndex {
   }
 }
 
+export function storedAt({ files }: Project, addresses: Address[]): StoredNote[] {
+  return addresses.flatMap(({ path, id }) => files.read(path).notes.find((note) => note.id === id) ?? []);
+}
+
 function fold(text: string): string {
   return text.trim().replace(/[\s\0]+/g, " ").normalize().toLowerCase();
 }

@@ -1,9 +1,9 @@
 import { assess, type Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { isLive } from "../notes/rank.ts";
-import type { StoredNote } from "../notes/stored.ts";
-import type { Address } from "../notes/write/edits.ts";
-import { NoteIndex } from "./index.ts";
+import { withoutTwins } from "../notes/find.ts";
+import { NoteIndex, storedAt } from "./index.ts";
+import { searchLinked } from "./linked.ts";
 
 export interface Found {
   /** Best first. */
@@ -12,8 +12,14 @@ export interface Found {
   total: number;
 }
 
-/** Ranked notes for any plain text. Refuted and expired ones come only with `all`. */
+/** Ranked notes for any plain text. Refuted and expired ones come only with `all`, and linked ones after ours. */
 export async function search(project: Project, query: string, { limit = 20, all = false } = {}): Promise<Found> {
+  const own = await searchOwn(project, query, { limit, all });
+  const notes = withoutTwins([...own.notes, ...await searchLinked(project, query, { all })]);
+  return { notes: notes.slice(0, limit), total: own.total + notes.length - own.notes.length };
+}
+
+export async function searchOwn(project: Project, query: string, { limit = 20, all = false } = {}): Promise<Found> {
   // Only the code says which notes have expired, so more are asked for until enough are left.
   for (let asked = limit;; asked *= 4) {
     const { hits, total } = NoteIndex.use(project, (index) => index.find(query, { limit: asked, refuted: all }));
@@ -23,7 +29,4 @@ export async function search(project: Project, query: string, { limit = 20, all 
     }
   }
 }
-
-export function storedAt({ files }: Project, addresses: Address[]): StoredNote[] {
-  return addresses.flatMap(({ path, id }) => files.read(path).notes.find((note) => note.id === id) ?? []);
-}
+export { storedAt };

@@ -39,7 +39,7 @@ const DEFAULTS: Settings = {
 /** Later wins. */
 export interface Layers {
   user: SettingsLayer;
-  /** The part of `_config.json` that runs nothing. */
+  /** The part of `_config.json` that runs nothing. Each of its `links` waits for trust by itself. */
   repository: SettingsLayer;
   /** What waits for `shadow-ls trust`: the rest of `_config.json`, and the user's plugins that the repository holds. */
   supplied: SettingsLayer;
@@ -55,7 +55,7 @@ export interface LayerOptions {
 }
 
 /** Changes with the schema, since checked files are cached: a hook has no time to load zod. */
-const SCHEMA_VERSION = "3";
+const SCHEMA_VERSION = "4";
 const schema = () => lazy<typeof import("./settings_schema.ts")>("./settings_schema.ts", import.meta);
 
 export async function readLayers(shadow: Shadow, { overrides, lenient, warn }: LayerOptions): Promise<Layers> {

@@ -47,6 +47,7 @@ export const layerSchema = z.strictObject({
     maxTokens: count,
   }).partial(),
   plugins: z.array(pluginSchema),
+  links: z.array(z.string().regex(/^[^\p{Cc}-]\P{Cc}*$/u, "expected a path or a git URL")),
   bundled: z.strictObject({ secrets: z.boolean(), documents: z.boolean() }).partial(),
 }).partial();
 

@@ -2,6 +2,7 @@ import { userFolder } from "../environment.ts";
 import { UserError } from "../errors.ts";
 import { parentOf, realPathOf, stampOf, statOf } from "../files.ts";
 import { DREAMS_FOLDER, holdsNotes, isSafePath, ledgerPathOf, SHADOW_FOLDER } from "../format/paths.ts";
+import { PACKAGES_FOLDER } from "../format/packages.ts";
 import { findGit, type GitFolders } from "../git/folders.ts";
 import { hasSparseRules } from "../git/left_out.ts";
 import { hash } from "../hash.ts";
@@ -26,11 +27,13 @@ export class Shadow implements ShadowReader {
   /** While it is watched: each file's stamp when it was first looked at. */
   #seen: Map<string, string> | null = null;
 
-  /** `root` is the real path of the folder that holds `.shadow/`. */
-  constructor(readonly root: string) {
-    this.folder = `${root}/${SHADOW_FOLDER}`;
-    this.git = findGit(root);
-    this.stateFolder = this.git
+  /** `root` is the real path of the folder that holds `.shadow/`. A `foreign` one has no git, and its state elsewhere. */
+  constructor(readonly root: string, foreign?: { folder: string; stateFolder: string }) {
+    this.folder = foreign?.folder ?? `${root}/${SHADOW_FOLDER}`;
+    this.git = foreign ? null : findGit(root);
+    this.stateFolder = foreign
+      ? foreign.stateFolder
+      : this.git
       ? `${this.git.gitDir}/shadow-ls/${hash(root.slice(this.git.top.length))}`
       : `${userFolder("state")}/projects/${hash(root)}`;
     this.cache = new Cache(`${this.stateFolder}/cache`, () => this.exists());
@@ -127,9 +130,9 @@ export class Shadow implements ShadowReader {
     return paths.sort();
   }
 
-  /** Every per-file shadow, cross-cutting note and the preferences. */
+  /** Every shadow of a file or a package, cross-cutting note and the preferences. */
   notePaths(): string[] {
-    return this.list("", ["_meta", DREAMS_FOLDER]).filter(holdsNotes);
+    return [...this.list("", ["_meta", DREAMS_FOLDER]), ...this.list(PACKAGES_FOLDER)].filter(holdsNotes);
   }
 
   /** The stamp of each of them, by path. */

@@ -64,6 +64,7 @@ Deno.test("a note's whole life on the command line, from a subfolder", async () 
     via: null,
     fixed: false,
     conflict: null,
+    origin: null,
   });
   const preference = await repo.json("record", "--pref", "Keep it small.");
   const ids = async (...args) => (await repo.json(...args)).discoveries.map(({ id }) => id);

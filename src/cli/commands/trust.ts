@@ -14,7 +14,8 @@ import { decode } from "../../text.ts";
 
 export default command({
   usage: ["[--yes]", "--revoke"],
-  about: "Plugins, commands in .shadow/_config.json and receipts from other machines run only once you allow them.\n" +
+  about:
+    "Plugins, commands and links in .shadow/_config.json, and receipts from other machines, count only once you allow them.\n" +
     "A change to any of them withdraws the trust. In CI, set SHADOW_LS_TRUST=1 instead.\n" +
     "With --json it does not ask.",
   input: {
@@ -37,7 +38,7 @@ export default command({
     const dreams = await foreignDreams(project);
     const probes = foreignProbes(project);
     const digests = [...dreams, ...probes].map(({ digest }) => digest);
-    const { plugins, settings, isTrusted, grant } = await review(shadow, project.layers.supplied, digests);
+    const { plugins, settings, isTrusted, grant } = await review(shadow, project.layers, digests);
     const lines = [
       ...plugins.flatMap(describePlugin),
       ...Object.entries(settings).map(([key, value]) => `${paint("bold", "Setting")} ${key}: ${quote(value)}`),

@@ -24,6 +24,8 @@ export interface Note extends StoredNote {
   symbol: string | null;
   /** Why git could not tell what the note is to be held against. Such a verdict is shown, but never kept or acted on. */
   gitFailure?: GitError;
+  /** The linked shadow that it is from. It is then read-only, and its paths are not ours. */
+  origin?: string;
   /** These two take git or a file each, so only `addProvenance` fills them in. */
   signature?: { author: string | null; date: string };
   lastReplay?: History["replayed"];

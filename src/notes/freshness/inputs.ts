@@ -17,6 +17,8 @@ export interface Changed extends Fingerprint {
   isValue?: true;
   /** For a file of tests: those that reach the note's symbol, and differ. */
   tests?: TestChange;
+  /** For a package: the version that has taken the place of `version`. */
+  versionNow?: string;
 }
 
 type Judged = StoredNote & { baseline: Baseline | null };

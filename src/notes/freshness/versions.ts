@@ -1,11 +1,12 @@
 import { GitError, unlessRefused } from "../../errors.ts";
 import { type Anchor, parseAnchor, resolveSymbol } from "../../format/anchor.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
+import { packageOf } from "../../format/packages.ts";
 import { hasGrammar } from "../../symbols/registry.ts";
 import type { Outline } from "../../symbols/types.ts";
 import { type Differences, Inputs } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
-import { fingerprintIn } from "../../code/fingerprints.ts";
+import { fingerprintIn, versionAt } from "../../code/fingerprints.ts";
 import type { Project } from "../project.ts";
 import { ALGORITHM } from "../../code/sources.ts";
 import { placesOf, type StoredNote } from "../stored.ts";
@@ -15,6 +16,8 @@ export class Versions {
   /** Null for a file that is gone; undefined for one that cannot be read. */
   #now = new Map<string, Outline | null | undefined>();
   #then = new Map<string, Outline | null>();
+  /** By `pkg:NAME`: the version that the project has. */
+  #packages = new Map<string, string | null>();
   #unclean = new Set<string>();
   #failures = new Map<string, GitError>();
   #loads = new Map<string, Promise<unknown>>();
@@ -53,7 +56,8 @@ export class Versions {
     );
     await Promise.all(notes.map(async (note) => {
       const differ = note.baseline?.fingerprints.filter((one) => /changed|replaced/.test(this.compare(one))) ?? [];
-      this.#differences.set(note, await this.#inputs.differences(note, differ));
+      const withVersion = (one: Fingerprint) => one.version ? { ...one, versionNow: this.#versionNow(one)! } : one;
+      this.#differences.set(note, await this.#inputs.differences(note, differ.map(withVersion)));
     }));
   }
 
@@ -86,6 +90,8 @@ export class Versions {
 
   /** `replaced`: a short name that meant one symbol then means another now. A note is never given to a neighbour. */
   compare(fingerprint: Fingerprint): "same" | "changed" | "replaced" | "unknown" {
+    const version = this.#versionNow(fingerprint);
+    if (version && fingerprint.version) return version === fingerprint.version ? "same" : "changed";
     const was = this.#anchor(fingerprint.anchor);
     const is = this.#anchor(fingerprint.now ?? fingerprint.anchor);
     const now = this.#outlineFor(is);
@@ -104,6 +110,10 @@ export class Versions {
     // A hash of another algorithm, whose text is lost, can still show that nothing changed.
     if (before === undefined) return fingerprint.hash === after ? "same" : "unknown";
     return before === after ? "same" : "changed";
+  }
+
+  #versionNow({ anchor }: Fingerprint): string | null {
+    return this.#packages.get(this.#anchor(anchor).file) ?? null;
   }
 
   /** Without a grammar or its plugin, a file says as little about a symbol as one that cannot be read. */
@@ -128,6 +138,7 @@ export class Versions {
   }
 
   async #loadNow(file: string): Promise<void> {
+    if (packageOf(file) !== null) return void this.#packages.set(file, await versionAt(this.project, file));
     const source = this.project.sources.get(file);
     const outline = source && await source.outline();
     this.#now.set(file, outline);

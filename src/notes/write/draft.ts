@@ -6,10 +6,11 @@ import type { Content } from "../../format/entry.ts";
 import type { Fingerprint, ReceiptRef } from "../../format/ledger.ts";
 import { PREFERENCES_PATH } from "../../format/paths.ts";
 import { isOneOf, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
+import { packageOf } from "../../format/packages.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Discovery } from "../../plugin/api.ts";
 import type { CodeSymbol } from "../../symbols/types.ts";
-import { checkedFile, locate } from "../../code/locate.ts";
+import { checkedFile, checkedPackage, locate } from "../../code/locate.ts";
 import { takeFingerprints } from "../../code/fingerprints.ts";
 import type { Project } from "../project.ts";
 import { idIn, placesOf, type StoredNote } from "../stored.ts";
@@ -81,7 +82,11 @@ async function place(project: Project, draft: Draft): Promise<Placed> {
     draft.dream ? asItWas(project, parseAnchor(anchor), draft.dream.commit) : locate(project, anchor);
   const found = await Promise.all([draft.anchor, ...draft.alsoInvolves ?? []].map(find));
   const places = [...new Map(found.map((anchor) => [printAnchor(anchor), anchor])).values()];
-  return draft.cross || new Set(places.map(({ file }) => file)).size >= CROSS_FILES
+  // Older readers take each ref for a file, and fail a check for one that is none.
+  const named = places.slice(draft.cross ? 0 : 1).find(({ file }) => packageOf(file) !== null);
+  if (named) throw new UserError(`A note cannot also involve a package; put it on ${printAnchor(named)} itself.`);
+  return draft.cross ||
+      (packageOf(places[0].file) === null && new Set(places.map(({ file }) => file)).size >= CROSS_FILES)
     ? { ...content, kind: "cross", anchor: null, refs: places }
     : { ...content, kind: "file", anchor: places[0], refs: places.slice(1) };
 }
@@ -114,6 +119,7 @@ function checked({ text, labels = [], status = "verified", source = "user", via,
 
 /** A dream's anchor is kept even where the code is gone: its note is then orphaned, and not lost. */
 async function asItWas({ shadow, past, sources }: Project, anchor: Anchor, commit?: string): Promise<Anchor> {
+  if (packageOf(anchor.file) !== null) return checkedPackage(anchor);
   const file = checkedFile(shadow, anchor.file);
   const blob = commit && await past.idAt(commit, file);
   if (anchor.symbol === null) return { file, symbol: null };
@@ -147,5 +153,6 @@ function preview({ kind, anchor, text, status, source, labels, refs, dream }: Pl
     date: null,
     lastReplay: null,
     conflict: null,
+    origin: null,
   };
 }

@@ -1,10 +1,11 @@
 /** What an operation runs in. Paths, anchors and ids are resolved here, for every door. */
-import { checkedFile } from "../../code/locate.ts";
+import { checkedFile, checkedPackage } from "../../code/locate.ts";
 import { UserError } from "../../errors.ts";
 import { realPathOf, statOf } from "../../files.ts";
 import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
 import type { Actor } from "../../format/ledger.ts";
 import { shadowPathOf } from "../../format/paths.ts";
+import { packageOf } from "../../format/packages.ts";
 import { findNote } from "../../notes/find.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
 import { openProject, type Project } from "../../notes/project.ts";
@@ -80,12 +81,13 @@ export class Context {
 
   /** Reads an anchor, and opens the project that it is in. */
   async anchor(text: string): Promise<{ project: Project; anchor: Anchor }> {
-    const project = await this.project(this.#pathOf(text));
+    const project = await this.project(packageOf(text) === null ? this.#pathOf(text) : ".");
     return { project, anchor: this.anchorIn(project, text) };
   }
 
   /** An anchor as a project names it. */
   anchorIn({ shadow }: Project, text: string): Anchor {
+    if (packageOf(text) !== null) return checkedPackage(parseAnchor(text));
     const file = shadow.relative(this.#pathOf(text));
     if (file === null) throw outside(text, shadow);
     return { file: checkedFile(shadow, file), symbol: parseAnchor(text).symbol };
@@ -103,7 +105,7 @@ export class Context {
 
   /** The note that an id means. Its `file` picks a package's own shadow. */
   async note({ id, file }: { id: string; file?: string }): Promise<{ project: Project; note: Note }> {
-    const project = await this.project(file === undefined ? "." : this.#pathOf(file));
+    const project = await this.project(file === undefined || packageOf(file) !== null ? "." : this.#pathOf(file));
     return { project, note: await findNote(project, id, this.caller.near) };
   }
 

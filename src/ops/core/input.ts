@@ -52,6 +52,8 @@ export const NOTE_FOR_TOOL = { id: { required: true }, file: { help: "Its file, 
 
 export const LIMIT_FOR_TOOL = { most: 500, default: 20 };
 
-export const ANCHOR_FOR_TOOL = { help: "path::Symbol, or a path alone for the whole file" };
+export const ANCHOR_FOR_TOOL = {
+  help: "path::Symbol, or a path alone for the whole file, or pkg:NAME::Symbol for a dependency",
+};
 
 export const DRY_RUN = { help: "Say what would change, and change nothing" } as const;

@@ -283,7 +283,7 @@ function locate(specifier: string, from: string, files: Files): Module | Package
   let namespace: Module | null = null;
   for (const root of rootsFor(from, files)) {
     const head = moduleAt(joined(root, top), files);
-    if (!head || head.files("")[0] === from) continue;
+    if (!head || (head.files("")[0] === from && !/__init__\.pyi?$/.test(from))) continue;
     const module = moduleAt(joined(root, path), files);
     if (head.files("").length > 0) return module;
     // A bare folder is a package only where it holds Python, and nothing else has the name.

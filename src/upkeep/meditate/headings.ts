@@ -2,7 +2,7 @@
 import { unlessRefused } from "../../errors.ts";
 import { resolveSymbol } from "../../format/anchor.ts";
 import { contentEnd, isBlank, removeBlock } from "../../format/lines.ts";
-import { sourceOf } from "../../format/paths.ts";
+import { subjectOf } from "../../format/paths.ts";
 import { addItem } from "../../format/shadow_edit.ts";
 import { parseShadowFile } from "../../format/shadow_file.ts";
 import { assess } from "../../notes/freshness/assess.ts";
@@ -35,7 +35,7 @@ export async function spellingsOf(
 export async function joinHeadings(tidy: Tidy): Promise<void> {
   const { tx, project } = tidy;
   for (const [path, { notes, headings }] of tidy.files()) {
-    const file = sourceOf(path);
+    const file = subjectOf(path);
     if (file === null) continue;
     const spellings = await spellingsOf(project, file, headings);
     const renamed = await assess(

@@ -5,6 +5,7 @@ import { shorten } from "../../format/claim.ts";
 import { parseCrossFile, printCrossFile } from "../../format/cross.ts";
 import { isBlank, linesOf } from "../../format/lines.ts";
 import { isSafePath, shadowPathOf } from "../../format/paths.ts";
+import { isOnPackage } from "../../format/packages.ts";
 import { CROSS_FILES } from "../../notes/write/draft.ts";
 import { assess, type Note } from "../../notes/freshness/assess.ts";
 import { handOver } from "../../notes/write/handover.ts";
@@ -14,7 +15,7 @@ import type { Tidy } from "./tidy.ts";
 
 export async function applyThreeFileRule(tidy: Tidy): Promise<void> {
   const misplaced = [...tidy.files()].flatMap(([, { notes }]) => notes).filter((note) => {
-    if (note.refs.length === 0) return false;
+    if (note.refs.length === 0 || isOnPackage(note)) return false;
     const files = [...new Set(placesOf(note).map(({ file }) => file))];
     return (files.length >= CROSS_FILES) !== (note.kind === "cross") &&
       files.every((file) => isSafePath(file) && tidy.read(shadowPathOf(file)));

@@ -5,6 +5,7 @@ import { type Anchor, parseAnchor, printAnchor, printRef } from "../../format/an
 import { SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
 import { linesOf } from "../../format/lines.ts";
 import { bodyOf, isScaffolding, markRefs, removeSections } from "../../format/shadow_upkeep.ts";
+import { packageOf } from "../../format/packages.ts";
 import { spellingsIn } from "../../store/checkout.ts";
 import { Ledgers } from "../../store/ledger.ts";
 import { transact, type Transaction } from "../../store/transaction.ts";
@@ -32,6 +33,9 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
     throw new UserError(`A preference is for the whole project, and has no home; record it as a note instead.`);
   }
   const target = await locate(project, to);
+  if (!note.anchor && packageOf(target.file) !== null) {
+    throw new UserError(`A cross-cutting note cannot involve a package; record it on ${printAnchor(target)} instead.`);
+  }
   const old = note.anchor ?? await refToReplace(project, note, from);
   if (printAnchor(target) === printAnchor(old)) return note;
   const [fingerprint] = await takeFingerprints(project, [target]);
@@ -40,7 +44,7 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
     other !== oldFingerprint && (other.now ?? other.anchor) !== fingerprint.anchor
   );
   const renames = Object.fromEntries(others.flatMap(({ anchor, now }) => now ? [[anchor, now]] : []));
-  const { symbols } = await project.sources.get(target.file)!.outline();
+  const symbols = (await project.sources.get(target.file)?.outline())?.symbols ?? [];
   const stillGone = (await goneRefs(project, note)).filter((ref) => printAnchor(ref) !== printAnchor(old));
 
   const stored = await transact(project.shadow, (tx) => {

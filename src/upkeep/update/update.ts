@@ -1,6 +1,7 @@
 /** Brings the shadow up to the code. */
 import { begun, UserError } from "../../errors.ts";
 import { holdsNotes, isSafePath, ledgerPathOf, SHADOW_FOLDER, shadowPathOf, sourceOf } from "../../format/paths.ts";
+import { isOnPackage, packageOf } from "../../format/packages.ts";
 import { shallowCommits } from "../../git/folders.ts";
 import { lastModified } from "../../git/tree.ts";
 import type { Shadow } from "../../store/shadow.ts";
@@ -8,7 +9,7 @@ import { spellingsIn } from "../../store/checkout.ts";
 import { transact, type Transaction } from "../../store/transaction.ts";
 import { assess, type Note } from "../../notes/freshness/assess.ts";
 import { watchersOf } from "../../notes/freshness/watchers.ts";
-import { storedAbout } from "../../notes/find.ts";
+import { storedAbout, storedOnPackages } from "../../notes/find.ts";
 import type { Project } from "../../notes/project.ts";
 import { Sources } from "../../code/sources.ts";
 import { placesOf, type StoredNote } from "../../notes/stored.ts";
@@ -146,6 +147,7 @@ function atHand(
   const files = new Set<string>();
   const postponed: string[] = [];
   for (const file of spelled) {
+    if (packageOf(file) !== null) continue;
     const path = shadowPathOf(file);
     if (!shadow.canName(path)) warn(noShadowFor(file));
     else if (
@@ -190,7 +192,8 @@ async function concerned(project: Project, files: Set<string>, onProgress?: OnPr
   const shadowed = [...files].filter((file) => project.shadow.info(shadowPathOf(file)));
   await project.sources.warm(shadowed, (done, total) => onProgress?.("Reading code", done, total));
   for (const note of stored.values()) if (!await isUntouched(project, note, files)) notes.push(note);
-  return await assess(project, notes);
+  // No diff of the code tells that an installed package is another version, so its notes are always looked at.
+  return await assess(project, [...notes.filter((note) => !isOnPackage(note)), ...storedOnPackages(project)]);
 }
 
 /** A shadow file that cannot be read, is not checked out, or holds a merge conflict, is left for the next update, with a warning. */
