@@ -45,8 +45,10 @@ export interface PastChange {
   date: string;
   /** The subject and the body, which are other people's text. */
   message: string;
-  /** The task's functions that it changed. */
+  /** The functions that it changed, as they are named today. */
   anchors: string[];
+  /** Some of its code is still there. */
+  stands: boolean;
   diff: string;
 }
 

@@ -37,6 +37,8 @@ testWith(["bwrap"], "a folder is a dream's scope, and so is the project's own", 
   for (const scope of ["./", repo.root]) {
     assert.match((await mcp.call("start_dream", { scope })).task.target.file, /^oven/);
   }
+  const { prompt, dreams } = await mcp.call("start_dream", { count: 2 });
+  assert.deepEqual([dreams.length, prompt.includes("`finish_dream`")], [2, true]);
 });
 
 Deno.test("where no sandbox works, no probe runs over MCP", async () => {

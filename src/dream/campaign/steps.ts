@@ -39,12 +39,14 @@ export async function planCampaign(
 
 /** What other campaigns and agents are dreaming about just now, so that a new plan looks elsewhere first. */
 export function dreamsUnderWay({ shadow }: Project): PlanOptions["underWay"] {
+  const started = startedDreams(shadow);
   const dreams = [
     ...runningCampaigns(shadow).flatMap(({ dreams }) => dreams),
-    ...startedDreams(shadow).map(({ dream }) => dream),
+    ...started.map(({ dream }) => dream),
   ];
+  const sweeps = new Map(started.map(({ task }) => [task.id, task.sweep]));
   return dreams.filter(({ outcome }) => outcome === "running")
-    .map(({ id, category, target }) => ({ id, category, target: parseAnchor(target) }));
+    .map(({ id, category, target }) => ({ id, category, target: parseAnchor(target), sweep: sweeps.get(id) }));
 }
 
 export function nothingToDream(agent: string, scope?: string): UserError {

@@ -1,10 +1,10 @@
 /** What a probe that holds must show besides, where it says that a function is never called or that a fix is needed. */
+import { isTest } from "../../code/fixes/files.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { isAncestor } from "../../git/log.ts";
 import { isObjectId, resolveCommit } from "../../git/run.ts";
 import { filesWithout } from "../../git/undo.ts";
 import { hasGrammar } from "../../symbols/mod.ts";
-import { isTestFile } from "../plan/test_files.ts";
 import { type Seen, type Trial, tryProbe, watch } from "./trial.ts";
 
 /** How compilers and interpreters say that code does not build, or names something that is not there. */
@@ -40,7 +40,7 @@ async function needsFix(root: string, trial: Trial, named: string): Promise<Part
   if (!fix || !await isAncestor(root, fix, trial.commit)) {
     return unsound(`${short} is no commit in this code's history, so it cannot be undone; check "failsWithout".`);
   }
-  const files = await filesWithout(root, fix, trial.commit, (file) => !isTestFile(file) && !/^\.shadow\//.test(file));
+  const files = await filesWithout(root, fix, trial.commit, (file) => !isTest(file) && !/^\.shadow\//.test(file));
   if (!files) return unsound(`This clone has no commit before ${short}, so it cannot be undone.`);
   // A changelog is always in the way, and never the cause.
   const [stuck] = [...files].find(([file, bytes]) => !bytes && hasGrammar(file)) ?? [];

@@ -5,20 +5,23 @@ import type { Project } from "../../notes/project.ts";
 import { lineageOf, listDreams, type ListedDream } from "../archive/list.ts";
 import { readReport } from "../archive/read.ts";
 import type { Background } from "../types.ts";
+import { leadsFor } from "./leads.ts";
 import type { PlannedTask } from "./types.ts";
 
 const MOST_REPORTS = 5;
 
-/** What is known of a task's target now: the notes of its file, its own first, the preferences, and related reports. */
+/** What is known of a task's target now: the notes of its files, its own first, preferences, reports and leads. */
 export async function backgroundOf(project: Project, task: PlannedTask): Promise<Background> {
   const { target } = task;
-  const [own, inFile, wishes, dreams] = await Promise.all([
+  const files = new Set([target, ...task.sweep?.map(parseAnchor) ?? []].map(({ file }) => file));
+  const [own, inFiles, wishes, dreams, leads] = await Promise.all([
     target.symbol === null ? [] : notesAt(project, target),
-    notesAt(project, { file: target.file, symbol: null }),
+    Promise.all([...files].map((file) => notesAt(project, { file, symbol: null }))),
     preferences(project),
     listDreams(project),
+    leadsFor(project, task),
   ]);
-  const notes = [...new Map([...own, ...inFile].map((note) => [note.id, note])).values()];
+  const notes = [...new Map([...own, ...inFiles.flat()].map((note) => [note.id, note])).values()];
   const reports = await Promise.all(
     relatedDreams(task, dreams).slice(0, MOST_REPORTS).map(async (dream) => {
       const { id, title, verdict } = dream;
@@ -32,6 +35,7 @@ export async function backgroundOf(project: Project, task: PlannedTask): Promise
     }),
     preferences: wishes.map(({ text }) => text),
     reports,
+    leads,
   };
 }
 

@@ -1,6 +1,7 @@
 /** Turns facts into a list of targets and categories. It reads nothing but through `functionsOf`. */
 import { type Anchor, printAnchor } from "../../format/anchor.ts";
 import type { DreamCategory } from "../../format/vocabulary.ts";
+import { widen } from "./sweeps.ts";
 import type { Attempt, Choice, FileFacts, FunctionFacts, Skipped } from "./types.ts";
 import { explain, isSaturated, rankCategories, rankFiles, rankFunctions, SATURATED_NOTES } from "./weigh.ts";
 
@@ -31,9 +32,13 @@ const BROAD_COUNT = 12;
 /** A file of shorter functions, such as one of types and abstract methods, waits until the others have a task. */
 const SUBSTANTIAL_LINES = 2;
 
+/** So many files more than there are tasks are parsed, to find the best functions. */
+const SPARE_FILES = 30;
+
 /** Up to `count` tasks. Every file gets one before any gets a second, but for those that build on a dream. */
 export async function chooseTasks(input: PlanInput, count: number): Promise<Chosen> {
   const picker = new Picker(input);
+  await picker.lookCloser(count + SPARE_FILES);
   const share = Math.floor((count + 1) / CHILD_EVERY);
   const children = picker.childrenOfPastDreams(share);
   const ownChildren = count > BROAD_COUNT && !input.allAtOnce ? share - children.length : 0;
@@ -43,6 +48,7 @@ export async function chooseTasks(input: PlanInput, count: number): Promise<Chos
   const choices = [...firsts, ...followers, ...rest];
   // Spread among the others, so that a campaign that runs out of time has still had its share.
   children.forEach((child, index) => choices.splice((index + 1) * CHILD_EVERY - 1, 0, child));
+  if (!input.aim?.symbol) widen(choices, picker.ranked, picker.parsed, (file) => picker.attemptsIn(file));
   return { choices, skipped: [...picker.skipped.values()] };
 }
 
@@ -79,6 +85,8 @@ class Picker {
   readonly taken: Choice[] = [];
   readonly skipped = new Map<string, Skipped>();
   readonly ranked: FileFacts[];
+  /** The functions of the best files, without their stubs. */
+  readonly parsed = new Map<string, FunctionFacts[]>();
   #attempts: Map<string, Attempt[]>;
 
   constructor(private input: PlanInput) {
@@ -92,11 +100,21 @@ class Picker {
     for (const facts of this.ranked.toSorted((a, b) => this.#in(a.file).length - this.#in(b.file).length)) {
       if (made.length >= count) break;
       if (!this.#hasRoom(facts.file) || await this.isPassedOver(facts)) continue;
-      const isThin = (await this.input.functionsOf(facts.file))?.every(({ lines }) => lines < leastLines);
+      const functions = await this.input.functionsOf(facts.file);
+      const isThin = functions?.every(({ lines, isStub }) => isStub || lines < leastLines);
       const choice = !(leastLines > 0 && isThin) && await this.#bestIn(facts);
       if (choice) made.push(this.#take(choice));
     }
     return made;
+  }
+
+  /** Parses the best files, and ranks them again by their functions. */
+  async lookCloser(count: number): Promise<void> {
+    const best = this.ranked.slice(0, count);
+    for (const { file } of best) {
+      this.parsed.set(file, (await this.input.functionsOf(file) ?? []).filter(({ isStub }) => !isStub));
+    }
+    this.ranked.splice(0, best.length, ...rankFiles(best, this.#attempts, this.parsed));
   }
 
   childrenOfPastDreams(count: number): Choice[] {
@@ -134,7 +152,8 @@ class Picker {
   #isDeadEnd(target: Anchor, category: DreamCategory): boolean {
     const name = printAnchor(target);
     const found = this.attemptsIn(target.file).some((attempt) =>
-      attempt.verdict === "dead_end" && attempt.category === category && attempt.target.symbol === target.symbol
+      attempt.verdict === "dead_end" && !attempt.swept && attempt.category === category &&
+      attempt.target.symbol === target.symbol
     );
     const reason = `A dead end for ${category} before, and unchanged since.`;
     if (found) this.skipped.set(`${name} ${category}`, { target: name, reason });
@@ -165,15 +184,18 @@ class Picker {
     const { aim, functionsOf } = this.input;
     if (aim?.symbol) return [aim.symbol];
     const functions = await functionsOf(facts.file);
-    if (functions === null || (aim && functions.length === 0)) return [null];
-    return rankFunctions(functions, facts, this.attemptsIn(facts.file));
+    const real = functions?.filter(({ isStub }) => !isStub);
+    if (!real || (aim && real.length === 0)) return [null];
+    return rankFunctions(real, facts, this.attemptsIn(facts.file));
   }
 
   #categoryFor(target: Anchor): DreamCategory | undefined {
     const { category, attempts } = this.input;
     const of = (list: { category: DreamCategory }[]) => list.map((each) => each.category);
     const here = of(this.#in(target.file).filter((choice) => choice.target.symbol === target.symbol));
-    const ranked = category ? [category] : rankCategories(printAnchor(target), of(this.taken), of(attempts));
+    const wasFixed = this.ranked.find(({ file }) => file === target.file)!.fixes.length > 0;
+    const past = of(attempts.filter(({ swept }) => !swept));
+    const ranked = category ? [category] : rankCategories(printAnchor(target), of(this.taken), past, wasFixed);
     return ranked.find((each) => !here.includes(each) && !this.#isDeadEnd(target, each));
   }
 

@@ -5,6 +5,7 @@ import { type Anchor, parseAnchor } from "../../format/anchor.ts";
 import { isSafePath, languageOf, SHADOW_FOLDER } from "../../format/paths.ts";
 import { filesAt, recentChanges } from "../../git/survey.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
+import { isTest } from "../../code/fixes/files.ts";
 import { locateIn } from "../../code/locate.ts";
 import { allStored, assessMany, storedAbout } from "../../notes/find.ts";
 import type { Project } from "../../notes/project.ts";
@@ -12,9 +13,9 @@ import { isLive } from "../../notes/rank.ts";
 import type { SourceFile } from "../../code/sources.ts";
 import { amongSources } from "../../upkeep/update/files.ts";
 import { hasGrammar } from "../../symbols/registry.ts";
+import { fixesAt } from "./fixes.ts";
 import { countFanIn } from "./imports.ts";
-import { isTestFile } from "./test_files.ts";
-import type { FileFacts, FunctionFacts } from "./types.ts";
+import type { FileFacts } from "./types.ts";
 
 const RECENT_COMMITS = 200;
 /** A commit that touches more is a reformat or an import, and says nothing of where the work is. */
@@ -22,7 +23,10 @@ const SWEEPING_FILES = 50;
 /** A larger source file was hardly written by hand. */
 const GENERATED_BYTES = 500_000;
 
+const TEST_AID = /(?:^|\/)(?:__mocks__|fixtures)\/|[._-](?:tests|test-d|bench)\.\w+$/;
 const GENERATED = /\.d\.[mc]?ts$|\.pyi$|[._](?:pb|pb2|gen|generated|min)\.\w+$/;
+
+const isForTests = (file: string) => isTest(file) || TEST_AID.test(file);
 
 export interface CodeFacts {
   files: FileFacts[];
@@ -50,18 +54,20 @@ export async function gatherFacts(project: Project, { base, scope = "", accepts 
 
   const { aim, within } = await readScope(project, base, scope, tracked);
   const candidates = within.filter(isCandidate);
-  const code = candidates.filter((file) => !isTestFile(file));
+  const code = candidates.filter((file) => !isForTests(file));
   const chosen = aim ? [aim.file] : code.length > 0 || !scope ? code : candidates;
 
-  const importers = [...sources].filter((file) => hasGrammar(file) && byHand(file) && !isTestFile(file));
+  const importers = [...sources].filter((file) => hasGrammar(file) && byHand(file) && !isForTests(file));
   const fanIn = await countFanIn(importers, (file) => readIfThere(`${shadow.root}/${file}`) ?? "");
   const churn = Map.groupBy(commits.filter((files) => files.length <= SWEEPING_FILES).flat(), (file) => file);
   const notes = await notesOn(project, chosen);
+  const fixes = await fixesAt(project, base, chosen);
   const files = chosen.map((file): FileFacts => ({
     file,
     bytes: sizes.get(file)!,
     fanIn: fanIn.get(file) ?? 0,
     churn: churn.get(file)?.length ?? 0,
+    fixes: (fixes.get(file) ?? []).filter(({ kind }) => kind === "fix"),
     notes: (notes.get(file) ?? []).map((note) => ({ symbol: note.symbol, doubt: doubtAbout(note) })),
   }));
   return { files, aim };
@@ -118,17 +124,4 @@ async function notesOn(project: Project, files: string[]): Promise<Map<string, N
 function doubtAbout({ freshness, status, orphaned }: Note): "changed" | "uncertain" | null {
   if (orphaned) return null;
   return freshness === "changed" ? "changed" : status === "uncertain" ? "uncertain" : null;
-}
-
-/** A file's functions and methods; null where we cannot outline its language. */
-export async function functionsAt(project: Project, commit: string, file: string): Promise<FunctionFacts[] | null> {
-  const blob = await project.past.idAt(commit, file);
-  const symbols = blob && (await project.sources.outlineAt(file, blob))?.symbols || [];
-  const functions = symbols.filter(({ kind, name }) =>
-    (kind === "function" || kind === "method") && !/^tests?\.|`/.test(name)
-  );
-  if (functions.length === 0 && !hasGrammar(file)) return null;
-  const lengths = functions.map(({ name, range }) => ({ name, lines: range.end.line - range.start.line + 1 }));
-  // Of overloads, the longest stands for all.
-  return [...new Map(lengths.sort((a, b) => a.lines - b.lines).map((each) => [each.name, each])).values()];
 }

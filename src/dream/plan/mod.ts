@@ -5,6 +5,7 @@ import { slugOf } from "../../format/claim.ts";
 import type { DreamCategory } from "../../format/vocabulary.ts";
 import { currentBranch } from "../../git/refs.ts";
 import { uncommittedFiles } from "../../git/survey.ts";
+import { Memo } from "../../memo.ts";
 import type { Project } from "../../notes/project.ts";
 import { listDreams, type ListedDream } from "../archive/list.ts";
 import { namespaceOf } from "../archive/namespace.ts";
@@ -12,7 +13,8 @@ import { traitsOf } from "../dreamers/traits.ts";
 import { chooseChildren, chooseFiles, chooseTasks, type Chosen } from "./choose.ts";
 import { headToDreamOn } from "./head.ts";
 import { attemptsOf, categoryOf, parentNamed } from "./past.ts";
-import { functionsAt, gatherFacts, locateAt } from "./facts.ts";
+import { gatherFacts, locateAt } from "./facts.ts";
+import { functionsAt } from "./functions.ts";
 import type { Attempt, Choice, Plan, PlannedTask, Skipped } from "./types.ts";
 
 export { backgroundOf } from "./background.ts";
@@ -30,7 +32,7 @@ export interface PlanOptions {
   /** The tasks start together, so none can build on another of them. */
   allAtOnce?: boolean;
   /** Tasks that are being dreamt elsewhere just now. */
-  underWay?: Pick<PlannedTask, "id" | "target" | "category">[];
+  underWay?: Pick<PlannedTask, "id" | "target" | "category" | "sweep">[];
 }
 
 export async function planDreams(project: Project, options: PlanOptions): Promise<Plan> {
@@ -72,8 +74,12 @@ async function chooseAfresh(
   if (aim && accepts && !accepts(aim.file)) {
     throw new UserError(`${options.agent} cannot work on ${aim.file}; choose another file, or another --agent.`);
   }
-  const current = underWay.map((task): Attempt => ({ ...task, verdict: "useful", fertile: false, depth: 0 }));
-  const functionsOf = (file: string) => functionsAt(project, base, file);
+  const current = underWay.flatMap(({ id, category, target, sweep = [] }): Attempt[] => {
+    const attempt = { id, category, target, verdict: "useful", fertile: false, depth: 0 } as const;
+    return [attempt, ...sweep.slice(1).map((anchor) => ({ ...attempt, target: parseAnchor(anchor), swept: true }))];
+  });
+  const parsed = new Memo<ReturnType<typeof functionsAt>>(Infinity);
+  const functionsOf = (file: string) => parsed.get(file, "", () => functionsAt(project, base, file));
   const input = { files, aim, category, allAtOnce: options.allAtOnce, attempts: [...current, ...past], functionsOf };
   return await (count === "files" ? chooseFiles(input) : chooseTasks(input, count));
 }
@@ -116,7 +122,7 @@ function newId({ file, symbol }: Anchor): string {
 /** A task that plugins leave as it is keeps its id, so that its children still find it. */
 async function askPlugins(project: Project, agent: string, tasks: Named[], skipped: Skipped[]): Promise<Named[]> {
   if (!project.plugins.has("planDreams")) return tasks;
-  const offered = tasks.map(({ id: _, ...task }) => ({ ...task, target: printAnchor(task.target) }));
+  const offered = tasks.map(({ id: _, sweep: __, ...task }) => ({ ...task, target: printAnchor(task.target) }));
   const ids = new Map(offered.map(({ target, category }, index) => [`${category} ${target}`, tasks[index].id]));
   const base = await headToDreamOn(project);
   const amended: Named[] = [];
@@ -126,7 +132,8 @@ async function askPlugins(project: Project, agent: string, tasks: Named[], skipp
     const anchor = parseAnchor(name);
     ids.delete(`${category} ${name}`);
     const target = id ? anchor : await locateAt(project, base, anchor).catch(unlessRefused(null));
-    if (target) amended.push({ id: id ?? newId(target), category, target, reason, parent });
+    const sweep = tasks.find((task) => task.id === id)?.sweep;
+    if (target) amended.push({ id: id ?? newId(target), category, target, ...sweep && { sweep }, reason, parent });
     else skipped.push({ target: name, reason: "A plugin planned it, but it is not in the committed code." });
   }
   return amended;

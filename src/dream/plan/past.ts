@@ -25,7 +25,8 @@ export async function attemptsOf(project: Project, dreams: ListedDream[], head: 
     return dream.targets.map(parseAnchor).map(async (target, index) => {
       const [then, now] = await Promise.all([past.idAt(base ?? head, target.file), past.idAt(head, target.file)]);
       const attempt = { id, target, category: categoryOf(dream), verdict, depth, fertile: fertile && index === 0 };
-      return now !== null && then === now ? [attempt] : [];
+      const swept = index > 0 && dream.agent !== null && !traitsOf(dream.agent).takesWholeFiles;
+      return now !== null && then === now ? [{ ...attempt, swept }] : [];
     });
   });
   return (await Promise.all(attempts)).flat();

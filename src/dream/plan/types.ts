@@ -9,6 +9,7 @@ export type PlannedTask = Omit<DreamTask, "known">;
 export interface Choice {
   category: DreamCategory;
   target: Anchor;
+  sweep?: string[];
   reason: string;
   parent: string | Choice | null;
 }
@@ -37,6 +38,8 @@ export interface FileFacts {
   fanIn: number;
   /** How many recent commits changed it. */
   churn: number;
+  /** Its past fixes, each with the functions that it changed. */
+  fixes: { symbols: string[] }[];
   /** Its notes, but for refuted and expired ones. */
   notes: { symbol: string | null; doubt: "uncertain" | "changed" | null }[];
 }
@@ -44,6 +47,9 @@ export interface FileFacts {
 export interface FunctionFacts {
   name: string;
   lines: number;
+  branches: number;
+  /** It has no body, a placeholder for one, or one that only stores or returns a value. */
+  isStub: boolean;
 }
 
 /** An earlier dream's look at a target, whose code has not changed since. */
@@ -52,6 +58,8 @@ export interface Attempt {
   target: Anchor;
   category: DreamCategory;
   verdict: Verdict;
+  /** It was in the dream's sweep, and not its target. */
+  swept?: boolean;
   /** It has a branch to start from, and an experiment that is worth continuing. */
   fertile: boolean;
   /** How many ancestors it has. */

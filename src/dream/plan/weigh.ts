@@ -5,8 +5,6 @@ import type { Attempt, FileFacts, FunctionFacts } from "./types.ts";
 
 /** A file is saturated with this many settled notes, if that is also one for each of its functions. */
 export const SATURATED_NOTES = 8;
-/** Past this length, a longer function is no better a target. */
-const RICH_LINES = 60;
 
 const SIDE_FILE =
   /(?:^|\/)(?:examples?|samples?|demos?|docs?|bench(?:es|marks?)?|scripts|migrations|locale|third_party)\/|(?:^|\/)(?:setup\.py|[^/]*\.config\.\w+|\.[^/]+)(?:\/|$)/;
@@ -18,43 +16,78 @@ const HINTS: Partial<Record<DreamCategory, RegExp>> = {
   "bug hunting": /pars|date|time|convert|decod|encod|format|split|range|round|valid|retry|lock/i,
 };
 
-/** The most promising first. Each file of a folder counts for less than the one before, which spreads the plan. */
-export function rankFiles(files: FileFacts[], attempts: Map<string, Attempt[]>): FileFacts[] {
-  const scored = files.map((facts) => ({ facts, score: scoreOf(facts, attempts.get(facts.file)?.length ?? 0) }));
-  const byScore = () => scored.sort((a, b) => b.score - a.score || (a.facts.file < b.facts.file ? -1 : 1));
-  for (const folder of Map.groupBy(byScore(), ({ facts }) => facts.file.replace(/[^/]*$/, "")).values()) {
-    folder.forEach((each, place) => each.score -= 0.5 * Math.log2(1 + place));
+/**
+ * Those with the fewest visits first, whatever came of a visit, and among them the most promising. Each file of a folder
+ * counts for less than the one before, which spreads the plan. `functions` has those of the files that were parsed.
+ */
+export function rankFiles(
+  files: FileFacts[],
+  attempts: Map<string, Attempt[]>,
+  functions?: Map<string, FunctionFacts[]>,
+): FileFacts[] {
+  const scored = files.map((facts) => {
+    const here = attempts.get(facts.file) ?? [];
+    const visits = here.filter(({ swept }) => !swept).length + Number(isSideFile(facts.file));
+    return { facts, visits, score: scoreOf(facts, functions?.get(facts.file)) - (here.length > 0 ? 2 : 0) };
+  });
+  const byScore = () =>
+    scored.sort((a, b) => a.visits - b.visits || b.score - a.score || (a.facts.file < b.facts.file ? -1 : 1));
+  for (const folder of Map.groupBy(byScore(), ({ facts }) => folderOf(facts.file)).values()) {
+    folder.forEach((each, place) => each.score -= 0.1 * Math.log2(1 + place));
   }
   return byScore().map(({ facts }) => facts);
 }
 
-function scoreOf({ file, bytes, fanIn, churn, notes }: FileFacts, attempts: number): number {
+export function folderOf(file: string): string {
+  return file.replace(/[^/]*$/, "");
+}
+
+/** A file is as good as its best function. Until it is parsed, its fixes and its size stand in for that, and for less. */
+function scoreOf(facts: FileFacts, functions?: FunctionFacts[]): number {
+  const { file, bytes, fanIn, churn, fixes, notes } = facts;
   const doubts = notes.filter(({ doubt }) => doubt).length;
-  const substance = Math.min(3, Math.log2(1 + bytes / 1000));
-  return 4 / (1 + notes.length) + 2.5 * Math.log2(1 + Math.min(doubts, 7)) + 0.7 * Math.log2(1 + fanIn) +
-    0.8 * Math.log2(1 + churn) + 0.7 * substance - 2 * attempts - (SIDE_FILE.test(file) ? 6 : 0);
+  const best = functions
+    ? functions.reduce((most, each) => Math.max(most, promiseOf(each, facts)), 0)
+    : 0.25 * Math.log2(1 + fixes.length) + 0.2 * Math.log2(1 + bytes / 1000);
+  return 5 * best + 4 / (1 + notes.length) + 2.5 * Math.log2(1 + Math.min(doubts, 7)) + 0.15 * Math.log2(1 + fanIn) +
+    0.2 * Math.log2(1 + churn) - (isSideFile(file) ? 15 : 0);
+}
+
+export function isSideFile(file: string): boolean {
+  return SIDE_FILE.test(file);
+}
+
+/** How likely a function is to need a fix, in log odds. The weights were fitted on the tuning histories of `bench/plan.ts`. */
+export function promiseOf({ name, lines, branches }: FunctionFacts, { fixes }: FileFacts): number {
+  const own = fixes.filter(({ symbols }) => symbols.includes(name)).length;
+  return 0.45 * Math.log2(1 + own) + 0.2 * Math.log2(1 + branches) + 0.22 * Math.log2(lines);
 }
 
 export function isSaturated({ notes }: FileFacts, functions: number): boolean {
   return notes.length >= Math.max(SATURATED_NOTES, functions) && !notes.some(({ doubt }) => doubt);
 }
 
-/** Functions with notes in doubt come first; then the untried and unnoted, the longest first. */
-export function rankFunctions(functions: FunctionFacts[], { notes }: FileFacts, attempts: Attempt[]): string[] {
-  const score = ({ name, lines }: FunctionFacts) => {
-    const own = notes.filter(({ symbol }) => symbol === name);
-    const tried = attempts.filter(({ target }) => target.symbol === name).length;
-    return (own.some(({ doubt }) => doubt) ? 3 : -Math.min(own.length, 3)) - tried +
-      Math.min(lines, RICH_LINES) / RICH_LINES - (/(?:^|\.)[_#]/.test(name) ? 0.2 : 0);
+/** Functions with notes in doubt come first; then the untried and unnoted, by their past fixes and their branching. */
+export function rankFunctions(functions: FunctionFacts[], facts: FileFacts, attempts: Attempt[]): string[] {
+  const score = (each: FunctionFacts) => {
+    const own = facts.notes.filter(({ symbol }) => symbol === each.name);
+    const tried = attempts.filter(({ target }) => target.symbol === each.name).length;
+    return (own.some(({ doubt }) => doubt) ? 6 : -0.5 * Math.min(own.length, 3)) - 3 * tried + promiseOf(each, facts);
   };
   return functions.map((each) => ({ name: each.name, score: score(each) })).sort((a, b) => b.score - a.score)
     .map(({ name }) => name);
 }
 
-/** The least used in this plan first; among equals, one that the target's name suggests, then the least used before. */
-export function rankCategories(target: string, used: DreamCategory[], past: DreamCategory[]): DreamCategory[] {
+/** The least used in this plan first; among equals, one that past fixes or the target's name suggest, then the least used before. */
+export function rankCategories(
+  target: string,
+  used: DreamCategory[],
+  past: DreamCategory[],
+  wasFixed = false,
+): DreamCategory[] {
   const times = (list: DreamCategory[], category: DreamCategory) => list.filter((each) => each === category).length;
-  const fit = (category: DreamCategory) => HINTS[category] ? (HINTS[category].test(target) ? 1 : -1) : 0;
+  const fit = (category: DreamCategory) =>
+    wasFixed && category === "bug hunting" ? 2 : HINTS[category] ? (HINTS[category].test(target) ? 1 : -1) : 0;
   return DREAM_CATEGORIES.toSorted((a, b) =>
     times(used, a) - times(used, b) || Math.max(0, fit(b)) - Math.max(0, fit(a)) || times(past, a) - times(past, b) ||
     fit(b) - fit(a)
@@ -62,10 +95,15 @@ export function rankCategories(target: string, used: DreamCategory[], past: Drea
 }
 
 /** Why a target was chosen, as a sentence. */
-export function explain({ fanIn, churn, notes }: FileFacts, symbol: string | null): string {
+export function explain({ fanIn, churn, fixes, notes }: FileFacts, symbol: string | null): string {
   const here = notes.filter((note) => symbol === null || note.symbol === symbol);
   const count = (doubt: string) => here.filter((note) => note.doubt === doubt).length;
+  const own = fixes.filter(({ symbols }) => symbol !== null && symbols.includes(symbol));
+  const times = (count: number) => count === 1 ? "once" : `${count} times`;
   const parts = [
+    own.length > 0
+      ? `it was fixed ${times(own.length)}`
+      : fixes.length > 0 && `the file was fixed ${times(fixes.length)}`,
     count("changed") > 0 && `its code has changed under ${plural(count("changed"), "note")}`,
     count("uncertain") > 0 && `it has ${plural(count("uncertain"), "uncertain note")}`,
     notes.length === 0 ? "the file has no notes" : here.length === 0 && "it has no notes",

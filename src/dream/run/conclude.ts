@@ -37,7 +37,9 @@ export async function conclude(
   const isBarren = dream.task.parent !== null && result.verdict === "useful" &&
     !await addsNote(project, dream.task.parent, judged) && !await touchesParent(project, dream);
   const barren = isBarren && { verdict: "dead_end" as const, report: `${result.report}\n\n${BARREN}` };
-  const written = await writeDream(project, { ...dream, result: { ...result, discoveries: judged, ...barren } });
+  const targets = [...new Set([...dream.targets ?? [printAnchor(dream.task.target)], ...dream.task.sweep ?? []])];
+  const filed = { ...result, discoveries: judged, ...barren };
+  const written = await writeDream(project, { ...dream, targets, result: filed });
   for (const { target, reason } of written.skipped) project.warn(`A note on ${target} was left out. ${reason}`);
 
   // Read back, since plugins may have reworded a note or taken a secret out of it.

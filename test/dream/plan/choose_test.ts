@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { chooseFiles, chooseTasks } from "../../../src/dream/plan/choose.ts";
 import { DREAM_CATEGORIES } from "../../../src/format/vocabulary.ts";
 
-const file = (name, more = {}) => ({ file: name, bytes: 2000, fanIn: 0, churn: 0, notes: [], ...more });
+const file = (name, more = {}) => ({ file: name, bytes: 2000, fanIn: 0, churn: 0, fixes: [], notes: [], ...more });
 const notes = (count, doubt = null, symbol = "long") => Array.from({ length: count }, () => ({ symbol, doubt }));
 const attempt = (name, more = {}) => ({
   id: `dream-${name}`,
@@ -18,7 +18,8 @@ const grounds = (files, more = {}) => ({
   files,
   attempts: [],
   aim: null,
-  functionsOf: () => Promise.resolve([{ name: "short", lines: 3 }, { name: "long", lines: 30 }]),
+  functionsOf: () =>
+    Promise.resolve([{ name: "short", lines: 3, branches: 0 }, { name: "long", lines: 30, branches: 2 }]),
   ...more,
 });
 const many = (count) => Array.from({ length: count }, (_, index) => file(`f${index}.py`));
@@ -92,4 +93,16 @@ Deno.test("any plan is as full as two tasks a file allow, spreads its categories
     ),
     { seed: 5, numRuns: 300 },
   );
+});
+
+Deno.test("past fixes draw a bug hunt, but no file gets a second visit while another has had none", async () => {
+  const hot = file("z.py", { fixes: Array(30).fill({ symbols: ["short"] }) });
+  const { target, category, reason, sweep } = await first(file("a.py"), hot);
+  assert.deepEqual([target.symbol, category], ["short", "bug hunting"]);
+  assert.deepEqual(sweep, ["z.py::short", "z.py::long", "a.py::long", "a.py::short"]);
+  assert.match(reason, /fixed 30 times/);
+  const after = async (...attempts) => (await chooseTasks(grounds([file("a.py"), hot], { attempts }), 1)).choices[0];
+  const deadEnd = attempt("z.py", { verdict: "dead_end" });
+  assert.equal((await after(deadEnd)).target.file, "a.py");
+  assert.equal((await after(deadEnd, attempt("a.py", { swept: true }))).target.file, "a.py");
 });

@@ -1,0 +1,52 @@
+/** Where a dream should look first: the past fixes and reverts of its code, and the gaps in its tests. */
+import { diffOf, isFixOf, type PlacedFix } from "../../code/fixes/mod.ts";
+import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { shorten } from "../../format/claim.ts";
+import type { Project } from "../../notes/project.ts";
+import { redactText } from "../archive/redact.ts";
+import type { Leads, PastChange } from "../types.ts";
+import { fixesAt } from "./fixes.ts";
+import { gapsIn } from "./gaps.ts";
+import type { PlannedTask } from "./types.ts";
+
+const MOST = { fixes: 8, reverts: 3, gaps: 15, messageCharacters: 600, diffCharacters: 1_500 };
+
+/** Those of the target come first, then those of its sweep, and then the rest of their files'. */
+export async function leadsFor(project: Project, { target, sweep, base }: PlannedTask): Promise<Leads> {
+  const anchors = sweep?.map(parseAnchor) ?? [target];
+  const files = [...new Set(anchors.map(({ file }) => file))];
+  const [history, gaps] = await Promise.all([fixesAt(project, base, files), gapsIn(project, files)]);
+  const distance = (isAbout: (anchor: typeof target) => boolean) => isAbout(target) ? 0 : anchors.some(isAbout) ? 1 : 2;
+  const changes = files.flatMap((file) => (history.get(file) ?? []).map((fix) => ({ file, fix })));
+  const ofChange = ({ file, fix }: Change) =>
+    distance((anchor) => anchor.file === file && (anchor.symbol === null || isFixOf(fix, anchor.symbol)));
+  const nearest = changes.sort((a, b) => ofChange(a) - ofChange(b) || b.fix.date.localeCompare(a.fix.date));
+  const described = (kind: PlacedFix["kind"], most: number) =>
+    Promise.all(nearest.filter(({ fix }) => fix.kind === kind).slice(0, most).map((each) => describe(project, each)));
+  const ofGap = ({ anchor }: { anchor: string }) => distance((each) => printAnchor(each) === anchor);
+  return {
+    fixes: await described("fix", MOST.fixes),
+    reverts: await described("revert", MOST.reverts),
+    gaps: gaps.toSorted((a, b) => ofGap(a) - ofGap(b)).slice(0, MOST.gaps),
+  };
+}
+
+interface Change {
+  /** Its name today. */
+  file: string;
+  fix: PlacedFix;
+}
+
+async function describe(project: Project, { file, fix }: Change): Promise<PastChange> {
+  const { commit, date, subject, reason, symbols, stands } = fix;
+  // A secret that was cut short would not be recognized.
+  const quoted = async (text: string, length: number) => shorten(await redactText(project, text), length);
+  return {
+    commit,
+    date,
+    message: await quoted(reason ? `${subject}\n\n${reason}` : subject, MOST.messageCharacters),
+    anchors: (symbols.length > 0 ? symbols : [null]).map((symbol) => printAnchor({ file, symbol })),
+    stands,
+    diff: await quoted(await diffOf(project, fix), MOST.diffCharacters),
+  };
+}
