@@ -13,6 +13,9 @@ inputs:
   time:
     description: For `dream`, how long it may take.
     default: 30m
+  fix:
+    description: For `dream`, a label such as `bug`. The agent then fixes notes that have it, and each accepted fix gets a pull request, security fixes aside. It takes up to `time` again.
+    default: ""
   token:
     description: For `dream`, the token that pushes the branch and opens the pull request. Dreams never see it.
     default: ${{ github.token }}
@@ -75,3 +78,29 @@ runs:
         gh auth setup-git
         git push origin HEAD
         gh pr create --head "shadow/night-$GITHUB_RUN_ID" --title "Notes from last night's dreams" --body "Only .shadow/ changes. Each verified note has a receipt in .shadow/_dreams/."
+    # Fixes start from the night's commit, so that merging one clashes with no other pull request of that night.
+    # The agent runs in a step that has no token, and nothing that it wrote is printed.
+    - name: Fix
+      if: inputs.task == 'dream' && inputs.fix != ''
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        SHADOW_LS_TRUST: "1"
+        LABEL: ${{ inputs.fix }}
+        TIME: ${{ inputs.time }}
+      run: |
+        # Exit code 1 means only that no fix was accepted.
+        shadow-ls fix --label "$LABEL" --time "$TIME" --json > "$RUNNER_TEMP/shadow-fixes.json" || [ $? = 1 ]
+    - name: Open a pull request for each fix
+      if: inputs.task == 'dream' && inputs.fix != ''
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        GH_TOKEN: ${{ inputs.token }}
+      run: |
+        branches=$(node -p 'require(process.argv[1]).fixes.flatMap((fix) => fix.security ? [] : fix.branch ?? []).join(" ")' "$RUNNER_TEMP/shadow-fixes.json")
+        for branch in $branches; do
+          gh auth setup-git
+          git push origin "$branch"
+          gh pr create --head "$branch" --title "$(git log -1 --format=%s "$branch")" --body "$(git log -1 --format=%b "$branch")"
+        done

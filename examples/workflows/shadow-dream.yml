@@ -23,3 +23,5 @@ jobs:
       - uses: OWNER/shadow-ls@COMMIT
         with:
           task: dream
+          # With a coding agent, this also opens a pull request for each bug that it fixes.
+          # fix: bug

@@ -7,7 +7,11 @@ export const GROUPS: Record<string, Record<string, string>> = {
   "Read notes": { ...operationsOf("cli", "read"), view: "Read the shadow with ShadowFrog's viewer flags" },
   "Write notes": operationsOf("cli", "write"),
   "Keep them true": { ...operationsOf("cli", "upkeep"), check: "Print the editor's diagnostics, and gate on them" },
-  "Dream": { dream: "Run experiments on branches, and file what they find", ...operationsOf("cli", "dream") },
+  "Dream": {
+    dream: "Run experiments on branches, and file what they find",
+    fix: "Have an agent fix notes, each on a branch, and judge its work",
+    ...operationsOf("cli", "dream"),
+  },
   "Connect": {
     serve: "Run the language server on stdio",
     mcp: "Run the MCP server on stdio",

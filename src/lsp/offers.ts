@@ -1,4 +1,5 @@
 /** A note's next steps, as code actions. */
+import { readyFixes } from "../dream/fix/ready.ts";
 import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { oneLine, shorten } from "../format/claim.ts";
 import type { Note } from "../notes/freshness/assess.ts";
@@ -14,8 +15,15 @@ export function offer(name: string, title: string, argument: Record<string, unkn
 
 /** `neighbours` are the notes that each may repeat or contradict. */
 export async function offersFor(project: Project, notes: Note[], neighbours: Note[]): Promise<Offer[]> {
-  return [...await nextSteps(project, notes, neighbours)].flatMap(([note, steps]) =>
-    [...pendingMoveOf(note), ...steps].map(({ operation, title, input }) =>
+  const all = [...await nextSteps(project, notes, neighbours)];
+  const fixable = all.filter(([, steps]) => steps.some(({ operation }) => operation === "fix")).map(([{ id }]) => id);
+  const waiting = fixable.length > 0 && await readyFixes(project, fixable).catch(project.warnOfGit) || [];
+  const withFix = (step: Step): Step[] =>
+    step.operation === "fix" && waiting.some(({ id }) => id === step.input.id)
+      ? [{ ...step, title: "Show the fix" }, { ...step, operation: "applyFix", title: "Apply the fix" }]
+      : [step];
+  return all.flatMap(([note, steps]) =>
+    [...pendingMoveOf(note), ...steps.flatMap(withFix)].map(({ operation, title, input }) =>
       offer(operation, `${title}: ${shorten(oneLine(note.text), 50)}`, input)
     )
   );

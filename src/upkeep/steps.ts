@@ -32,7 +32,8 @@ export async function nextSteps(project: Project, notes: Note[], neighbours = no
       : searches++ < MOST_SEARCHES
       ? await homesOf(project, note).catch(project.warnOfGit)
       : null;
-    steps.set(note, stepsOf(note, homes, pairs.get(note) ?? []));
+    const all = stepsOf(note, homes, pairs.get(note) ?? []);
+    steps.set(note, all.filter(({ operation }) => project.shadow.git || operation !== "fix"));
   }
   return steps;
 }
@@ -56,6 +57,8 @@ function stepsOf(note: Note, homes: Candidate[] | null, pairs: Pair<Note>[]): St
     (isRegressed(note) || (isOpen && (note.labels.length > 0 || note.freshness !== "fresh"))) &&
     step("resolve", "Mark as fixed"),
     isOpen && !note.orphaned && !isAccepted(note) && step("accept", "Accept"),
+    isOpen && !note.orphaned && note.labels.length > 0 && !note.anchor?.file.startsWith("pkg:") &&
+    step("fix", "Fix with an agent"),
     // Code that seems to live on under another name still needs its note.
     note.orphaned && homes?.length === 0 && step("forget", "Forget"),
     ...twins.map(({ id }) => step("merge", "Merge its near-duplicate into", { id, into: note.id })),

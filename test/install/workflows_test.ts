@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { agentCommand, HONEST, project } from "../dream/fix/support.ts";
 import { exampleRepo, publishedRepo, succeed } from "../support/package.ts";
 import { testWith } from "../support/programs.ts";
 import { CHECKOUT, Repo } from "../support/repo.ts";
@@ -29,13 +30,14 @@ async function runnerFor(repo, branch) {
     GITHUB_PATH: join(runner.base, "path"),
     GITHUB_STEP_SUMMARY: join(runner.base, "summary"),
     GITHUB_RUN_ID: "7",
+    RUNNER_TEMP: runner.base,
     GITHUB_SHA: runner.git("rev-parse", "HEAD"),
   });
   runner.write({ "../path": "" });
   /** Runs our action's steps as GitHub does, with the inputs that a workflow gives it, and gives the log. */
-  async function runSteps(name) {
+  async function runSteps(name, more = {}) {
     const { steps } = Object.values(parse(Deno.readTextFileSync(workflow(name))).jobs)[0];
-    const given = steps.find(({ uses }) => uses.includes("/shadow-ls@")).with ?? {};
+    const given = { ...steps.find(({ uses }) => uses.includes("/shadow-ls@")).with, ...more };
     const { inputs, runs } = parse(runner.read("../action/action.yml"));
     const valueOf = (name) =>
       ({ "github.base_ref": "main", "github.token": "dummy" })[name] ??
@@ -43,7 +45,8 @@ async function runnerFor(repo, branch) {
     const expand = (text) => text.replace(/\$\{\{ (\S+) \}\}/, (_, name) => valueOf(name));
     let log = "";
     for (const { run, env = {}, if: condition } of runs.steps) {
-      if (condition && condition !== `inputs.task == '${valueOf("inputs.task")}'`) continue;
+      const terms = [...condition?.matchAll(/(\S+) ([=!])= '(\w*)'/g) ?? []];
+      if (terms.some(([, name, sign, value]) => (valueOf(name) === value) !== (sign === "="))) continue;
       const PATH = [...runner.read("../path").split("\n").filter(Boolean), bin, Deno.env.get("PATH")].join(":");
       const own = Object.fromEntries(Object.entries(env).map(([key, value]) => [key, expand(value)]));
       log += await succeed("bash", ["-eo", "pipefail", "-c", `exec 2>&1\n${run}`], {
@@ -106,6 +109,22 @@ testWith(
     assert.doesNotMatch(remote("log", "-p", "main..shadow/night-7") + log, /A working exploit/);
   },
 );
+
+testWith(["bash"], "the nightly workflow opens a pull request for each fix, security fixes aside", async () => {
+  using repo = project();
+  const { id } = await repo.json("record", "kiln.mjs::cool", "It cools below zero.", "--label", "bug");
+  await repo.json("record", "kiln.mjs::cool", "A working exploit.", "--label", "bug,security");
+  const dream = { agent: "command", count: 1, agentCommand: agentCommand(HONEST) };
+  repo.write({ ".shadow/_config.json": JSON.stringify({ dream }) });
+  repo.commit();
+  using runner = await runnerFor(repo, "main");
+  const log = await runner.runSteps("dream", { fix: "bug" });
+  const fixesIn = (...where) => runner.git(...where, "branch", "--list", "--format=%(refname:short)", "shadow-fix/*");
+  assert.equal(fixesIn().split("\n").length, 2);
+  assert.equal(fixesIn("--git-dir", runner.remote), `shadow-fix/${id}`);
+  assert.match(runner.read("../calls"), new RegExp(`^gh pr create --head shadow-fix/${id} --title Stop cooling`, "m"));
+  assert.doesNotMatch(runner.read("../calls") + log, /A working exploit/);
+});
 
 testWith(["pre-commit"], "pre-commit installs the hook, shows a guarded note, and fails as it is told to", async () => {
   using repo = exampleRepo();

@@ -29,7 +29,13 @@ for (const stream of ["stdout", "stderr"]) {
 /** The others read stdin, take signals, start another door or end the process. */
 export function canRunInProcess([name, ...rest]) {
   const isOperation = name in operationsOf("cli") || name === "check" || name === "view";
-  return isOperation && name !== "verify" && !rest.some((word) => word === "-" || word.startsWith("--agent"));
+  return isOperation && !["verify", "export"].includes(name) &&
+    !rest.some((word) => word === "-" || word.startsWith("--agent"));
+}
+
+/** Does any work as if in a process of its own, with this folder and these variables. */
+export function inProcess(cwd, env, work) {
+  return calls.run({ cwd, env, stdout: "", stderr: "" }, work);
 }
 
 export async function runInProcess(args, cwd, env) {

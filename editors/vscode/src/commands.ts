@@ -2,7 +2,7 @@
 import { commands, window, workspace } from "vscode";
 import type { ExecuteCommandSignature } from "vscode-languageclient/node";
 
-const RUN_CODE = ["shadow.dream", "shadow.verify"];
+const RUN_CODE = ["shadow.dream", "shadow.verify", "shadow.fix"];
 
 interface Argument {
   uri?: string;
@@ -43,6 +43,6 @@ function here(): Argument {
 }
 
 async function askForTrust(): Promise<void> {
-  const message = "Dreams and replays run this folder's code; trust the workspace first.";
+  const message = "Dreams, fixes and replays run this folder's code; trust the workspace first.";
   if (await window.showWarningMessage(message, "Manage Trust")) await commands.executeCommand("workbench.trust.manage");
 }

@@ -17,6 +17,8 @@ export const HANDLERS: Record<string, string> = {
   dream: "dream.ts",
   dreamStatus: "dream.ts",
   dreamCancel: "dream.ts",
+  fix: "fix.ts",
+  applyFix: "fix.ts",
 };
 
 export const COMMANDS = Object.keys({ ...operationsOf("editor"), ...HANDLERS });

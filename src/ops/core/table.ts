@@ -14,6 +14,7 @@ const OPERATIONS: Record<string, [doors: Door[], group: Group, summary: string]>
   status: [["cli"], "read", "Count notes, coverage and running dreams"],
   outline: [["cli"], "read", "List a file's symbols as anchors name them"],
   report: [["cli", "editor"], "read", "Write the shadow as one HTML page"],
+  export: [["cli"], "read", "Write notes or fixes into a folder, for other tools"],
   record: [["cli", "editor", "mcp"], "write", "Add a note or a preference"],
   confirm: [["cli", "editor", "mcp"], "write", "Say that a note holds for today's code"],
   accept: [["cli", "editor"], "write", "Say that a note is true, and will be lived with"],

@@ -126,6 +126,8 @@ local SUBCOMMANDS = {
   reconcile = at_cursor('reconcile'),
   verify = at_cursor('verify'),
   receipt = at_cursor('receipt'),
+  fix = at_cursor('fix', 'agent'),
+  apply = at_cursor('applyFix'),
   init = at_cursor('init'),
   update = at_cursor('update'),
   meditate = at_cursor('meditate'),
@@ -133,7 +135,12 @@ local SUBCOMMANDS = {
   run = at_cursor('run', 'command'),
 }
 
-local WORDS = { record = LABELS, draft = LABELS, dream = vim.list_extend({ 'file', 'project' }, AGENTS) }
+local WORDS = {
+  record = LABELS,
+  draft = LABELS,
+  dream = vim.list_extend({ 'file', 'project' }, AGENTS),
+  fix = vim.list_slice(AGENTS, 2),
+}
 
 local function names()
   local list = vim.tbl_keys(SUBCOMMANDS)

@@ -59,6 +59,8 @@ end
 function M.show_message(_, params)
   is_progress_shown = false
   close(float)
+  -- A command may have changed open files, as applying a fix does.
+  vim.cmd('silent! checktime')
   local is_stock = debug.getinfo(vim.notify, 'S').source:match('vim/_[%w_/]*editor') ~= nil
   if not is_stock or #vim.api.nvim_list_uis() == 0 then
     vim.notify(params.message, LEVELS[params.type], { title = 'shadow' })
