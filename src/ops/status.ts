@@ -1,5 +1,6 @@
 import { listDreams } from "../dream/archive/list.ts";
 import { describeProgress, runningCampaigns, startedDreams } from "../dream/campaign/mod.ts";
+import { readyFixes } from "../dream/fix/ready.ts";
 import { type Census, takeCensus } from "../upkeep/census.ts";
 import type { Project } from "../notes/project.ts";
 import { columns, plural } from "../text.ts";
@@ -15,6 +16,7 @@ export default operation({
 
 async function statusOf(project: Project, onProgress: (done: number, total: number) => void): Promise<Answer> {
   const [census, listed] = await Promise.all([takeCensus(project, onProgress), listDreams(project)]);
+  const fixes = await readyFixes(project).catch(project.warnOfGit) ?? [];
   const campaigns = runningCampaigns(project.shadow);
   const running = campaigns.flatMap(({ dreams }) => dreams.filter(({ outcome }) => outcome === "running"));
   const dreams = {
@@ -35,10 +37,11 @@ async function statusOf(project: Project, onProgress: (done: number, total: numb
         ? `${plural(dreams.waiting.length, "dream")} not yet merged; run \`shadow-ls reconcile\``
         : "",
     ],
+    ["Fixes", fixes.length > 0 ? `${fixes.length} ready to merge; see \`shadow-ls fix list\`` : ""],
     ["Trust", project.awaitsTrust ? "plugins or commands wait for `shadow-ls trust`" : ""],
   ];
   return {
-    value: { ...census, dreams, awaitsTrust: project.awaitsTrust },
+    value: { ...census, dreams, fixes, awaitsTrust: project.awaitsTrust },
     text: () => columns(rows.filter(([, text]) => text)),
   };
 }

@@ -1,5 +1,6 @@
 /** What an agent changed, sorted into code and tests, so that either can be tried without the other. */
 import { basename, extname, relative } from "node:path";
+import { isTest as looksLikeTest } from "../../code/fixes/files.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { changesBetween, commitOver, type FileChange, storeBlob } from "../../git/compose.ts";
 import { readBlobs } from "../../git/objects.ts";
@@ -26,20 +27,18 @@ export interface Change {
   edits: Edit[];
 }
 
-const TEST_FOLDER = /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|__snapshots__|testdata)\//i;
-const TEST_NAME =
-  /(?:^|\/)(?:test[_-][^/]*|tests?\.\w+|conftest\.py|[^/]*[._-](?:tests?|spec)\.\w+|[^/]*[a-z](?:Tests?|Spec)\.\w+)$/;
+const TEST_AIDS = /(?:^|\/)(?:__mocks__|__snapshots__)\//;
 const RUST_TESTS = /^#\[cfg\(test\)\]\s*mod \w+\s*\{/m;
 const SCRATCH =
   /(?:^|[/._-])(?:probes?|repro|scratch|debug|tmp|temp|result)(?:[/._\d-]|$)|\.(?:orig|rej|bak|log|out)$/i;
 const SUBMODULE = "160000";
 
-/** `runners` are the files that the test command names, which count as tests whatever they are called. */
+/** Whatever they are called, the files that the test command names are tests, and the note's own file is code. */
 export async function readChange(
   { checkout: top, prefix }: Repository,
   base: string,
   tip: string,
-  runners: string[] = [],
+  { runners = [], noted }: { runners?: string[]; noted?: string } = {},
 ): Promise<Change> {
   const changes = (await changesBetween(top, base, tip))
     .filter(({ path, after }) => !path.split("/").includes(SHADOW_FOLDER) && after?.mode !== SUBMODULE);
@@ -47,7 +46,7 @@ export async function readChange(
   const blobs = await readBlobs(top, versions.flatMap((each) => each && each.mode !== SUBMODULE ? each.blob : []));
   const edits = changes.map((change) => {
     const file = relative(`/${prefix}`, `/${change.path}`);
-    const isTest = TEST_FOLDER.test(file) || TEST_NAME.test(file) || runners.includes(file);
+    const isTest = file !== noted && (looksLikeTest(file) || TEST_AIDS.test(file) || runners.includes(file));
     const [old, now] = [change.before, change.after].map((version) => {
       const text = decodeWithBom(version && blobs.get(version.blob));
       const at = isTest ? 0 : file.endsWith(".rs") ? RUST_TESTS.exec(text)?.index ?? text.length : text.length;

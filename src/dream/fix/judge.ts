@@ -76,7 +76,10 @@ export class FixJudge {
   /** Judges the files of a commit. Throws a `Refusal`; or a `UserError`, where it cannot tell. */
   async judge(tip: string): Promise<Proof> {
     const { project, suite, subject: { base, receipt, anchor } } = this;
-    const all = await readChange(await findRepository(project.shadow.root), base, tip, suite.runners);
+    const all = await readChange(await findRepository(project.shadow.root), base, tip, {
+      runners: suite.runners,
+      noted: anchor.file,
+    });
     const change = withoutLeftovers(all, receipt?.files ?? {});
     const isGap = Boolean(receipt?.mutations);
     const named = isGap ? [] : receipt?.command.split(/\s+/).map((word) => word.replace(/^\.\//, "")) ?? [];

@@ -1,6 +1,7 @@
 /** The note that is to be fixed, with its evidence and that of the notes around it. */
 import { UserError } from "../../errors.ts";
 import { type Anchor, parseAnchor } from "../../format/anchor.ts";
+import { packageOf } from "../../format/packages.ts";
 import { notesAbout } from "../../notes/find.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
 import type { Project } from "../../notes/project.ts";
@@ -23,9 +24,9 @@ export interface Subject {
 }
 
 /** Why a note is nothing to fix; null where it is. */
-export function whyUnfixable({ id, kind, status, orphaned, anchor }: Note): string | null {
+export function whyUnfixable({ id, kind, status, orphaned, anchor, origin }: Note): string | null {
   if (kind === "preference") return `${id} is a preference, which has no code to fix; name a note.`;
-  if (anchor?.file.startsWith("pkg:")) return `Note ${id} is on another project's code; fix it there.`;
+  if (origin || (anchor && packageOf(anchor.file))) return `Note ${id} is on another project's code; fix it there.`;
   if (status === "refuted") return `Note ${id} is refuted or fixed already; confirm it first, if it holds.`;
   return orphaned ? `The code of note ${id} is gone; give it a new home with \`shadow-ls move\`.` : null;
 }

@@ -59,7 +59,7 @@ export class Suite {
         worktree,
         command,
         script,
-        files.filter((each) => each !== file && words.includes(each)),
+        files.filter((each) => words.includes(each)),
       );
     } catch (error) {
       await worktree.remove();

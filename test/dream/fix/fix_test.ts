@@ -40,7 +40,7 @@ Deno.test("A fix goes from a dream's note to one commit, a task, and the user's 
     assert.deepEqual(files.filter((file) => !file.startsWith(".shadow/")), ["kiln.mjs", "kiln.test.mjs"]);
     assert.doesNotMatch(files.join(), /_dreams|x\.md/);
     assert.deepEqual([checkout(), worktreesOf(repo)], [before, 0]);
-    assert.deepEqual((await repo.json("fix", "list")).fixes.map(({ branch }) => branch), [branch]);
+    assert.deepEqual((await repo.json("status")).fixes.map(({ branch }) => branch), [branch]);
   });
   await t.step("on the branch the note is fixed, and no other note came along", async () => {
     repo.git("clone", "-q", "--branch", branch, ".", "../clone");
@@ -153,4 +153,20 @@ Deno.test("An editor that can ask shows the diff and offers to apply it, but not
   await client.run("shadow.fix", { id });
   await client.until(() => "the fix", () => /Applied/.test(JSON.stringify(client.messages)));
   assert.equal(repo.read("kiln.mjs"), FIXED);
+});
+
+Deno.test("The token limit holds for all the notes of a run", async () => {
+  using repo = project();
+  for (const text of ["It cools below zero.", "It takes text."]) {
+    await repo.json("record", "kiln.mjs::cool", text, "--label", "bug");
+  }
+  const spender = Deno.readTextFileSync(new URL("../campaign/spender.js", import.meta.url));
+  const agent = ["--agent", "claude", "--agent-command", `node --input-type=module -e '${spender}' --`];
+  const args = ["fix", "--label", "bug", ...agent, "--max-tokens", "2000", "--parallel", "1", "--json"];
+  const { fixes, spend } = JSON.parse((await repo.run(args, { env: { HOME: repo.base } })).stdout);
+  assert.deepEqual(fixes.map(({ outcome, problem }) => [outcome, /token limit/.test(problem)]), [["failed", true], [
+    "failed",
+    true,
+  ]]);
+  assert(spend.tokens >= 2000);
 });
