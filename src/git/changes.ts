@@ -59,3 +59,9 @@ export async function changesOf(cwd: string, ids: string[], { ofMerges = false }
   }
   return commits;
 }
+
+/** A commit's message and diff, as `git show` prints them. None of the repository's diff programs runs. */
+export function describeCommit(cwd: string, id: string): Promise<string> {
+  const options = "-1 -p -m --first-parent --pretty=medium --no-color --no-ext-diff --no-textconv --no-show-signature";
+  return git(cwd, ["log", ...options.split(" "), "--no-follow", "--end-of-options", id, "--"], { env: OFFLINE });
+}

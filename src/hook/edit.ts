@@ -17,6 +17,7 @@ import { digestOf } from "./digest.ts";
 import { compose, type Item, itemOf, showCommand } from "./message.ts";
 import { codeOfNotebook, isNotebook, withoutFreshness } from "./notebook.ts";
 import { open } from "./open.ts";
+import { fixesToBeUndone } from "./regressions.ts";
 import type { Told } from "./session.ts";
 import { withLineFeeds } from "./tools.ts";
 import type { FileEdit, Placed, Visit } from "./types.ts";
@@ -53,12 +54,13 @@ export async function beforeEdit(
     : edits.map((edit) => warningsFor(project, moves, edit, known).catch(unlessRefused(null)));
   const found = (await Promise.all(asked)).filter((warnings) => warnings !== null);
   const called = mode === "off" ? [] : await notesOnNewCalls(project, edits);
-  if (found.length + called.length === 0) return null;
+  const undone = mode === "off" ? [] : await fixesToBeUndone(project, edits);
+  if (found.length + called.length + undone.length === 0) return null;
 
   return await session.tell((told) => {
-    const guarding = [...found.flatMap((warnings) => warnings.guarding), ...called.map(calledItem)].filter(({ id }) =>
-      isNews(told, id)
-    );
+    const guarding = [...undone, ...found.flatMap((warnings) => warnings.guarding), ...called.map(calledItem)].filter((
+      { id },
+    ) => isNews(told, id));
     const general = found.flatMap((warnings) => warnings.general).filter(({ id }) => isNews(told, id));
     const items = [...new Map([...guarding, ...general].map((item) => [item.id, item])).values()];
     if (items.length === 0) return null;

@@ -2,9 +2,11 @@ import { messageOf } from "../errors.ts";
 import { statOf } from "../files.ts";
 import { shadowPathOf } from "../format/paths.ts";
 import { spawnModule } from "../installation.ts";
+import { Shadow } from "../store/shadow.ts";
 import { chunkDecoder } from "../text.ts";
 import { dialectOf, readEvent } from "./event.ts";
 import type { Answer } from "../agents/agent.ts";
+import { fillFixesLater } from "./fixes_later.ts";
 import { placed, respond } from "./respond.ts";
 import type { Placed } from "./types.ts";
 
@@ -38,6 +40,10 @@ export async function runHook(
     if (event?.kind === "prompt") prompted = event.cwd;
     if (event && ("reads" in event || "edits" in event)) {
       files = placed<{ path: string }>(event.kind === "read" ? event.reads : event.edits, event.cwd);
+    }
+    if (event) {
+      const shadows = files.length > 0 ? files.map(({ shadow }) => shadow) : [Shadow.around(event.cwd, event.cwd)];
+      for (const shadow of shadows) await fillFixesLater(shadow, files.map(({ file }) => file));
     }
     // How much a prompt or a whole turn will need is not known beforehand.
     const isHeavy = event?.kind === "prompt" || event?.kind === "stop" ||

@@ -1,6 +1,7 @@
 import type { Disk } from "./disk.ts";
 import type { Document } from "./document.ts";
 import type { Editor } from "./editor.ts";
+import { readFixes } from "./fixes.ts";
 import { Publisher } from "./publisher.ts";
 import type { ServedShadow } from "./served_shadow.ts";
 import type { Workspace } from "./workspace.ts";
@@ -57,6 +58,14 @@ export class Display {
       show: () => this.show(documents()),
       log: (error) => this.editor.log(error),
     }, options);
+    this.#showFixes(served).catch((error) => this.editor.log(error));
+  }
+
+  /** Shows anew the files whose past fixes have just become known, or have changed with HEAD. */
+  async #showFixes(served: ServedShadow): Promise<void> {
+    const documents = () => this.workspace.documentsIn(served);
+    const changed = await readFixes(await served.project, documents().flatMap(({ file }) => file ?? []));
+    if (changed.length > 0) await this.show(documents().filter(({ file }) => changed.includes(file!)));
   }
 
   reassign(): void {

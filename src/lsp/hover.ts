@@ -11,6 +11,7 @@ import { lazy } from "../lazy.ts";
 import { grammarOf, loadGrammar } from "../symbols/registry.ts";
 import type { Position, Range } from "../symbols/types.ts";
 import type { Document } from "./document.ts";
+import { fixesOf, fixesSection } from "./fixes.ts";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.ts";
 import { holds, symbolUsed } from "./symbol_under.ts";
 import { useUnder } from "./uses.ts";
@@ -44,6 +45,7 @@ export async function hover(document: Document, position: Position): Promise<Hov
     ? []
     : notesBySymbol(view).get(symbol) ?? [];
   let sections = await sectionsOf(view, notes, subject);
+  if (!use) sections.push(...await fixesSection(project, view.source, symbol));
   if (plugins.has("hover")) {
     sections = await plugins.sequence("hover", sections, {
       file,
@@ -76,7 +78,8 @@ async function sectionsOf(view: View, notes: Note[], subject: Subject): Promise<
 async function subjectAt(document: Document, view: View, position: Position): Promise<Subject> {
   const { project, source } = view;
   const file = { symbol: null, isNowhere: position.line > 0 };
-  const outline = view.outline ?? (project.plugins.has("hover") && await source.outline().catch(unlessRefused(null)));
+  const needsOutline = project.plugins.has("hover") || fixesOf(project, source).length > 0;
+  const outline = view.outline ?? (needsOutline && await source.outline().catch(unlessRefused(null)));
   const defined = outline && outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
   if (defined) return { symbol: defined.name, range: defined.nameRange };
   const use = outline || await hasAnyShadow(project) ? await useUnder(view, position) : null;

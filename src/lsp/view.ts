@@ -12,6 +12,7 @@ import type { Finding } from "../plugin/api.ts";
 import type { Outline } from "../symbols/types.ts";
 import { assessAfter, type Followed, storedAfter } from "../upkeep/pending/notes.ts";
 import type { Moves } from "../upkeep/update/moves.ts";
+import { regressionsIn } from "./fixes.ts";
 import { guardsOf } from "./guards.ts";
 import { revise } from "./revision.ts";
 
@@ -58,6 +59,7 @@ export async function viewOf(project: Project, source: SourceFile, options: View
     .catch(unlessRefused([]));
   const calls = await hasAnyShadow(project) ? await guardCalls(project, [{ before: opened, after: source }]) : [];
   guards.push(...calls.map(({ finding }) => finding));
+  guards.push(...(await regressionsIn(project, source)).map(({ finding }) => finding));
   return { project, source, outline, linked, notes, findings, guards };
 }
 

@@ -47,6 +47,8 @@ export class FixHistory {
       const blobs = await readLocalBlobs(root, step.flatMap(({ before, after }) => [before, after]));
       for (const fix of step) {
         const [before, after] = [blobs.get(fix.before), blobs.get(fix.after)];
+        // An editor reads fixes too, and must answer meanwhile.
+        await new Promise((resolve) => setTimeout(resolve));
         if (before && after) hunks.set(keyOf(fix), await hunksOf(fix.file, before, after));
       }
     }

@@ -26,7 +26,7 @@ const DEFINITION = /^(?:@ |(?:\w+ ){0,3}(?:def|func|function|fn|fun|class|struct
 
 /** The hunks between two versions, less those that only touch imports or a file's own tests. */
 export function hunksBetween(before: Token[], after: Token[]): Hunk[] {
-  const found = differences(before, after).flatMap((difference) => byLine(before, after, difference));
+  const found = withMovesJoined(before, after).flatMap((difference) => byLine(before, after, difference));
   const hunks = found.flatMap(({ was, is }): Hunk[] => {
     const [old, now] = [textsOf(before, ...was), textsOf(after, ...is)];
     const [head, tail] = sharedEnds(old, now);
@@ -50,6 +50,20 @@ export function hunksBetween(before: Token[], after: Token[]): Hunk[] {
     }];
   });
   return hunks.every(({ isAside }) => isAside) ? hunks.map(({ isAside: _, ...hunk }) => hunk) : hunks;
+}
+
+/** A line that moves a little way, as out of a block or past another, is one change: neither half alone is the fix. */
+function withMovesJoined(before: Token[], after: Token[]): Difference[] {
+  const isMove = (from: Difference, to: Difference) =>
+    from.is[0] === from.is[1] && textsOf(before, ...from.was).join() === textsOf(after, ...to.is).join();
+  const joined: Difference[] = [];
+  for (const next of differences(before, after)) {
+    const last = joined.at(-1);
+    if (last && next.was[0] - last.was[1] <= CONTEXT_TOKENS && (isMove(last, next) || isMove(next, last))) {
+      joined[joined.length - 1] = { was: [last.was[0], next.was[1]], is: [last.is[0], next.is[1]] };
+    } else joined.push(next);
+  }
+  return joined;
 }
 
 /** Lines that were each edited a little are a hunk each, so that one can be undone, or rewritten, without the rest. */

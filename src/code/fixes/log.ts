@@ -9,7 +9,7 @@ import { IGNORED_COMMITS, type PastFix, VERSION } from "./stored.ts";
 /** Older commits than these are not read. */
 export const MOST_COMMITS = 20_000;
 /** The cache is written after each step, so that a walk that is cut short is not lost. */
-const STEP = 4000;
+const STEP = 2000;
 /** A commit to more source files than this is a sweep, whatever it calls itself. */
 const MOST_FILES = 8;
 const LONGEST_BRANCH = 30;

@@ -41,7 +41,7 @@ const NO_BUG = words(String.raw`
   typos? spelling misspell\w* grammar wording docs? documentation docstrings? (?:java|go|js|rust)docs? readme changelog
   lint\w* [a-z]+lint(?:er)? golangci\S* clippy flake8 pyflakes pep-?8 ruff prettier gofmt rustfmt rubocop staticcheck
   go\svet checkstyle error\s?prone (?:code|coding)\sstyle mypy pyright typing type.?(?:hints?|annotations?|check\w*|defs?)
-  coverage CI merge\sconflicts? (?:compiler?|build|deprecation)\swarnings? unused review\s(?:comments|feedback) nits?`);
+  flaky goimports coverage CI merge\sconflicts? (?:compiler?|build|deprecation)\swarnings? unused review\s(?:comments|feedback) nits?`);
 /** These are no bug only where they are all that is fixed: "fix comments" is none, "fix parsing of comments" is one. */
 const FIXES_NO_BUG = new RegExp(
   String.raw`\bfix\w*:?\s+(?:(?:up|the|a|an|some|more|few|minor|small|failing|broken|flaky|unit|code)\s+)*` +

@@ -35,7 +35,7 @@ export async function tokenize(file: string, saved: string): Promise<Token[]> {
     return { text, row, indent: lines[row].search(/\S/), isJoined };
   });
   if (layout.blocks === "indent") tokens = withBlocks(tokens);
-  tokens = withoutAnnotations(name, tokens);
+  tokens = withoutAnnotations(name, tokens).flatMap(byLine);
   for (const token of tokens) if (/^['"]./.test(token.text)) token.text = inDoubleQuotes(token.text);
   return tokens.filter(({ text, row }, at) => {
     const next = tokens[at + 1];
@@ -53,6 +53,14 @@ export function isCloser(text: string): boolean {
 
 export function isWord(text: string): boolean {
   return /^[\p{L}\d_$"`]/u.test(text);
+}
+
+/** A string of many lines, such as a template, is a token to a line, so that each line can be fixed by itself. */
+function byLine(token: Token): Token | Token[] {
+  if (!token.text.includes("\n")) return token;
+  return token.text.split("\n").flatMap((line, at) =>
+    line.trim() ? { ...token, text: line.trim(), row: token.row + at, indent: token.indent + Math.min(at, 1) } : []
+  );
 }
 
 function inDoubleQuotes(text: string): string {

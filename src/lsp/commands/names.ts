@@ -9,6 +9,7 @@ export const HANDLERS: Record<string, string> = {
   dismiss: "look.ts",
   open: "look.ts",
   receipt: "receipt.ts",
+  commit: "commit.ts",
   move: "adapters.ts",
   merge: "adapters.ts",
   verify: "adapters.ts",
