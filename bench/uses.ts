@@ -36,7 +36,9 @@ for (const [path, here] of Map.groupBy(calls, ({ path }) => path)) {
   const file = fileOf(path)!;
   const uses = await callsIn(project, project.sources.get(file)!);
   const byPlace = new Map<string, Use>(uses.map((use) => [`${use.range.end.line} ${use.range.end.character}`, use]));
-  for (const { line, end, definitions, alternatives = [] } of here.filter(({ definitions }) => definitions.length > 0)) {
+  for (
+    const { line, end, definitions, alternatives = [] } of here.filter(({ definitions }) => definitions.length > 0)
+  ) {
     const use = byPlace.get(`${line} ${end}`);
     const ours = use ? printTarget(use.target) : null;
     const anchors = await Promise.all([...definitions, ...alternatives].map(anchorOf));
@@ -45,15 +47,25 @@ for (const [path, here] of Map.groupBy(calls, ({ path }) => path)) {
     const count = (row: { calls: number; found: number }) => [row.calls++, row.found += Number(isRight)];
     const expected = anchors.slice(0, definitions.length).find(Boolean);
     const isMethod = expected?.split("::")[1].includes(".");
-    const kind = isMethod ? "methods" : expected?.startsWith(`${file}::`) ? "those of the same file" : "imported functions and classes";
+    const kind = isMethod
+      ? "methods"
+      : expected?.startsWith(`${file}::`)
+      ? "those of the same file"
+      : "imported functions and classes";
     if (expected) count(recalls[kind]);
     if (use) count(precisions[isImported(use.target) ? "those that leave it" : "all that lead into the repository"]);
     if (use && !isImported(use.target) && use.target.symbol.includes(".")) count(precisions.methods);
     if (Deno.args.includes("--list") && !isRight && (use || expected)) {
-      console.log(`${use ? "wrong" : `missed ${kind}`} ${file}:${line + 1} ${ours ?? ""} for ${expected ?? definitions[0]}`);
+      console.log(
+        `${use ? "wrong" : `missed ${kind}`} ${file}:${line + 1} ${ours ?? ""} for ${expected ?? definitions[0]}`,
+      );
     }
   }
 }
-for (const [what, { found, calls }] of Object.entries(precisions)) console.log(`Precision, ${what}: ${percent(found, calls)}`);
-for (const [what, { found, calls }] of Object.entries(recalls)) console.log(`Recall, ${what}: ${percent(found, calls)}`);
+for (const [what, { found, calls }] of Object.entries(precisions)) {
+  console.log(`Precision, ${what}: ${percent(found, calls)}`);
+}
+for (const [what, { found, calls }] of Object.entries(recalls)) {
+  console.log(`Recall, ${what}: ${percent(found, calls)}`);
+}
 await project.close();

@@ -28,7 +28,11 @@ function typescript(root: string, paths: string[]): Promise<Call[]> {
   const placeOf = (declaration: ts.Declaration): Place => {
     const name = ts.getNameOfDeclaration(declaration);
     const file = declaration.getSourceFile();
-    return [file.fileName, file.getLineAndCharacterOfPosition((name ?? declaration).getStart()).line, name?.getText() ?? ""];
+    return [
+      file.fileName,
+      file.getLineAndCharacterOfPosition((name ?? declaration).getStart()).line,
+      name?.getText() ?? "",
+    ];
   };
   const calls: Call[] = [];
   const visit = (node: ts.Node): void => {

@@ -18,11 +18,14 @@ export async function afterPrompt(visit: Visit, typed: string): Promise<Answer |
   if (prompt.trim() === "" || prompt.includes(AT_THE_END)) return null;
   await using opened = await open(visit);
   // The preferences came with the start of the session.
-  const found = (await brief(opened.project, prompt)).notes.filter(({ kind }) => kind !== "preference");
+  const { notes: all, called } = await brief(opened.project, prompt);
+  const found = all.filter(({ kind }) => kind !== "preference");
   const mentions = mentionsIn(prompt);
   const terms = new Set(termsOf(prompt));
   // A brief has its best notes for any text, "thanks" included, and nobody has asked for this one.
-  const notes = found.some((note) => isNamed(note, mentions)) ? found : found.filter((note) => isAlike(note, terms));
+  const notes = found.some((note) => called.has(note.id) || isNamed(note, mentions))
+    ? found
+    : found.filter((note) => isAlike(note, terms));
   if (notes.length === 0) return null;
   return await visit.session.tell((told) => {
     const items = notes.filter(({ id }) => !told.shown.includes(id)).map(itemOf);

@@ -13,6 +13,7 @@ import { type Moves, sendersTo } from "../upkeep/update/moves.ts";
 import type { Answer } from "../agents/agent.ts";
 import type { HookEvent } from "./event.ts";
 import { backToParent, compacting, delegated, delegating, noticeCompaction } from "./memory.ts";
+import { mayAddCall } from "./may_call.ts";
 import { Session } from "./session.ts";
 import type { FileChange, FileEdit, FileRead, Placed, Visit } from "./types.ts";
 
@@ -128,7 +129,9 @@ async function answerRead(visit: Visit, reads: Placed<FileRead>[]): Promise<Answ
 async function answerEdit(visit: Visit, edits: Placed<FileEdit>[], { readsAfterEdit }: HookEvent) {
   await visit.referrers.prepare();
   const moves = await movesFor(visit, edits);
-  const noted = mayHavePlugins(visit.shadow) ? edits : edits.filter(({ file }) => mayHaveNotes(visit, moves, file));
+  const noted = mayHavePlugins(visit.shadow) || edits.some(mayAddCall)
+    ? edits
+    : edits.filter(({ file }) => mayHaveNotes(visit, moves, file));
   const reminder = await remind(visit);
   const plain = reminder ? { text: reminder, deny: false } : null;
   const answer = (noted.length > 0 && await (await editing()).beforeEdit(visit, moves, noted, reminder)) || plain;

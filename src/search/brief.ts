@@ -8,6 +8,7 @@ import { symbolAt } from "../code/locate.ts";
 import type { Project } from "../notes/project.ts";
 import { isAlarming, isLive } from "../notes/rank.ts";
 import { placesOf, type StoredNote } from "../notes/stored.ts";
+import { notesOnCallees } from "./callees.ts";
 import { NoteIndex } from "./index.ts";
 import { type Mentions, mentionsIn } from "./mentions.ts";
 import { type Found, storedAt } from "./search.ts";
@@ -17,18 +18,23 @@ const WORTH = { frame: 8, name: 6, words: 5, wordInFile: 3, parent: 2.5, file: 2
 /** A note that scores less than this share of the best score is left out. */
 const CUT = 0.3;
 const MOST_NOTES = 15;
+/** The notes on what the named code calls come after this many of the best. */
+const BEFORE_CALLEES = 10;
 const MOST_FRAMES = 50;
 
 export interface Brief extends Found {
   /** A line for each note, within the limit. */
   text: string;
+  /** The ids of the notes on what the code that the task names calls. */
+  called: Set<string>;
 }
 
 export async function brief(project: Project, task: string, { maxChars = 4000 } = {}): Promise<Brief> {
   const { hits, anchors } = NoteIndex.use(project, (index) => (
     { hits: index.find(task, { limit: 200, refuted: false }).hits, anchors: index.anchors() }
   ));
-  const worthOf = await weighPlaces(project, mentionsIn(task), [...new Set([...anchors.values()].flat())]);
+  const mentions = mentionsIn(task);
+  const worthOf = await weighPlaces(project, mentions, [...new Set([...anchors.values()].flat())]);
   const byWords = new Map(hits.map(({ id, score }) => [id, WORTH.words * (score / hits[0].score) ** 2]));
   const pointedAt = [...anchors].filter(([, names]) => names.some((name) => worthOf.has(name)))
     .flatMap(([path]) => project.files.read(path).notes);
@@ -47,15 +53,18 @@ export async function brief(project: Project, task: string, { maxChars = 4000 } 
 
   const best = ranked.slice(0, 3 * MOST_NOTES);
   const live = (await assess(project, best)).filter(isLive);
+  const called = await notesOnCallees(project, mentions);
+  const more = called.filter(({ id }) => !live.some((note) => note.id === id));
   const notes: Note[] = [];
   let room = maxChars;
-  for (const note of live) {
+  for (const note of live.toSpliced(BEFORE_CALLEES, 0, ...more)) {
     const length = briefLine(note).length + 1;
     if (length > room || notes.length === MOST_NOTES) continue;
     room -= length;
     notes.push(note);
   }
-  return { notes, total: ranked.length - (best.length - live.length), text: notes.map(briefLine).join("\n") };
+  const total = ranked.length - (best.length - live.length) + more.length;
+  return { notes, total, called: new Set(called.map(({ id }) => id)), text: notes.map(briefLine).join("\n") };
 }
 
 function briefLine(note: Note): string {

@@ -3,7 +3,7 @@ import { symbolAt } from "../code/locate.ts";
 import { isResolvable } from "../code/uses/types.ts";
 import { unlessRefused } from "../errors.ts";
 import { type Anchor, printAnchor, resolveSymbol } from "../format/anchor.ts";
-import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
+import { isSafePath } from "../format/paths.ts";
 import { statOf } from "../files.ts";
 import { filesMatching } from "../git/grep.ts";
 import type { Note } from "../notes/freshness/assess.ts";
@@ -16,14 +16,16 @@ const MOST_PLACES = 6;
 /** Names that are defined in more files than this point at none of them. */
 const MOST_FILES = 12;
 
-export async function notesOnCallees(project: Project, mentions: Mentions, known: Note[]): Promise<Note[]> {
+export async function notesOnCallees(project: Project, mentions: Mentions): Promise<Note[]> {
   // A traceback ends at the frames that matter most.
   const inFiles = await Promise.all(mentions.files.slice(-MOST_FILES).map((each) => placesIn(project, each, mentions)));
   const pointedAt = inFiles.flat();
-  const places = pointedAt.length > 0 ? pointedAt : await placesNamed(project, [...mentions.names].slice(0, MOST_PLACES));
+  const places = pointedAt.length > 0
+    ? pointedAt
+    : await placesNamed(project, [...mentions.names].slice(0, MOST_PLACES));
   const notes: Note[] = [];
   for (const place of [...new Map(places.map((each) => [printAnchor(each), each])).values()].slice(-MOST_PLACES)) {
-    notes.push(...await notesOnCalls(project, place, [...known, ...notes]));
+    notes.push(...await notesOnCalls(project, place, notes));
   }
   return notes;
 }
@@ -40,7 +42,8 @@ async function placesIn(project: Project, { path, line, name }: FileMention, { w
     .find((each) => isSafePath(each) && statOf(`${project.shadow.root}/${each}`)?.isFile);
   if (!file) return [];
   const symbols = await symbolsIn(project, file);
-  const atLine = line !== null && symbolAt({ symbols, fingerprint: "", broken: false }, { line: line - 1, character: 0 });
+  const atLine = line !== null &&
+    symbolAt({ symbols, fingerprint: "", broken: false }, { line: line - 1, character: 0 });
   const exact = name && resolveSymbol(symbols, name)[0] || atLine;
   const meant = exact ? [exact] : symbols.filter(({ name }) => words.has(name.slice(name.lastIndexOf(".") + 1)));
   return meant.length > 0 ? meant.map(({ name }) => ({ file, symbol: name })) : [{ file, symbol: null }];
@@ -52,7 +55,8 @@ async function placesNamed(project: Project, names: string[]): Promise<Anchor[]>
   if (words.length === 0 || !project.shadow.git) return [];
   const any = `(${words.join("|")})`;
   const pattern = `(def|class|function|func|fn|const|\\)) ${any}[ (<:[]|[ \t]${any}\\([^()]*\\)[^();]*\\{`;
-  const files = await filesMatching(project.shadow.root, pattern, SHADOW_FOLDER).catch(project.warnOfGit) ?? [];
+  const matching = await filesMatching(project.shadow.root, pattern).catch(project.warnOfGit) ?? [];
+  const files = matching.filter((file) => isResolvable({ file, text: "" }));
   if (files.length > MOST_FILES) return [];
   const outlines = await Promise.all(files.map((file) => symbolsIn(project, file)));
   return names.flatMap((name) => {

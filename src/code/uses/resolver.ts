@@ -36,7 +36,7 @@ export class Resolver {
     const found = await this.#evaluate(term, this.home);
     if (!found) return undefined;
     const meaning = await this.#origin(found, call !== undefined);
-    const target = await this.#targetOf(meaning);
+    const target = await this.#targetOf(meaning) ?? await this.#targetOf(found);
     if (!target) return null;
     const range = { start: position, end: { line: position.line, character: position.character + name.length } };
     const isClass = meaning.kind === "binding" && meaning.binding.isClass;

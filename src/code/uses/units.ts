@@ -1,9 +1,10 @@
 import type { Node } from "web-tree-sitter";
 import { familyOf } from "../../languages.ts";
 import { lazy } from "../../lazy.ts";
-import type { Bindings, Focus, Resolution } from "../../symbols/bindings.ts";
+import type { Binder, Bindings, Focus, Resolution } from "../../symbols/bindings.ts";
 import { asInEditor, codeOf, load } from "../../symbols/parser.ts";
 import { grammarOf } from "../../symbols/registry.ts";
+import type { Outline } from "../../symbols/types.ts";
 import type { SourceFile } from "../sources.ts";
 
 /** One version of a file, with its names. */
@@ -34,7 +35,7 @@ export async function unitOf(source: SourceFile, focus: Focus): Promise<Unit> {
   const bind = (root: Node) => {
     const binder = new resolution.Binder(text, focus);
     binder.readFile(root);
-    return binder;
+    return { bindings: binder, isBroken: root.hasError };
   };
   const parse = () => {
     const tree = parser.parse(codeOf(parser, text));
@@ -44,5 +45,17 @@ export async function unitOf(source: SourceFile, focus: Focus): Promise<Unit> {
       tree.delete();
     }
   };
-  return { source, language: resolution, bindings: await source.withLiveTree?.(bind) ?? parse() };
+  const { bindings, isBroken } = await source.withLiveTree?.(bind) ?? parse();
+  if (isBroken) addSwallowed(bindings, await source.outline());
+  return { source, language: resolution, bindings };
+}
+
+/** A syntax error can swallow the definitions after it, which the outline still finds. */
+function addSwallowed({ top, exports }: Binder, { symbols }: Outline): void {
+  for (const { name, parent, secondary, nameRange } of symbols) {
+    if (parent !== null || secondary) continue;
+    const bindings = top.names.get(name) ?? exports.names.get(name) ??
+      [{ position: nameRange.start, isDefinition: true }];
+    for (const { names } of [top, exports]) if (!names.has(name)) names.set(name, bindings);
+  }
 }

@@ -6,6 +6,7 @@ import {
   folderOf,
   foldersAbove,
   joined,
+  memberOf,
   type Module,
   moduleNamed,
   newScope,
@@ -132,7 +133,8 @@ class GoBinder extends Binder {
     const given = this.parts(values);
     const terms = given.map((each) => this.read(each, scope));
     for (const [at, name] of names.filter(({ type }) => type === "identifier").entries()) {
-      const value = written ? type : terms[at];
+      const isSpread = names.length > 1 && given.length === 1 && terms[0]?.kind === "result";
+      const value = written ? type : isSpread ? memberOf(terms[0], `${at}`) : terms[at];
       if (scope === this.top) {
         this.bind(this.exports, name, { value, isDefinition: given[at]?.type === "func_literal" });
       } // `:=` assigns to a name that its scope already has.
@@ -158,10 +160,19 @@ class GoBinder extends Binder {
         }
       }
     }
-    const first = result?.type === "parameter_list" ? field(this.parts(result)[0], "type") : result;
-    const returns = this.#type(first, inner);
+    const returns = result?.type === "parameter_list" ? this.#results(result, inner) : this.#type(result, inner);
     if (isRead) this.readAll(field(node, "body"), inner);
     return { isDefinition: true, returns };
+  }
+
+  /** Several results are the members 0, 1 and so on. */
+  #results(list: Node, scope: Scope): Term | null {
+    const types = this.parts(list).flatMap((each) =>
+      Array<Term | null>(each.childrenForFieldName("name").length || 1).fill(this.#type(field(each, "type"), scope))
+    );
+    const results = newScope(null);
+    for (const [at, value] of types.entries()) this.bind(results, `${at}`, { value });
+    return types.length === 1 ? types[0] : { kind: "scope", scope: results };
   }
 
   #defineType(node: Node, scope: Scope): null {

@@ -6,6 +6,7 @@ import {
   folderOf,
   foldersAbove,
   joined,
+  memberOf,
   type Module,
   moduleNamed,
   newScope,
@@ -119,6 +120,13 @@ class RustBinder extends Binder {
         return this.#module(node, scope);
       case "use_declaration":
         return this.#use(field(node, "argument"), null, scope);
+      case "extern_crate_declaration": {
+        const [name, alias] = this.parts(node).filter(({ type }) => type === "identifier").map((each) =>
+          this.text(each)
+        );
+        this.bind(scope, alias ?? name, { space: "type", value: moduleNamed(`::${name}`) });
+        return null;
+      }
       case "attribute_item":
       case "inner_attribute_item":
       case "lifetime":
@@ -393,7 +401,12 @@ function rootOf(file: string, files: Files): string {
     .find((each) => files.isFile(each)) ?? file;
 }
 
-function locate(specifier: string, from: string, files: Files): Module | null {
+function locate(specifier: string, from: string, files: Files): Module | Package | null {
+  if (specifier.startsWith("::")) return crateNamed(specifier.slice("::".length), from, files);
+  if (specifier === "macros") {
+    const root = rootOf(from, files);
+    return { files: () => [root, joined(folderOf(root), "macros.rs")] };
+  }
   if (specifier === "super") return moduleOf(parentOf(from, files));
   if (specifier === "crate") return moduleOf(rootOf(from, files));
   if (specifier.startsWith("@")) return moduleOf(joined(folderOf(from), specifier.slice(1)));
@@ -414,7 +427,11 @@ export const resolution: Resolution = {
   Binder: RustBinder,
   locate,
   attaching,
-  unbound: (name, space, from, files) => space === "type" ? crateNamed(name, from, files) : null,
+  unbound(name, space, from, files) {
+    // A macro needs no import. Those that a crate shares are mostly in its root, or in `macros.rs`.
+    if (space === "macro") return memberOf(moduleNamed("macros"), name, space);
+    return space === "type" ? crateNamed(name, from, files) : null;
+  },
   constructed: (path) => /^[A-Z]\w*\.(?:new|default)$/.test(path.slice(-2).join(".")) ? path.slice(0, -1) : null,
   comments: /\/\/.*|\/\*[^]*?\*\//,
 };
