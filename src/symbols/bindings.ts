@@ -202,6 +202,12 @@ export abstract class Binder implements Bindings {
     if (!callee || !last || last.call) return;
     const { row, column } = callee.endPosition;
     if (last.position.line !== row || last.position.character + last.name.length !== column) return;
+    // After a syntax error, a definition may be read as a call.
+    if (
+      /\b(?:def|class|function|func|fn) $/.test(this.source.slice(Math.max(call.startIndex - 10, 0), call.startIndex))
+    ) {
+      return;
+    }
     const { endIndex: end, endPosition } = given ?? call;
     last.call = {
       start: call.startIndex,

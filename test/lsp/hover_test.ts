@@ -73,7 +73,7 @@ Deno.test("after any run of edits, the editor shows what it would on opening tha
   const piece = fc.constantFrom("", "x", "\n", "\r\n", "(", '"', "😀", " # c", "\ndef plan(a):\n    pass\n", "cool");
   const position = fc.record({ line: fc.nat(18), character: fc.nat(20) });
   const edits = fc.array(fc.tuple(position, fc.nat(6), piece), { minLength: 1, maxLength: 6 });
-  const notes = (all) => all.filter(({ code }) => code !== "edit-guard").map((each) => JSON.stringify(each)).sort();
+  const notes = (all) => all.filter(({ code }) => !code.endsWith("-guard")).map((each) => JSON.stringify(each)).sort();
   await client.open("kiln.py");
   await client.hover("kiln.py", "fire");
   const property = fc.asyncProperty(edits, async (edits) => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { guardCalls } from "../../src/notes/call_guard.ts";
 import { openProject } from "../../src/notes/project.ts";
+import { brief } from "../../src/search/brief.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { answer, BUG, editEvent, event, shadowOf, USER } from "../hook/support.ts";
 import { runs } from "../support/fuzz.ts";
@@ -108,10 +109,11 @@ Deno.test("check --since reports new calls and fails nothing; a call that moves 
 
 Deno.test("brief adds the notes on what the named code calls", async () => {
   using repo = shop();
-  for (const task of ["bake_pots() is slow", "see shop.py:5"]) {
-    const { discoveries } = await repo.json("brief", task);
-    assert.deepEqual(discoveries.map(({ text }) => text), ["A second call restarts the ramp."], task);
-  }
+  const { discoveries } = await repo.json("brief", "bake_pots() is slow");
+  assert.deepEqual(discoveries.map(({ text }) => text), ["A second call restarts the ramp."]);
+  const project = await openProject(Shadow.around(repo.root, repo.root));
+  assert.deepEqual((await brief(project, "see /build/shop.py:5")).called, new Set([discoveries[0].id]));
+  await project.close();
 });
 
 Deno.test("calls that are shuffled and laid out anew stay quiet, and each one more is warned of", async () => {
