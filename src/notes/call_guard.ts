@@ -10,7 +10,7 @@ import { noteMessage, relatedTo, severityOf } from "./findings.ts";
 import type { Note } from "./freshness/assess.ts";
 import { isWarning } from "./guard.ts";
 import type { Project } from "./project.ts";
-import { isLive } from "./rank.ts";
+import { isActive } from "./rank.ts";
 import { notesOnUse } from "./uses.ts";
 
 export interface CallWarning {
@@ -32,7 +32,7 @@ export async function guardCalls(project: Project, all: Edit[]): Promise<CallWar
   const known = new Map<string, Promise<Note[]>>();
   const guarding = (use: Use): Promise<Note[]> => {
     const key = targetsOf(use).map(printTarget).join();
-    const find = async () => (await notesOnUse(project, use, isWarning).catch(unlessRefused([]))).filter(isLive);
+    const find = async () => (await notesOnUse(project, use, isWarning).catch(unlessRefused([]))).filter(isActive);
     return known.get(key) ?? known.set(key, find()).get(key)!;
   };
   const added = await (await loadUses()).addedCalls(project, edits, async (use) => (await guarding(use)).length > 0);
