@@ -1,7 +1,9 @@
 import { locate } from "../code/locate.ts";
 import { printAnchor } from "../format/anchor.ts";
+import { toDiscovery } from "../notes/describe.ts";
 import { notesAt } from "../notes/find.ts";
 import { addProvenance } from "../notes/provenance.ts";
+import { notesOnCalls } from "../notes/uses.ts";
 import { pendingMoves } from "../upkeep/pending/find.ts";
 import { notesMovedTo } from "../upkeep/pending/notes.ts";
 import { commandsOf, nextSteps } from "../upkeep/steps.ts";
@@ -11,7 +13,7 @@ import { ANYONE, operation } from "./core/operation.ts";
 
 export default operation({
   actors: ANYONE,
-  about: "Cross-cutting notes, and notes elsewhere that involve it, are shown too. The most trusted come first.",
+  about: "Cross-cutting notes, notes that involve it and those on what it calls are shown too, the most trusted first.",
   input: {
     anchor: { value: "FILE[::SYMBOL]", argument: true, required: true },
     limit: { value: "N", type: "number", flag: false },
@@ -27,11 +29,17 @@ export default operation({
     // Code that is gone may still have notes; with none, the name was most likely mistyped.
     if (all.length === 0) await locate(project, anchor);
     const notes = await addProvenance(project, all.slice(0, input.limit));
+    const called = await notesOnCalls(project, anchor, all);
+    const calls = await addProvenance(project, called.slice(0, input.limit));
+    const { value } = manyNotes({ notes, total: all.length });
     return {
-      ...manyNotes({ notes, total: all.length }),
+      value: { ...value, calls: calls.map(toDiscovery) },
       async text(style: Style) {
         const steps = await nextSteps(project, notes);
-        return style.notes(notes, (note) => commandsOf(steps.get(note)!)) || `No notes on ${printAnchor(anchor)}.`;
+        return [
+          style.notes(notes, (note) => commandsOf(steps.get(note)!)) || `No notes on ${printAnchor(anchor)}.`,
+          calls.length > 0 && [style.paint("bold", "\nOn what it calls:"), style.notes(calls)],
+        ];
       },
     };
   },

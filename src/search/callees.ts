@@ -52,10 +52,11 @@ async function placesIn(project: Project, { path, line, name }: FileMention, { w
 /** The definitions of those names that have only one. */
 async function placesNamed(project: Project, names: string[]): Promise<Anchor[]> {
   const words = names.map((name) => name.slice(name.lastIndexOf(".") + 1)).filter((word) => /^\w+$/.test(word));
-  if (words.length === 0 || !project.shadow.git) return [];
+  if (words.length === 0) return [];
+  const { root, git } = project.shadow;
   const any = `(${words.join("|")})`;
   const pattern = `(def|class|function|func|fn|const|\\)) ${any}[ (<:[]|[ \t]${any}\\([^()]*\\)[^();]*\\{`;
-  const matching = await filesMatching(project.shadow.root, pattern).catch(project.warnOfGit) ?? [];
+  const matching = await filesMatching(root, pattern, git !== null).catch(project.warnOfGit) ?? [];
   const files = matching.filter((file) => isResolvable({ file, text: "" }));
   if (files.length > MOST_FILES) return [];
   const outlines = await Promise.all(files.map((file) => symbolsIn(project, file)));

@@ -107,8 +107,12 @@ Deno.test("check --since reports new calls and fails nothing; a call that moves 
   assert.deepEqual(await found(), []);
 });
 
-Deno.test("brief adds the notes on what the named code calls", async () => {
+Deno.test("show, brief and a dream's task add the notes on what the code calls", async () => {
   using repo = shop();
+  const called = async (anchor) => (await repo.json("show", anchor)).calls.map(({ anchor }) => anchor);
+  assert.deepEqual(await called("shop.py::sell"), ["kiln.py::cool"]);
+  assert.deepEqual(await called("shop.py"), ["kiln.py::fire", "kiln.py::cool"]);
+  assert.match((await repo.run(["show", "shop.py::sell"])).stdout, /On what it calls:[^]*It takes a night/);
   const { discoveries } = await repo.json("brief", "bake_pots() is slow");
   assert.deepEqual(discoveries.map(({ text }) => text), ["A second call restarts the ramp."]);
   const project = await openProject(Shadow.around(repo.root, repo.root));
