@@ -17,7 +17,7 @@ import { isDreamId } from "../../src/format/dream_index.ts";
 import { isSafePath } from "../../src/format/paths.ts";
 import { isObjectId } from "../../src/git/run.ts";
 import { discreetEnding } from "./discretion.ts";
-import { keepBeating } from "./heartbeat.ts";
+import { beatAtCancel, keepBeating } from "./heartbeat.ts";
 import { type Assignment, type Claim, type Extra, REMOTE_FAILURE, type Tally } from "./protocol.ts";
 import type { Remote } from "./remote.ts";
 import { ApplicationFailure, type Client, Context } from "./sdk.ts";
@@ -71,6 +71,7 @@ export class Attempt {
   /** Null where the campaign starts no more dreams. It throws where another attempt should be made. */
   async run(): Promise<DreamEnding | null> {
     using _ = keepBeating(() => this.#tally);
+    using __ = beatAtCancel(this.worker.client, () => this.#tally);
     const { project } = this.worker.resources;
     const { info, cancellationSignal } = this.#context;
     using taken = await takeBranch(project.shadow, this.#branch, cancellationSignal);

@@ -12,7 +12,7 @@ import { BUILT_IN } from "../../src/dream/dreamers/traits.ts";
 import { UserError } from "../../src/errors.ts";
 import { currentBranch } from "../../src/git/refs.ts";
 import type { Project } from "../../src/notes/project.ts";
-import { type Campaign, MOST_DREAMS } from "./protocol.ts";
+import { type Campaign, MOST_DREAMS, WORKFLOW_VERSION } from "./protocol.ts";
 import type { Remote } from "./remote.ts";
 
 /** Each background is in the history twice, and a history may hold 50 MB. */
@@ -40,6 +40,7 @@ export async function planForWorkers(
   journal.write({ ...event, total: Math.min(event.total, tasks.length) });
   const backgroundBytes = Math.min(BACKGROUND_BYTES.each, Math.floor(BACKGROUND_BYTES.all / (tasks.length || 1)));
   return {
+    version: WORKFLOW_VERSION,
     terms: {
       id,
       branch: plan.branch,

@@ -4,6 +4,16 @@ import type { Limits } from "../../src/dream/campaign/schedule.ts";
 import type { CampaignEvent, DreamEnding } from "../../src/dream/campaign/state.ts";
 import type { Plan, PlannedTask } from "../../src/dream/plan/types.ts";
 import type { Background, Spend } from "../../src/dream/types.ts";
+import { hash } from "../../src/hash.ts";
+
+/**
+ * A running campaign is replayed by whichever release takes it over. So a change to the activities, timers or updates that
+ * a history leads to, here or in `src/dream/campaign/schedule.ts`, raises this and applies only from that `version` on.
+ */
+export const WORKFLOW_VERSION = 1;
+
+/** The release that last changed the activities so that older workers cannot run them. It is not today's release. */
+const QUEUE_VERSION = "0.1.0";
 
 /** With more, a campaign's history would near the server's limits. */
 export const MOST_DREAMS = 1000;
@@ -17,6 +27,8 @@ export interface Terms extends Pick<Plan, "branch">, Pick<CampaignRequest, "reco
 }
 
 export interface Campaign {
+  /** The `WORKFLOW_VERSION` that it began with. Release 0.1.0 gives none, which means 1. */
+  version?: number;
   terms: Terms;
   plan: Plan;
   /** A branch of the remote that holds the plan's commit. */
@@ -63,6 +75,9 @@ export interface CoordinatorActivities {
   brief(terms: Terms, task: PlannedTask): Promise<Background>;
   record(terms: Terms, reports: Report[]): Promise<void>;
 }
+
+/** `place` names one shadow of one repository. */
+export const workerQueue = (place: string): string => `shadow-ls-${QUEUE_VERSION}-${hash(place)}`;
 
 export const coordinatorQueue = (campaign: string): string => `shadow-ls-campaign-${campaign}`;
 

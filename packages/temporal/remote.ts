@@ -1,12 +1,11 @@
 /** The git remote by which code and results travel. */
 import { resolve } from "node:path";
-import manifest from "../../package.json" with { type: "json" };
 import { messageOf, UserError } from "../../src/errors.ts";
 import { realPathOf } from "../../src/files.ts";
 import { currentBranch, pushRemote } from "../../src/git/refs.ts";
 import { fetchBranches, remoteBranchesWith, remoteTips, remoteUrl } from "../../src/git/remote.ts";
-import { hash } from "../../src/hash.ts";
 import type { Shadow } from "../../src/store/shadow.ts";
+import { workerQueue } from "./protocol.ts";
 
 const ANSWER_MS = 8000;
 
@@ -23,7 +22,7 @@ export class Remote {
 
   private constructor(private root: string, readonly name: string, readonly taskQueue: string) {}
 
-  /** Refuses a remote that gives no answer. The queue is that of one shadow of one repository, and of our version. */
+  /** Refuses a remote that gives no answer. The queue is that of one shadow of one repository. */
   static async open({ root, git }: Shadow): Promise<Remote> {
     const name = await pushRemote(root, await currentBranch(root) ?? "HEAD");
     if (!name) throw new UserError("This repository has no remote, by which dreams travel on Temporal; add one.");
@@ -33,7 +32,7 @@ export class Remote {
         `The remote ${name} cannot be reached (${messageOf(error)}); see that \`git fetch\` works with no prompt.`,
       );
     });
-    return new Remote(root, name, `shadow-ls-${manifest.version}-${hash(place)}`);
+    return new Remote(root, name, workerQueue(place));
   }
 
   tips(pattern: string): Promise<Map<string, string>> {

@@ -66,7 +66,7 @@ export class Server {
       connection: this.connection,
       namespace: this.namespace,
       identity: PROCESS_NAME,
-      // An activity hears of a cancel only in the answer to a heartbeat.
+      // `heartbeat.ts` sends few, and the one that fetches a cancel must not be held back.
       maxHeartbeatThrottleInterval: "1s",
       // How long a workflow waits for the worker that last ran it, which may be dead.
       stickyQueueScheduleToStartTimeout: "2s",

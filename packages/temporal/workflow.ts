@@ -44,6 +44,7 @@ import {
   type Report,
   type Tally,
   type WorkerActivities,
+  WORKFLOW_VERSION,
 } from "./protocol.ts";
 
 /** Dreams are queued only a little ahead of the workers, so that each is told what the earlier ones found. */
@@ -55,6 +56,8 @@ const TOKEN_STEPS = 2000;
 const REPORTS_AT_ONCE = 100;
 
 export function campaign(input: Campaign): Promise<void> {
+  // A plain error fails only this try, and Temporal gives the next one to another worker or to the coordinator.
+  if ((input.version ?? 1) > WORKFLOW_VERSION) throw new Error("This campaign needs a later release of shadow-ls.");
   const runner = new Runner(input);
   CancellationScope.current().cancelRequested.catch(() => runner.cancel());
   // A cancelled campaign still waits for its workers to clear up, and lands what they finished.
@@ -159,7 +162,7 @@ class Runner {
     const { dream } = proxyActivities<WorkerActivities>({
       activityId: task.id,
       startToCloseTimeout: dreamMs + GRACE_MS,
-      heartbeatTimeout: "20s",
+      heartbeatTimeout: "30s",
       cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
       retry: { maximumAttempts: 4 },
     });
