@@ -16,6 +16,8 @@ export interface Errand extends Pick<Question<DreamResult>, "prompt" | "task" | 
   worktree: Worktree;
   /** The name of the tool that takes the result. */
   finishTool?: string;
+  /** The result as the agent is shown it, where it has more fields than a dream's. */
+  schema?: Question<DreamResult>["schema"];
 }
 
 /** The agent that the settings name. All that is asked of it shares one campaign's time and tokens. */
@@ -58,8 +60,8 @@ export class Errands {
     const signals = [outOfTime.signal, this.#overBudget.signal, ...this.cancelled ? [this.cancelled] : []];
     try {
       return await askAgent<DreamResult>(this.settings.agent, { ...this.settings, warn: this.project.warn }, {
-        ...question,
         schema: resultSchema,
+        ...question,
         worktree: worktree.path,
         scratch: worktree.scratch,
         env: worktree.env,
