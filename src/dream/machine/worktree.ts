@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../../errors.ts";
+import { pushBanFor, writePushBan } from "../../git/no_push.ts";
 import { resolveCommit } from "../../git/run.ts";
 import {
   addWorktree,
@@ -92,6 +93,7 @@ export async function openWorktree(options: WorktreeOptions): Promise<Worktree> 
       untrackedPaths(checkout),
     ]);
     mkdirSync(join(folder, "scratch"));
+    writePushBan(tree);
     await restoreRoot(top, prefix);
     const wanted = [...setupCommand ? [] : dependencyFolders(checkout, untracked), ...await submodulePaths(tree)];
     const links = linkFolders({ checkout, top }, wanted);
@@ -143,7 +145,7 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
     path,
     checkout,
     scratch: join(folder, "scratch"),
-    env: variablesFor({ checkout, top }, path, dependencies),
+    env: { ...variablesFor({ checkout, top }, path, dependencies), ...pushBanFor(tree) },
     gitEnv: pinnedTo(tree),
     async reset(revision) {
       const commit = revision === undefined ? "HEAD" : await commitNamed(checkout, revision);
