@@ -1,6 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import manifest from "../../package.json" with { type: "json" };
+import { HARMLESS, keepTelling } from "../dream/agents/long_calls.ts";
 import { messageOf } from "../errors.ts";
 import { Context } from "../ops/core/context.ts";
 import { loadOperation, operationsOf } from "../ops/core/table.ts";
@@ -39,12 +40,13 @@ export async function serveMcp(cwd: string, warn: (message: string) => void): Pr
     const server = new McpServer({ name: "shadow-ls", version: manifest.version }, { instructions: INSTRUCTIONS });
     for (const [name, tool] of Object.entries(tools)) {
       const { description, input, readOnly = false } = tool;
-      const config = { description, inputSchema: input, annotations: { readOnlyHint: readOnly } };
-      server.registerTool(name, config, (args, { mcpReq }) => {
+      const config = { description, inputSchema: input, annotations: { ...HARMLESS, readOnlyHint: readOnly } };
+      server.registerTool(name, config, async (args, { mcpReq }) => {
+        using _ = keepTelling(mcpReq);
         const call = answer(tool, args, mcpReq.signal)
           .then((text) => reply(text, false), (error) => reply(messageOf(error), true));
         running.add(call);
-        return call.finally(() => running.delete(call));
+        return await call.finally(() => running.delete(call));
       });
     }
     return server;

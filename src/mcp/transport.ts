@@ -25,6 +25,10 @@ export class PatientTransport extends StdioServerTransport {
     const deliver = this.onmessage;
     this.onmessage = (message) => {
       if ("method" in message && "id" in message) this.#unanswered.add(message.id);
+      // A cancelled request gets no answer.
+      else if ("method" in message && message.method === "notifications/cancelled") {
+        this.#unanswered.delete(message.params?.requestId);
+      }
       deliver?.(message);
     };
     return super.start();

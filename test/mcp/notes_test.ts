@@ -16,6 +16,9 @@ Deno.test("the tools are few and briefly described, and reading makes no shadow"
     "show search brief record confirm refute update start_dream try_probe finish_dream",
   );
   assert(tools.every(({ description }) => description.length <= 120));
+  assert(
+    tools.every(({ annotations }) => annotations.destructiveHint === false && annotations.openWorldHint === false),
+  );
   assert.deepEqual(tools.filter((tool) => tool.annotations.readOnlyHint).map(({ name }) => name), [
     "show",
     "search",

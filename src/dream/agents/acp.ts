@@ -72,7 +72,9 @@ class Session {
   #words = "";
   #lastChunk = "";
   #failed = false;
+  /** Of the latest request, and the latest of this turn. */
   #refusal: string | null = null;
+  #turnRefusal: string | null = null;
   /** Tokens of finished turns, and our estimate for this one. */
   #settled = 0;
   #estimate = 0;
@@ -106,7 +108,11 @@ class Session {
     this.conversation.spent({ tokens: this.#settled });
     this.#flush();
     if (this.#failed || /^\s*Error: /.test(this.#lastChunk)) throw new AgentFailure(this.#lastChunk);
-    if (response.stopReason !== "end_turn") throw new AgentFailure(`It stopped with "${response.stopReason}".`);
+    // Codex often offers one way to refuse, and that cancels its turn.
+    const cancelledFor = response.stopReason === "cancelled" ? this.#turnRefusal : null;
+    this.#turnRefusal = null;
+    if (cancelledFor) this.#refusal = cancelledFor;
+    else if (response.stopReason !== "end_turn") throw new AgentFailure(`It stopped with "${response.stopReason}".`);
   }
 
   /** If the agent called no tool, its last message is the error. Otherwise that message may be about the project's own errors. */
@@ -122,6 +128,7 @@ class Session {
       paths: [...(locations ?? []).map(({ path }) => path), ...pathsOf(rawInput)],
       writes: kind === "edit" || kind === "delete" || kind === "move",
     });
+    this.#turnRefusal = refusal ?? this.#turnRefusal;
     // Never "always", which an agent may save in the user's settings.
     const option = options.find((option) => option.kind === (refusal ? "reject_once" : "allow_once"));
     return { outcome: option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" } };

@@ -12,10 +12,15 @@ export const CLAUDE_ARGUMENTS = `-p --input-format stream-json --output-format s
   --include-partial-messages --no-session-persistence --setting-sources user --permission-mode acceptEdits
   --permission-prompt-tool stdio --strict-mcp-config --mcp-config`.split(/\s+/);
 
+/** Judging takes several runs of a probe, and the dream's own deadline ends a call that hangs. */
+const TOOL_TIMEOUT_MS = 2 * 3_600_000;
+
 /** Without `alwaysLoad`, the model would have to search for the tools. */
 export function claudeMcpConfig({ name, url, authorization }: ToolServer): string {
   return JSON.stringify({
-    mcpServers: { [name]: { type: "http", url, headers: { authorization }, alwaysLoad: true } },
+    mcpServers: {
+      [name]: { type: "http", url, headers: { authorization }, alwaysLoad: true, timeout: TOOL_TIMEOUT_MS },
+    },
   });
 }
 

@@ -3,7 +3,9 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import { z } from "zod";
 import { messageOf } from "../../errors.ts";
 import { probeSchema } from "../result.ts";
-import type { DreamJob, Receipt } from "../types.ts";
+import { decode } from "../../text.ts";
+import type { Probe, Receipt } from "../types.ts";
+import { HARMLESS, keepTelling, PROGRESS_EVERY_MS } from "./long_calls.ts";
 import { inputSchemaOf } from "./prompt.ts";
 
 /** Where an agent finds our tools. */
@@ -18,8 +20,17 @@ export interface Tools {
   schema: z.ZodType;
   /** Takes an answer, or gives what is wrong with it. */
   finish(raw: unknown): Promise<string[]>;
-  tryProbe?: DreamJob["tryProbe"];
+  /** `abandoned` is aborted once the agent has stopped waiting for it. */
+  tryProbe?(anchor: string, probe: Probe, abandoned: AbortSignal): Promise<{ holds: boolean; receipt: Receipt }>;
 }
+
+/** The probes that are running, by the id of their request. */
+type Running = Map<unknown, AbortController>;
+
+const cancellation = z.object({
+  method: z.literal("notifications/cancelled"),
+  params: z.object({ requestId: z.unknown() }),
+});
 
 export const TRY_PROBE = {
   description: "Runs a probe exactly as it will be judged, and says whether it holds and reaches the anchored code.",
@@ -37,10 +48,14 @@ export function describeProblems(problems: string[]): string {
 }
 
 /** Serves the tools on loopback, to the holder of a token that is good for this one question. */
-export function serveTools(tools: Tools): ToolServer & AsyncDisposable {
+export function serveTools(tools: Tools, everyMs = PROGRESS_EVERY_MS): ToolServer & AsyncDisposable {
   const name = "shadow_dream";
   const authorization = `Bearer ${crypto.randomUUID()}`;
-  const handler = createMcpHandler(() => register(new McpServer({ name, version: "1" }), tools));
+  const running: Running = new Map();
+  // Claude Code waits 60 seconds for an answer's first byte, and a stream has one at once.
+  const streaming = { responseMode: "sse", keepAliveMs: everyMs } as const;
+  const create = () => register(new McpServer({ name, version: "1" }), tools, running, everyMs);
+  const handler = createMcpHandler(create, streaming);
   const digest = (text: string) => createHash("sha256").update(text).digest();
   const stop = new AbortController();
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, signal: stop.signal, onListen() {} }, async (request) => {
@@ -49,8 +64,12 @@ export function serveTools(tools: Tools): ToolServer & AsyncDisposable {
       return new Response(null, { status: 401 });
     }
     if (method !== "POST") return new Response(null, { status: 405 });
+    const body = await request.bytes();
+    // Each request gets a server of its own, which knows nothing of the one that is cancelled.
+    const cancelled = await Promise.try(() => cancellation.parse(JSON.parse(decode(body)))).catch(() => null);
+    if (cancelled) running.get(cancelled.params.requestId)?.abort();
     // A copy, since Deno prints a warning when the signal of its own request is read.
-    return handler.fetch(new Request(url, { method, headers, body: await request.bytes() }));
+    return handler.fetch(new Request(url, { method, headers, body }));
   });
   return {
     name,
@@ -64,24 +83,30 @@ export function serveTools(tools: Tools): ToolServer & AsyncDisposable {
   };
 }
 
-function register(server: McpServer, { finishTool, schema, finish, tryProbe }: Tools): McpServer {
+function register(server: McpServer, tools: Tools, running: Running, everyMs: number): McpServer {
+  const { finishTool, schema, finish, tryProbe } = tools;
   const reply = (text: string, isError = false) => ({ content: [{ type: "text" as const, text }], isError });
   const description = "Hands in your answer. It replies with problems to correct, or accepts.";
-  server.registerTool(finishTool, { description, inputSchema: advertised(schema) }, async (raw) => {
+  const finishing = { description, inputSchema: advertised(schema), annotations: HARMLESS };
+  server.registerTool(finishTool, finishing, async (raw, { mcpReq }) => {
+    using _ = keepTelling(mcpReq, everyMs);
     const problems = await finish(raw);
     return problems.length > 0 ? reply(describeProblems(problems), true) : reply("Accepted. End your turn now.");
   });
-  if (tryProbe) {
-    server.registerTool(
-      "try_probe",
-      TRY_PROBE,
-      ({ anchor, probe }) =>
-        tryProbe(anchor, probe).then(
-          (trial) => reply(JSON.stringify(trialFor(trial))),
-          (error) => reply(messageOf(error), true),
-        ),
-    );
-  }
+  if (!tryProbe) return server;
+  server.registerTool("try_probe", { ...TRY_PROBE, annotations: HARMLESS }, async ({ anchor, probe }, { mcpReq }) => {
+    using _ = keepTelling(mcpReq, everyMs);
+    const cancel = new AbortController();
+    running.set(mcpReq.id, cancel);
+    try {
+      const trial = await tryProbe(anchor, probe, AbortSignal.any([cancel.signal, mcpReq.signal]));
+      return reply(JSON.stringify(trialFor(trial)));
+    } catch (error) {
+      return reply(messageOf(error), true);
+    } finally {
+      running.delete(mcpReq.id);
+    }
+  });
   return server;
 }
 

@@ -180,3 +180,14 @@ Deno.test("a command with no usable result has failed", async () => {
     ]
   ) assert.match((await ask("command", command)).error.message, message);
 });
+
+Deno.test("a turn that is cancelled at a refusal goes on, and one that is cancelled for no reason fails", async () => {
+  const request = (command) => ({ ask: { kind: "execute", rawInput: { command } } });
+  const cancelled = { end: { stopReason: "cancelled" } };
+  const turns = [[request("cat ../notes"), request("ls"), cancelled], [{ echo: 1 }, ANSWER]];
+  const { answer, log } = await ask("acp", scripted({ turns }));
+  assert.deepEqual(answer, { colour: "red" });
+  assert.match(log.join("\n"), /asked: That request was refused/);
+  const { error } = await ask("acp", scripted({ turns: [[request("ls"), cancelled], [ANSWER]] }));
+  assert.match(error.message, /stopped with "cancelled"/);
+});
