@@ -109,8 +109,8 @@ export interface DreamJob {
   spend(more: Spend): void;
   /** Takes one more of the campaign's targets into this dream, where setting up a dream costs more than its work. */
   nextTarget(): Promise<{ target: Anchor; known: Background } | null>;
-  /** Runs a probe as it would be judged. */
-  tryProbe(anchor: string, probe: Probe): Promise<{ holds: boolean; receipt: Receipt }>;
+  /** Runs a probe as it would be judged. It is stopped once `abandoned` is aborted. */
+  tryProbe(anchor: string, probe: Probe, abandoned?: AbortSignal): Promise<{ holds: boolean; receipt: Receipt }>;
   /** Checks a raw result against the schema and the user's code. */
   validate(raw: unknown): Promise<Checked<DreamResult>>;
   /** A question for each finding of a valid result that may repeat an earlier one's cause. */

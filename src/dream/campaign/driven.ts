@@ -3,6 +3,7 @@ import { UserError } from "../../errors.ts";
 import { openProject, type Project } from "../../notes/project.ts";
 import { Shadow } from "../../store/shadow.ts";
 import { commonPromptFor, promptFor } from "../agents/prompt.ts";
+import { keepingVerdicts } from "../evidence/kept.ts";
 import { reopenWorktree, type Worktree } from "../machine/worktree.ts";
 import { backgroundOf, planDreams } from "../plan/mod.ts";
 import { probeSchema } from "../result.ts";
@@ -129,7 +130,8 @@ export function finishDream(
     if ("problems" in checked) return checked;
     const problems = await askAboutRepeats(home, started, checked.result.discoveries);
     if (problems.length > 0) return { problems };
-    const conclusion = { ...probeSetup, task, start, parentBranch, cancelled: options.signal };
+    const judge = keepingVerdicts(probeSetup.judge, worktree);
+    const conclusion = { ...probeSetup, judge, task, start, parentBranch, cancelled: options.signal };
     const dream = {
       ...started.dream,
       ...await conclude(home, conclusion, checked.result),

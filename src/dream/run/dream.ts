@@ -105,7 +105,8 @@ function jobFor(
       if (next) tally.targets.push(printAnchor(next.target));
       return next;
     },
-    tryProbe: async (anchor, probe) => runProbe(probeSetup, anchor, await userProbe(project, base, probe)),
+    tryProbe: async (anchor, probe, abandoned) =>
+      runProbe(probeSetup, anchor, await userProbe(project, base, probe), abandoned),
     async validate(raw) {
       // A probe's missing file is worth one reminder, but not the whole dream.
       const checked = await validateResult(raw, { project, base, worktree: wasSentBack ? undefined : worktree.path });

@@ -5,7 +5,7 @@ import type { Worktree } from "../machine/worktree.ts";
 import type { Claim, Probe, Receipt } from "../types.ts";
 
 export interface ProbeSetup {
-  judge: Judge;
+  judge: Pick<Judge, "judge">;
   worktree: Worktree;
   base: string;
   agent: string;
@@ -18,10 +18,12 @@ export interface Judged extends Claim {
 }
 
 export async function runProbe(
-  { judge, worktree, base, agent, signal }: ProbeSetup,
+  { judge, worktree, base, agent, signal: stopped }: ProbeSetup,
   anchor: string,
   probe: Probe,
+  abandoned?: AbortSignal,
 ): Promise<{ holds: boolean; receipt: Receipt }> {
+  const signal = AbortSignal.any([stopped, abandoned].filter((each) => each !== undefined));
   const files = readProbeFiles(worktree, probe);
   const dreamCommit = probe.on === "dream" ? await worktree.snapshot() : undefined;
   return await judge.judge({ anchor, probe, files, base, dreamCommit, agent, signal });

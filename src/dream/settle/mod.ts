@@ -107,7 +107,7 @@ async function ask(project: Project, probeSetup: ProbeSetup, pairs: Pair<Note>[]
       task: taskFor(pairs),
       schema: answerSchema,
       validate: (raw) => Promise.resolve(checkAnswer(pairs, raw)),
-      tryProbe: (anchor, probe) => runProbe({ ...probeSetup, signal }, anchor, probe),
+      tryProbe: (anchor, probe, abandoned) => runProbe({ ...probeSetup, signal }, anchor, probe, abandoned),
       worktree: worktree.path,
       scratch: worktree.scratch,
       env: worktree.env,

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
 import { serveTools } from "../../../src/dream/agents/tools.ts";
+import { keepingVerdicts } from "../../../src/dream/evidence/kept.ts";
 import { until } from "../../support/programs.ts";
+import { Repo } from "../../support/repo.ts";
 
 const MODERN = "2026-07-28";
 const ENVELOPE = {
@@ -53,3 +55,16 @@ for (const isModern of [false, true]) {
     await first.cancel();
   });
 }
+
+Deno.test("judging that is cancelled keeps the verdicts that it had reached", async () => {
+  using repo = new Repo();
+  const cancel = new AbortController();
+  const ran = [];
+  const judge = ({ anchor }) => {
+    if (ran.push(anchor) === 2) cancel.abort();
+    return Promise.resolve({ holds: ran.length !== 2 });
+  };
+  const ask = (anchor, signal) => keepingVerdicts({ judge }, { gitDir: repo.root }).judge({ anchor, signal });
+  for (const anchor of ["a", "b"]) await ask(anchor, cancel.signal);
+  assert.deepEqual([await ask("a"), await ask("b"), ran], [{ holds: true }, { holds: true }, ["a", "b", "b"]]);
+});
