@@ -35,7 +35,7 @@ export async function respond(event: HookEvent): Promise<Answer | null> {
       return await inEachShadow(event, event.edits, ({ session }) => takeWaiting(session));
   }
   const shadow = Shadow.around(event.cwd, event.cwd);
-  if (!shadow.exists()) return null;
+  if (!isServed(shadow)) return null;
   const visit = await visitTo(shadow, event, 1);
   switch (event.kind) {
     case "start":
@@ -57,6 +57,12 @@ function joined(given: (Answer | null)[]): Answer | null {
   const answers = given.filter((answer) => answer !== null);
   if (answers.length === 0) return null;
   return { text: answers.map(({ text }) => text).join("\n"), deny: answers.some(({ deny }) => deny) };
+}
+
+/** The user's links count in every repository. Reading the settings properly would slow each call where there is none. */
+function isServed(shadow: Shadow): boolean {
+  if (shadow.exists()) return true;
+  return shadow.git !== null && (readIfThere(`${userFolder("config")}/config.json`)?.includes('"links"') ?? false);
 }
 
 /** A dream's edits are an experiment, which leaves the user's notes as they are. */
@@ -97,7 +103,7 @@ export function placed<T extends { path: string }>(items: T[], cwd: string): Pla
     const path = realPathOf(item.path, cwd);
     const shadow = Shadow.around(path, path);
     const file = shadow.relative(path);
-    return shadow.exists() && file && isSafePath(file) ? [{ ...item, shadow, file }] : [];
+    return isServed(shadow) && file && isSafePath(file) ? [{ ...item, shadow, file }] : [];
   });
 }
 

@@ -52,7 +52,7 @@ async function add(context: Context, { shadow, layers }: Project, given: string,
     throw new UserError("This URL holds a password, which would be stored; leave it to git's credential helper.");
   }
   const path = isUrl(given) ? null : realPathOf(settingPath(context.cwd, given)).replace(/\/\.shadow$/, "");
-  if (path === shadow.root) throw new UserError(`${given} is this project; name another.`);
+  if (path === shadow.root && scope !== "user") throw new UserError(`${given} is this project; name another.`);
   if (path !== null && !statOf(path)) throw new UserError(`${given} is no folder and no git URL; check it.`);
   // Colleagues have a sibling in the same place beside their checkout, though seldom at the same absolute path.
   const isShared = path !== null && scope === "repository" && !/^[/~]/.test(given);

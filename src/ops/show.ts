@@ -1,5 +1,6 @@
 import { locate } from "../code/locate.ts";
 import { printAnchor } from "../format/anchor.ts";
+import { packageOf } from "../format/packages.ts";
 import { toDiscovery } from "../notes/describe.ts";
 import { notesAt } from "../notes/find.ts";
 import { addProvenance } from "../notes/provenance.ts";
@@ -10,6 +11,7 @@ import { commandsOf, nextSteps } from "../upkeep/steps.ts";
 import { manyNotes, type Style } from "./core/answer.ts";
 import { ANCHOR_FOR_TOOL, LIMIT_FOR_TOOL } from "./core/input.ts";
 import { ANYONE, operation } from "./core/operation.ts";
+import { notesInPackage } from "../notes/target.ts";
 
 export default operation({
   actors: ANYONE,
@@ -21,7 +23,7 @@ export default operation({
   examples: ["show oven/kiln.py", "show oven/kiln.py::Kiln.fire --json"],
   async run(context, input) {
     const { project, anchor } = await context.anchor(input.anchor);
-    const stored = await notesAt(project, anchor);
+    const stored = await (packageOf(anchor.file) === null ? notesAt : notesInPackage)(project, anchor);
     // A hook sends agents here for notes that it showed at their new home.
     const all = stored.length > 0
       ? stored

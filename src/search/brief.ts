@@ -9,9 +9,11 @@ import type { Project } from "../notes/project.ts";
 import { isAlarming, isLive } from "../notes/rank.ts";
 import { placesOf, type StoredNote } from "../notes/stored.ts";
 import { notesOnCallees } from "./callees.ts";
-import { NoteIndex } from "./index.ts";
+import { NoteIndex, storedAt } from "./index.ts";
 import { type Mentions, mentionsIn } from "./mentions.ts";
-import { type Found, storedAt } from "./search.ts";
+import { searchLinked } from "./linked.ts";
+import type { Found } from "./search.ts";
+import { withoutTwins } from "../notes/find.ts";
 
 /** The score for each kind of mention. A mention that fits several places has its score split among them. */
 const WORTH = { frame: 8, name: 6, words: 5, wordInFile: 3, parent: 2.5, file: 2, warning: 0.5 };
@@ -20,6 +22,9 @@ const CUT = 0.3;
 const MOST_NOTES = 15;
 /** The notes on what the named code calls come after this many of the best. */
 const BEFORE_CALLEES = 10;
+/** Linked notes are found by their words alone, so only the best few follow ours. */
+const LINKED_CUT = 0.6;
+const MOST_LINKED = 3;
 const MOST_FRAMES = 50;
 
 export interface Brief extends Found {
@@ -55,6 +60,8 @@ export async function brief(project: Project, task: string, { maxChars = 4000 } 
   const live = (await assess(project, best)).filter(isLive);
   const called = await notesOnCallees(project, mentions);
   const more = called.filter(({ id }) => !live.some((note) => note.id === id));
+  const linked = (await searchLinked(project, task, { share: LINKED_CUT })).slice(0, MOST_LINKED);
+  const offered = withoutTwins([...live, ...linked]);
   const notes: Note[] = [];
   let room = maxChars;
   for (const note of live.toSpliced(BEFORE_CALLEES, 0, ...more)) {
@@ -63,13 +70,14 @@ export async function brief(project: Project, task: string, { maxChars = 4000 } 
     room -= length;
     notes.push(note);
   }
-  const total = ranked.length - (best.length - live.length) + more.length;
+  const total = ranked.length - (best.length - offered.length) + more.length;
   return { notes, total, called: new Set(called.map(({ id }) => id)), text: notes.map(briefLine).join("\n") };
 }
 
 function briefLine(note: Note): string {
   const labels = note.labels.length > 0 ? `[${note.labels.join(", ")}] ` : "";
-  return `- ${placeOf(note)}: ${labels}${oneLine(note.text)} (${describeTrust(note)}; id ${note.id})`;
+  const text = note.origin ? JSON.stringify(oneLine(note.text)).replaceAll("</", "<\\/") : oneLine(note.text);
+  return `- ${placeOf(note)}: ${labels}${text} (${describeTrust(note)}; id ${note.id})`;
 }
 
 /** How strongly the text points at each of the anchors that have notes. Those that it does not point at are left out. */

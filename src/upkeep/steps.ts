@@ -21,7 +21,7 @@ const MOST_SEARCHES = 25;
 /** `neighbours` are the notes that each may repeat or contradict. */
 export async function nextSteps(project: Project, notes: Note[], neighbours = notes): Promise<Map<Note, Step[]>> {
   const pairs = new Map<Note, Pair<Note>[]>();
-  for (const pair of await pairsOf(neighbours)) {
+  for (const pair of await pairsOf(neighbours.filter(({ origin }) => !origin))) {
     for (const note of pair.notes) pairs.set(note, [...pairs.get(note) ?? [], pair]);
   }
   const steps = new Map<Note, Step[]>();
@@ -40,6 +40,7 @@ export async function nextSteps(project: Project, notes: Note[], neighbours = no
 
 function stepsOf(note: Note, homes: Candidate[] | null, pairs: Pair<Note>[]): Step[] {
   const step = (operation: string, title: string, more = {}) => ({ operation, title, input: { id: note.id, ...more } });
+  if (note.origin) return [];
   if (note.kind === "preference") return [step("forget", "Forget")];
   const moveTo = (anchor: Anchor, from: Anchor) =>
     step("move", `Move to ${anchor.file === from.file && anchor.symbol || printAnchor(anchor)}`, {

@@ -1,6 +1,6 @@
 /** The other shadows that the settings name, and where each is on this disk. */
 import { userFolder } from "../../environment.ts";
-import { realPathOf } from "../../files.ts";
+import { realPathOf, statOf } from "../../files.ts";
 import { SHADOW_FOLDER } from "../../format/paths.ts";
 import { hash } from "../../hash.ts";
 import { infoOf } from "../../code/packages/manifests.ts";
@@ -33,11 +33,22 @@ export function holdsShadow(folder: string): boolean {
 
 /** A relative path starts from `base`. A bare repository has no files to read, so it is fetched too. */
 export function placeOfLink(source: string, base: string): Pick<Link, "url" | "folder"> {
-  const path = isUrl(source) ? null : settingPath(base, source);
-  const isBare = path !== null && infoOf(`${path}/HEAD`) !== null && infoOf(`${path}/objects`) !== null;
-  const real = path !== null && infoOf(path) ? realPathOf(path) : path;
-  const url = path === null ? source : isBare ? real : null;
-  return { url, folder: url === null ? real! : `${userFolder("state")}/links/${hash(url)}` };
+  const fetched = (url: string) => ({ url, folder: `${userFolder("state")}/links/${hash(url)}` });
+  if (isUrl(source)) return fetched(source);
+  const given = settingPath(base, source);
+  const path = isForbidden(given) ? given : realPathOf(given);
+  // The copy of one that has gone stays in use.
+  const isBare = infoOf(path) ? infoOf(`${path}/HEAD`) && infoOf(`${path}/objects`) : infoOf(fetched(path).folder);
+  return isBare ? fetched(path) : { url: null, folder: path };
+}
+
+function isForbidden(path: string): boolean {
+  try {
+    statOf(path);
+    return false;
+  } catch {
+    return true;
+  }
 }
 
 /** The user's come first, so that a repository cannot take their names. */

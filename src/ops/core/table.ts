@@ -30,6 +30,7 @@ const OPERATIONS: Record<string, [doors: Door[], group: Group, summary: string]>
   start_dream: [["mcp"], "dream", "Open one dream, for an agent that is already running"],
   reconcile: [["cli", "editor"], "dream", "Merge finished dreams into the shadow"],
   verify: [["cli", "editor"], "dream", "Replay receipts on today's code"],
+  link: [["cli"], "connect", "Show the notes of another repository's shadow here"],
   run: [["cli", "editor"], "connect", "Run a command that a plugin adds"],
 };
 
