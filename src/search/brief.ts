@@ -61,16 +61,16 @@ export async function brief(project: Project, task: string, { maxChars = 4000 } 
   const called = await notesOnCallees(project, mentions);
   const more = called.filter(({ id }) => !live.some((note) => note.id === id));
   const linked = (await searchLinked(project, task, { share: LINKED_CUT })).slice(0, MOST_LINKED);
-  const offered = withoutTwins([...live, ...linked]);
+  const offered = withoutTwins([...live.toSpliced(BEFORE_CALLEES, 0, ...more), ...linked]);
   const notes: Note[] = [];
   let room = maxChars;
-  for (const note of live.toSpliced(BEFORE_CALLEES, 0, ...more)) {
+  for (const note of offered) {
     const length = briefLine(note).length + 1;
     if (length > room || notes.length === MOST_NOTES) continue;
     room -= length;
     notes.push(note);
   }
-  const total = ranked.length - (best.length - offered.length) + more.length;
+  const total = ranked.length - (best.length - offered.length);
   return { notes, total, called: new Set(called.map(({ id }) => id)), text: notes.map(briefLine).join("\n") };
 }
 

@@ -29,4 +29,3 @@ export async function searchOwn(project: Project, query: string, { limit = 20, a
     }
   }
 }
-export { storedAt };
