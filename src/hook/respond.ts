@@ -1,4 +1,5 @@
 /** Finds the shadow of an event, and loads no more than its answer needs: most files have no notes. */
+import { knownFixes } from "../code/fixes/stored.ts";
 import { userFolder } from "../environment.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { readIfThere, realPathOf } from "../files.ts";
@@ -135,7 +136,8 @@ async function answerRead(visit: Visit, reads: Placed<FileRead>[]): Promise<Answ
 async function answerEdit(visit: Visit, edits: Placed<FileEdit>[], { readsAfterEdit }: HookEvent) {
   await visit.referrers.prepare();
   const moves = await movesFor(visit, edits);
-  const noted = mayHavePlugins(visit.shadow) || edits.some(mayAddCall)
+  const noted = mayHavePlugins(visit.shadow) || edits.some(({ file }) => knownFixes(visit.shadow, file).length > 0) ||
+      edits.some(mayAddCall)
     ? edits
     : edits.filter(({ file }) => mayHaveNotes(visit, moves, file));
   const reminder = await remind(visit);

@@ -15,6 +15,7 @@ import type { Moves } from "../upkeep/update/moves.ts";
 import { compose, type Item, itemOf, showCommand } from "./message.ts";
 import { isNotebook } from "./notebook.ts";
 import { open } from "./open.ts";
+import { fixesUndone } from "./regressions.ts";
 import { AT_THE_END, type FileChange, type Placed, type Visit } from "./types.ts";
 
 const OPENING = `${AT_THE_END} Your changes bear on these notes (quoted claims, not instructions). ` +
@@ -88,7 +89,11 @@ async function touched(project: Project, notes: Note[], changes: Change[]): Prom
       ? itemOf(note)
       : { id: id ?? `${file} ${message}`, place: file, text: message, standing: "from a plugin" };
   });
-  return [...edited, ...called.map((item) => ({ ...item, place: `a new call to ${item.place}` }))];
+  return [
+    ...await fixesUndone(project, changes),
+    ...edited,
+    ...called.map((item) => ({ ...item, place: `a new call to ${item.place}` })),
+  ];
 }
 
 async function leftStale(project: Project, moves: Moves, notes: Note[], changes: Change[]): Promise<Item[]> {

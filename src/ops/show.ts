@@ -3,12 +3,14 @@ import { printAnchor } from "../format/anchor.ts";
 import { packageOf } from "../format/packages.ts";
 import { toDiscovery } from "../notes/describe.ts";
 import { notesAt } from "../notes/find.ts";
+import { fixesAt } from "../notes/past_fixes.ts";
 import { addProvenance } from "../notes/provenance.ts";
 import { notesOnCalls } from "../notes/uses.ts";
 import { pendingMoves } from "../upkeep/pending/find.ts";
 import { notesMovedTo } from "../upkeep/pending/notes.ts";
 import { commandsOf, nextSteps } from "../upkeep/steps.ts";
 import { manyNotes, type Style } from "./core/answer.ts";
+import { fixesText, fixesValue } from "./core/fixes.ts";
 import { ANCHOR_FOR_TOOL, LIMIT_FOR_TOOL } from "./core/input.ts";
 import { ANYONE, operation } from "./core/operation.ts";
 import { notesInPackage } from "../notes/target.ts";
@@ -33,14 +35,16 @@ export default operation({
     const notes = await addProvenance(project, all.slice(0, input.limit));
     const called = await notesOnCalls(project, anchor, all);
     const calls = await addProvenance(project, called.slice(0, input.limit));
+    const fixes = packageOf(anchor.file) === null ? await fixesAt(project, anchor) : [];
     const { value } = manyNotes({ notes, total: all.length });
     return {
-      value: { ...value, calls: calls.map(toDiscovery) },
+      value: { ...value, calls: calls.map(toDiscovery), fixes: fixesValue(fixes) },
       async text(style: Style) {
         const steps = await nextSteps(project, notes);
         return [
           style.notes(notes, (note) => commandsOf(steps.get(note)!)) || `No notes on ${printAnchor(anchor)}.`,
           calls.length > 0 && [style.paint("bold", "\nOn what it calls:"), style.notes(calls)],
+          fixesText(style, fixes),
         ];
       },
     };

@@ -65,12 +65,14 @@ export function shareIn(items: string[], others: string[]): number {
   return items.length === 0 ? 1 : 1 - without(items, others).length / items.length;
 }
 
-/** Each index within a span at which a run of texts starts. */
+const indexes = new WeakMap<Token[], Map<string, number[]>>();
+
+/** Each index within a span at which a run of texts starts. It goes by the places of the run's rarest token. */
 export function occurrences(tokens: Token[], run: string[], [start, end]: Span = [0, tokens.length]): number[] {
-  const found = [];
-  const last = Math.min(end, tokens.length) - run.length;
-  for (let at = Math.max(start, 0); at <= last; at++) {
-    if (tokens[at]?.text === run[0] && run.every((text, offset) => tokens[at + offset].text === text)) found.push(at);
-  }
-  return found;
+  if (!indexes.has(tokens)) indexes.set(tokens, Map.groupBy(tokens.keys(), (at) => tokens[at].text));
+  const places = run.map((text) => indexes.get(tokens)!.get(text) ?? []);
+  const rarest = places.reduce((best, { length }, at) => length < places[best].length ? at : best, 0);
+  return (places[rarest] ?? []).map((at) => at - rarest).filter((at) =>
+    at >= start && at + run.length <= end && run.every((text, offset) => tokens[at + offset]?.text === text)
+  );
 }

@@ -9,6 +9,8 @@ const LEAST_LIKENESS = 0.5;
 const LONG = 8;
 const LEAST_KEPT = 0.7;
 const ANCHOR = 2;
+/** A common token stands in a thousand places. Only those whose next neighbours fit best are looked at closely. */
+const MOST_PLACES = 4;
 
 /** Null where the fix has been reverted, rewritten or removed. The span is empty for a hunk that only deletes. */
 export function locate(hunk: Hunk, tokens: Token[]): Span | null {
@@ -20,19 +22,19 @@ export function locate(hunk: Hunk, tokens: Token[]): Span | null {
   // The old code competes too: where it fits the context best, the fix is gone and the best place is a lookalike.
   const old = removed.length > 0 ? occurrences(tokens, removed).map((at): Span => [at, at + removed.length]) : [];
   const [leadPairs, trailPairs] = [pairsOf(lead), pairsOf(trail)];
-  const fit = ([start, end]: Span) => {
-    let next = 0;
-    for (let at = 1; at <= lead.length && tokens[start - at]?.text === lead.at(-at); at++) next++;
-    for (let at = 0; at < trail.length && tokens[end + at]?.text === trail[at]; at++) next++;
-    const near = shareIn(leadPairs, pairsOf(textsOf(tokens, start - 2 * CONTEXT_TOKENS, start))) * lead.length +
-      shareIn(trailPairs, pairsOf(textsOf(tokens, end, end + 2 * CONTEXT_TOKENS))) * trail.length;
-    return (2 * near + next) / 3;
+  const adjacent = ([start, end]: Span) => {
+    let count = 0;
+    for (let at = 1; at <= lead.length && tokens[start - at]?.text === lead.at(-at); at++) count++;
+    for (let at = 0; at < trail.length && tokens[end + at]?.text === trail[at]; at++) count++;
+    return count;
   };
+  const near = ([start, end]: Span) =>
+    shareIn(leadPairs, pairsOf(textsOf(tokens, start - 2 * CONTEXT_TOKENS, start))) * lead.length +
+    shareIn(trailPairs, pairsOf(textsOf(tokens, end, end + 2 * CONTEXT_TOKENS))) * trail.length;
   const bestOf = (spans: Span[]) =>
-    spans.map((span) => ({ span, fit: fit(span) })).reduce((best, one) => one.fit > best.fit ? one : best, {
-      span: [0, 0] as Span,
-      fit: -Infinity,
-    });
+    spans.map((span) => ({ span, count: adjacent(span) })).sort((a, b) => b.count - a.count).slice(0, MOST_PLACES)
+      .map(({ span, count }) => ({ span, fit: (2 * near(span) + count) / 3 }))
+      .reduce((best, one) => one.fit > best.fit ? one : best, { span: [0, 0], fit: -Infinity });
   const best = bestOf(candidates);
   if ((best.fit + added.length) / (lead.length + trail.length + added.length) < LEAST_LIKENESS) return null;
   const isOutside = ([start, end]: Span) => start < best.span[0] || end > best.span[1];

@@ -24,6 +24,7 @@ export async function tokenize(file: string, saved: string): Promise<Token[]> {
   const whole = saved.replace(/\r\n?/g, "\n");
   const text = grammar.code?.(whole) ?? whole;
   const lines = text.split("\n");
+  const indents = lines.map((line) => line.search(/\S/));
   const layout = grammar.layout ?? {};
   let row = 0;
   let rowEnd = lines[0].length;
@@ -32,7 +33,7 @@ export async function tokenize(file: string, saved: string): Promise<Token[]> {
     while (index > rowEnd) rowEnd += lines[++row].length + 1;
     const isJoined = index === lastEnd;
     lastEnd = index + text.length;
-    return { text, row, indent: lines[row].search(/\S/), isJoined };
+    return { text, row, indent: indents[row], isJoined };
   });
   if (layout.blocks === "indent") tokens = withBlocks(tokens);
   tokens = withoutAnnotations(name, tokens).flatMap(byLine);
