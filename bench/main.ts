@@ -2,7 +2,18 @@
 import { availableParallelism, cpus } from "node:os";
 import { floor, printRows, type Row } from "./support/measure.ts";
 
-const BENCHES = ["editor", "hook", "commands", "upkeep", "dreams", "reconcile", "mutate", "temporal", "report"];
+const BENCHES = [
+  "editor",
+  "hook",
+  "uses_speed",
+  "commands",
+  "upkeep",
+  "dreams",
+  "reconcile",
+  "mutate",
+  "temporal",
+  "report",
+];
 
 console.log(`${availableParallelism()} cores of ${cpus()[0].model}; a floor is ${(await floor()).toFixed(0)} ms.\n`);
 console.log("| What | Measured | Target | Met |\n|---|---|---|---|");

@@ -14,11 +14,6 @@ const ROUNDS = 5;
 
 export async function measure(scale = 1): Promise<Row[]> {
   const roots = [await django(), ...scale > 1 ? [await django({ scale })] : []];
-  return await measureIn(roots, scale);
-}
-
-/** The roots take turns, so that a busy machine slows all alike. */
-export async function measureIn(roots: string[], scale: number): Promise<Row[]> {
   const { calls, guarded } = await callsOut(roots[0]);
   const hovers: number[][] = roots.map(() => []);
   const keystrokes: number[] = [];
@@ -28,6 +23,7 @@ export async function measureIn(roots: string[], scale: number): Promise<Row[]> 
     clients.push(stack.use(await Client.start({ root, env: { XDG_CONFIG_HOME: join(root, "../config") } })));
     await clients.at(-1)!.open(LARGE_FILE);
   }
+  // The roots take turns, so that a busy machine slows all alike.
   for (let round = 0; round <= ROUNDS; round++) {
     for (const [at, client] of clients.entries()) {
       for (const { range } of calls) {

@@ -1,12 +1,10 @@
 import { type Hover, MarkupKind } from "vscode-languageserver/node";
-import { isImported, printTarget, type Use } from "../code/uses/types.ts";
+import { isImported, isResolvable, printTarget, targetsOf, type Use } from "../code/uses/types.ts";
 import { unlessRefused } from "../errors.ts";
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
 import { describeTrust, placeOf, toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { placesOf } from "../notes/stored.ts";
-import { notesOn } from "../notes/target.ts";
-import { notesOnUse } from "../notes/uses.ts";
 import { lazy } from "../lazy.ts";
 import { grammarOf, loadGrammar } from "../symbols/registry.ts";
 import type { Position, Range } from "../symbols/types.ts";
@@ -14,7 +12,7 @@ import type { Document } from "./document.ts";
 import { fixesOf, fixesSection } from "./fixes.ts";
 import { codeBlock, codeSpan, escapeMarkdown } from "./markdown.ts";
 import { holds, symbolUsed } from "./symbol_under.ts";
-import { useUnder } from "./uses.ts";
+import { notesOfUse, useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
 import { hasAnyShadow } from "../notes/find.ts";
 
@@ -39,11 +37,7 @@ export async function hover(document: Document, position: Position): Promise<Hov
   const { project, source: { file } } = view;
   const { plugins } = project;
   const { symbol, range, use } = subject;
-  const notes = use
-    ? await notesOnUse(project, use).catch(unlessRefused([]))
-    : subject.isNowhere
-    ? []
-    : notesBySymbol(view).get(symbol) ?? [];
+  const notes = use ? await notesOfUse(view, use) : subject.isNowhere ? [] : notesBySymbol(view).get(symbol) ?? [];
   let sections = await sectionsOf(view, notes, subject);
   if (!use) sections.push(...await fixesSection(project, view.source, symbol));
   if (plugins.has("hover")) {
@@ -85,18 +79,20 @@ async function subjectAt(document: Document, view: View, position: Position): Pr
   const use = outline || await hasAnyShadow(project) ? await useUnder(view, position) : null;
   if (use) {
     const { target, range } = use;
-    const isHere = !isImported(target) && target.file === source.file;
-    const brings = use.initializer && (await notesOn(project, use.initializer)).length > 0;
-    if (isHere && !brings) return { symbol: target.symbol, range };
+    const isHere = targetsOf(use).every((each) => !isImported(each) && each.file === source.file);
+    const hasConstructorNotes = use.initializer && notesBySymbol(view).has(use.initializer.symbol);
+    if (isHere && !hasConstructorNotes) return { symbol: target.symbol, range };
     // The first line stands for the file, unless a name on it has notes.
-    if (position.line > 0 || (await notesOnUse(project, use).catch(unlessRefused([]))).length > 0) {
+    if (position.line > 0 || (await notesOfUse(view, use)).length > 0) {
       return { symbol: target.symbol, range, use };
     }
   }
   if (!outline || use !== undefined) return file;
   const reference = await document.referenceAt(view, position);
   const used = reference && symbolUsed(outline, reference, await loadGrammar(grammarOf(source.file)!));
-  return used ? { symbol: used.symbol.name, range: reference.range, isGuess: used.isGuess } : file;
+  return used
+    ? { symbol: used.symbol.name, range: reference.range, isGuess: used.isGuess || isResolvable(source) }
+    : file;
 }
 
 function describe({ source }: View, note: Note, { symbol, use }: Subject): string {

@@ -68,6 +68,25 @@ test("warns of an edit to guarded code, until it is undone or dismissed", async 
   await guards(0);
 });
 
+test("shows a callee's notes at a call, warns of a new one, and records on the callee", async () => {
+  await using repo = await exampleFor("neovim");
+  repo.write({ "src/van.js": 'import { Station } from "./station.js";\nconst station = new Station();\n' });
+  await using nvim = new Neovim(repo, "src/van.js");
+  await nvim.until("vim.lsp.get_clients({ bufnr = 0 })[1] ~= nil", Boolean);
+  await nvim.keys("Gostation.shortfall();<Esc>");
+  const [guard] = await nvim.shows("call-guard");
+  assert.deepEqual([guard.lnum, guard.col, guard.severity], [2, 8, 2]);
+  await nvim.find("shortfall");
+  assert.match(await nvim.hover(), /station\.js::Station\.shortfall[^]*Faulty bikes count as missing/);
+  await nvim.act(/^Dismiss the call guard/);
+  await nvim.shows();
+  await nvim.act(/^Record a note on the callee/);
+  await nvim.until(
+    "table.concat(vim.fn.getline(1, '$'))",
+    (text) => text.includes("src/station.js::Station.shortfall"),
+  );
+});
+
 test("records by command, by draft and by comment", async () => {
   await using repo = await exampleFor("neovim");
   await using nvim = new Neovim(repo, "src/fares.js");

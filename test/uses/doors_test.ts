@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { backgroundOf } from "../../src/dream/plan/background.ts";
 import { guardCalls } from "../../src/notes/call_guard.ts";
 import { openProject } from "../../src/notes/project.ts";
 import { brief } from "../../src/search/brief.ts";
@@ -8,6 +9,7 @@ import { answer, BUG, editEvent, event, shadowOf, USER } from "../hook/support.t
 import { runs } from "../support/fuzz.ts";
 import { Client } from "../support/lsp.ts";
 import { withCode } from "../support/lsp_kiln.ts";
+import { until } from "../support/programs.ts";
 import { Repo } from "../support/repo.ts";
 
 const KILN = `class Kiln:
@@ -49,6 +51,8 @@ Deno.test("the editor shows a callee's notes, warns of a new call, and records o
   await client.open("shop.py");
   assert.match(await client.hover("shop.py", "light("), /`kiln\.py::fire`[^]*restarts the ramp/);
   assert.match(await client.hover("shop.py", "cool,"), /It takes a night/);
+  await repo.json("record", "kiln.py::cool", "Keep the lid on.", "--source", "exploration");
+  await until("the new note", async () => /Keep the lid on/.test(await client.hover("shop.py", "cool,")));
   const guards = async (...edit) => withCode(await client.edit("shop.py", ...edit), "call-guard");
   assert.deepEqual(await guards("return 1", "return cool()"), []);
   const [guard, ...more] = await guards("return 2", "return light(3)");
@@ -117,6 +121,8 @@ Deno.test("show, brief and a dream's task add the notes on what the code calls",
   assert.deepEqual(discoveries.map(({ text }) => text), ["A second call restarts the ramp."]);
   const project = await openProject(Shadow.around(repo.root, repo.root));
   assert.deepEqual((await brief(project, "see /build/shop.py:5")).called, new Set([discoveries[0].id]));
+  const { notes } = await backgroundOf(project, { target: { file: "shop.py", symbol: "sell" }, parent: null });
+  assert.deepEqual(notes.map(({ anchor, text }) => [anchor, text]), [["kiln.py::cool", "It takes a night."]]);
   await project.close();
 });
 

@@ -2,6 +2,7 @@ import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { placeOf } from "../../notes/describe.ts";
 import { notesAt, preferences } from "../../notes/find.ts";
 import type { Project } from "../../notes/project.ts";
+import { notesOnCalls } from "../../notes/uses.ts";
 import { lineageOf, listDreams, type ListedDream } from "../archive/list.ts";
 import { readReport } from "../archive/read.ts";
 import type { Background } from "../types.ts";
@@ -9,8 +10,9 @@ import { leadsFor } from "./leads.ts";
 import type { PlannedTask } from "./types.ts";
 
 const MOST_REPORTS = 5;
+const MOST_CALLED = 12;
 
-/** What is known of a task's target now: the notes of its files, its own first, preferences, reports and leads. */
+/** What is known of a task's target now: its notes, its callees' and its files', preferences, reports and leads. */
 export async function backgroundOf(project: Project, task: PlannedTask): Promise<Background> {
   const { target } = task;
   const files = new Set([target, ...task.sweep?.map(parseAnchor) ?? []].map(({ file }) => file));
@@ -21,7 +23,8 @@ export async function backgroundOf(project: Project, task: PlannedTask): Promise
     listDreams(project),
     leadsFor(project, task),
   ]);
-  const notes = [...new Map([...own, ...inFiles.flat()].map((note) => [note.id, note])).values()];
+  const called = (await notesOnCalls(project, target, own)).slice(0, MOST_CALLED);
+  const notes = [...new Map([...own, ...called, ...inFiles.flat()].map((note) => [note.id, note])).values()];
   const reports = await Promise.all(
     relatedDreams(task, dreams).slice(0, MOST_REPORTS).map(async (dream) => {
       const { id, title, verdict } = dream;
