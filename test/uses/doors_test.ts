@@ -95,6 +95,7 @@ Deno.test("the hook holds a new call once, in a file with no notes or in a new o
   assert.match(held.text, /it calls kiln\.py::fire \[bug\] "A second call restarts the ramp\."/);
   assert.equal(await edit("900", "1200", "a"), null);
   assert((await edit('        name="a",\n', "", "b")).deny);
+  assert((await edit("    cool()\n", "    Kiln()\n    cool()\n", "c")).deny);
   const tool_input = { file_path: "new.py", content: "import kiln\nkiln.fire(1)\n" };
   assert((await answer(event(repo, "PreToolUse", { tool_name: "Write", tool_input }))).deny);
 });

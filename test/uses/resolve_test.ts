@@ -62,7 +62,7 @@ json.loads() # => pkg:json::loads
     "redis/redis.conf": "",
     "tests/test_it.py": `import oven.kiln, redis, requests as web
 from os.path import join
-from typing import Optional
+from typing import Optional, TypeVar
 from oven import light, Kiln
 from oven.kiln import make
 try:
@@ -88,6 +88,9 @@ def shadows(light, other, given: Optional[Kiln], many: list[Kiln]):
     either.fire() # => none
     join() # => none
     for join in other: pass
+T = TypeVar("T")
+def generic(kiln: T):
+    kiln.fire() # => none
 class Shop:
     def __init__(self):
         self.kiln = Kiln()

@@ -7,11 +7,7 @@ const LOOK_BACK = 300;
  * and may name a few lines too many.
  */
 export function touchedLines(old: string[], now: string[]): number[] {
-  let start = 0;
-  let tail = 0;
-  const shorter = Math.min(old.length, now.length);
-  while (start < shorter && old[start] === now[start]) start++;
-  while (start + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const { start, tail } = sharedEnds(old, now);
   const pairsOf = (lines: string[]) =>
     lines.slice(start, lines.length - tail + 1).map((line, at) => `${lines[start + at - 1]}\n${line}`);
   const known = Map.groupBy(pairsOf(old), (pair) => pair);
@@ -21,7 +17,8 @@ export function touchedLines(old: string[], now: string[]): number[] {
 /** False where no touched line has a call on it, or lies within the brackets of one. */
 export function mayTouchCall(old: string[], now: string[]): boolean {
   const touched = touchedLines(old, now);
-  if (touched.some((line) => /[()@`]|<[A-Z]|\bnew\b|\w!/.test(now[line]))) return true;
+  const end = now.length - sharedEnds(old, now).tail;
+  if (touched.some((line) => line < end && /[()@`]|<[A-Z]|\bnew\b|\w!/.test(now[line]))) return true;
   return touched.some((line, at) => {
     if (touched[at - 1] === line - 1) return false;
     const above = now.slice(Math.max(line - LOOK_BACK, 0), line).join("\n");
@@ -29,4 +26,13 @@ export function mayTouchCall(old: string[], now: string[]): boolean {
     let depth = 0;
     return marks.reverse().some((mark) => (depth += mark === ")" ? -1 : 1) > 0);
   });
+}
+
+function sharedEnds(old: string[], now: string[]): { start: number; tail: number } {
+  let start = 0;
+  let tail = 0;
+  const shorter = Math.min(old.length, now.length);
+  while (start < shorter && old[start] === now[start]) start++;
+  while (start + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  return { start, tail };
 }

@@ -300,6 +300,6 @@ export const resolution: Resolution = {
   Binder: PythonBinder,
   locate,
   initializer: () => "__init__",
-  constructed: (path) => /^[A-Z].*[a-z]/.test(path.at(-1) ?? "") ? path : null,
+  constructed: (path) => /^(?!TypeVar|NewType|ParamSpec)[A-Z].*[a-z]/.test(path.at(-1) ?? "") ? path : null,
   comments: /#.*|\\\r?\n/,
 };
