@@ -5,11 +5,13 @@ import { guardCalls } from "../notes/call_guard.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust } from "../notes/rank.ts";
+import { mayAddCall } from "./may_call.ts";
 import { withLineFeeds } from "./tools.ts";
 import type { FileEdit, Placed } from "./types.ts";
 
 /** In trust order. The edit may make a new file. */
 export async function notesOnNewCalls(project: Project, edits: Placed<FileEdit>[]): Promise<Note[]> {
+  if (!edits.some(mayAddCall)) return [];
   const { sources } = project;
   const versionsOf = ({ file, apply }: Placed<FileEdit>) => {
     if (!isResolvable({ file, text: "" })) return [];
