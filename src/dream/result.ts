@@ -32,7 +32,7 @@ export const probeSchema = z.object({
   neverCalledBy: optionalText("If the anchor is never called: the path::Symbol that the command runs instead."),
 });
 
-const claimSchema = z.object({
+export const claimSchema = z.object({
   anchor: z.string().min(1).describe("path::Symbol, in the user's code."),
   text: z.string().trim().min(1).max(LIMITS.noteCharacters).describe("One sentence on how the code behaves."),
   status: z.enum(STATUSES).default("verified"),

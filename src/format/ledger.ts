@@ -44,6 +44,12 @@ export interface Replayed {
   commit: string;
 }
 
+/** The words that a note was learned from. */
+export interface Quotation {
+  text: string;
+  document: string;
+}
+
 /** Who made a change. `replay` is evidence that we ran ourselves. */
 export type Actor = "person" | "agent" | "replay";
 
@@ -84,6 +90,9 @@ export type Change =
   | { type: "disputed"; reason: string; receipt?: ReceiptRef }
   /** A claim keeps this second id, also once the claim that has its first is gone. Only the index's ledger has these. */
   | { type: "distinct" }
+  | { type: "quoted"; quotation: Quotation }
+  /** `learn` has read the sentences with these digests. Only its own ledger has these. */
+  | { type: "read"; sentences: string }
   | { type: "forgotten" };
 
 export type LedgerEvent = Change & { v: number; at: string; id: string };
@@ -124,6 +133,7 @@ export function readEvent(line: string): LedgerEvent | null {
     (event.receipt === undefined || (isText(event.receipt?.dream) && isText(event.receipt.command))) &&
     (event.type !== "probed" || [event.probe?.command, event.probe?.commit, event.probe?.tripwire].every(isText)) &&
     (event.type !== "replayed" || [event.outcome, event.reason, event.commit].every(isText)) &&
+    (event.type !== "quoted" || (isText(event.quotation?.text) && isText(event.quotation.document))) &&
     (event.reason === undefined || isText(event.reason)) && Object.values(event.renames ?? {}).every(isText);
   return valid ? event : null;
 }

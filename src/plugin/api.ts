@@ -105,6 +105,8 @@ export interface Discovery {
   conflict: string | null;
   /** The name of the linked shadow that it is from, and is read-only in; null for the project's own. */
   origin: string | null;
+  /** Only on a note that `learn` drew from prose: the words that it rests on, and their file. */
+  quotation?: { text: string; document: string };
 }
 
 /** A note to record. It is `verified`, from `user`, unless it says otherwise. */

@@ -9,6 +9,7 @@ import { Repo } from "../support/repo.ts";
 
 const FIRE = "oven/kiln.py::Kiln.fire";
 const COOL = "oven/kiln.py::Kiln.cool";
+const NO_NOTES = '{"discoveries": []}';
 const DOORS = ["cli", "editor", "mcp"];
 
 const isShared = (name) => DOORS.filter((door) => name in operationsOf(door)).length > 1;
@@ -27,6 +28,7 @@ const calls = ([found, wrong, fixed, gone, astray]) => [
   ["confirm", [found], { id: found }],
   ["refute", [wrong, "--reason", "It raises."], { id: wrong, reason: "It raises." }],
   ["update", [], {}],
+  ["learn", ["oven/ramp.py", "--result", NO_NOTES, "--dry-run"], { files: ["oven/ramp.py"], result: NO_NOTES }],
   ["resolve", [fixed], { id: fixed }],
   ["forget", [gone], { id: gone }],
   ["accept", [found, "--reason", "It is rare."], { id: found, reason: "It is rare." }],

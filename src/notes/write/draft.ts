@@ -131,7 +131,7 @@ async function asItWas({ shadow, past, sources }: Project, anchor: Anchor, commi
   };
 }
 
-function preview({ kind, anchor, text, status, source, labels, refs, dream }: Placed, draft: Draft): Discovery {
+export function preview({ kind, anchor, text, status, source, labels, refs, dream }: Placed, draft: Draft): Discovery {
   return {
     id: idIn(PREFERENCES_PATH, anchor, text),
     kind,

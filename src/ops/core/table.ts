@@ -28,6 +28,7 @@ const OPERATIONS: Record<string, [doors: Door[], group: Group, summary: string]>
   update: [["cli", "editor", "mcp"], "upkeep", "Bring the shadow up to the code"],
   meditate: [["cli", "editor"], "upkeep", "Merge duplicates, list conflicts and repair indexes"],
   start_dream: [["mcp"], "dream", "Open one dream, for an agent that is already running"],
+  learn: [["cli", "mcp"], "dream", "Have an agent draw notes from transcripts and documents"],
   reconcile: [["cli", "editor"], "dream", "Merge finished dreams into the shadow"],
   verify: [["cli", "editor"], "dream", "Replay receipts on today's code"],
   link: [["cli"], "connect", "Show the notes of another repository's shadow here"],
