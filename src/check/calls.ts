@@ -1,4 +1,4 @@
-/** The guarded calls that a change adds, also in files that are new or have no notes. */
+/** The guarded calls that a change adds, also in files that are new or have no notes, and the versions that it moves. */
 import { isResolvable } from "../code/uses/types.ts";
 import { unlessRefused } from "../errors.ts";
 import { addedSince, type Touched } from "../git/since.ts";
@@ -6,6 +6,7 @@ import { guardCalls } from "../notes/call_guard.ts";
 import type { Project } from "../notes/project.ts";
 import type { Finding } from "../plugin/api.ts";
 import { hasAnyShadow } from "../notes/find.ts";
+import { packageFindingsSince } from "./packages.ts";
 
 export async function callFindingsSince(project: Project, base: string, touched: Touched[]): Promise<Finding[]> {
   const { shadow, past, sources } = project;
@@ -22,5 +23,6 @@ export async function callFindingsSince(project: Project, base: string, touched:
   const edits = await Promise.all(
     [...touched, ...added].map(({ was, now }) => load(was, now).catch(unlessRefused([]))),
   );
-  return (await guardCalls(project, edits.flat())).map(({ finding }) => finding);
+  const calls = (await guardCalls(project, edits.flat())).map(({ finding }) => finding);
+  return [...calls, ...await packageFindingsSince(project, base, touched)];
 }

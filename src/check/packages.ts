@@ -25,6 +25,7 @@ export async function packageFindingsSince(project: Project, base: string, touch
   for (const { was, now } of notes.some(({ freshness }) => freshness === "changed") ? locks : []) {
     const before = decode(await past.read(await past.idAt(base, was) ?? ""));
     const after = await Promise.try(() => sources.get(now!)).catch(unlessRefused(null));
+    if (!after) continue;
     for (const note of notes) {
       const { version, versionNow } = note.changed.find(({ versionNow }) => versionNow) ?? {};
       if (!version?.split(", ").every((each) => before.includes(each))) continue;

@@ -44,6 +44,8 @@ Deno.test("a note on a package is changed by another version, and each command h
   assert.match((await repo.run(["show", GET])).stdout, /changed since, from 2\.31\.0 to 2\.32\.0/);
   const { findings } = await repo.json("check");
   assert.ok(findings.some(({ code, file, id: of }) => code === "changed" && of === id && file === `.shadow/${PATH}`));
+  const since = (await repo.json("check", "--since", "HEAD")).findings.filter((finding) => finding.id === id);
+  assert.deepEqual(since.map(({ code, file }) => [code, file]), [["changed", "requirements.txt"]]);
   assert.ok((await repo.json("update")).changes.some(({ type, id }) => type === "changed" && id === guess.id));
   assert.equal((await repo.json("confirm", id)).freshness, "fresh");
   assert.equal((await repo.json("refute", guess.id)).status, "refuted");
