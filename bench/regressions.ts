@@ -3,6 +3,7 @@
  * Fixes that git can still take back out of the code at HEAD are undone, and must be named. Then each of the latest
  * commits, merges and reverts aside, is held against the fixes before it.
  */
+import ts from "typescript";
 import { isOwnCode } from "../src/code/fixes/files.ts";
 import { FixHistory, guards, undoneBy } from "../src/code/fixes/mod.ts";
 import { Past } from "../src/code/past.ts";
@@ -89,7 +90,7 @@ async function undoFixes(root: string, history: FixHistory, past: Past): Promise
       const [ours, base, theirs] = (await Promise.all([blob, after, before].map((id) => past.read(id)))).map(decode);
       const text = await mergedByLines(root, { ours, base, theirs });
       if (text === ours || /^<{7} ours/m.test(text)) continue;
-      const [was, is] = await Promise.all([ours, text].map((version) => outline(name, version)));
+      const [was, is] = await Promise.all([ours, text].map((version) => outline(name, withoutTypes(name, version))));
       if (was.fingerprint !== is.fingerprint) edits.push({ before: sourceOf(name, ours), after: sourceOf(name, text) });
     }
     if (edits.length < parts.length) continue;
@@ -103,6 +104,11 @@ async function undoFixes(root: string, history: FixHistory, past: Past): Promise
     }
   }
   return { undone, named };
+}
+
+function withoutTypes(fileName: string, text: string): string {
+  const compilerOptions = { target: ts.ScriptTarget.ESNext, module: ts.ModuleKind.ESNext, jsx: ts.JsxEmit.Preserve };
+  return /\.tsx?$/.test(fileName) ? ts.transpileModule(text, { fileName, compilerOptions }).outputText : text;
 }
 
 function sourceOf(file: string, text: string): SourceFile {

@@ -80,6 +80,14 @@ Deno.test("a fix to comments, docstrings, imports, types or a file's own tests g
   assert.equal(await lineOf("a.ts", choice(2), choice(3), choice(2)), 2);
 });
 
+Deno.test("a fix counts in a pattern with slashes, in a list's last item, and under a function type", async () => {
+  const text = (flags, item = "", later = "") =>
+    `const f = (): ((x: A) => B) => {\n  const n = s.match(/\\//${flags})\n  return {\n    n,\n${item}${later}  }\n}\n`;
+  assert.equal(await lineOf("a.ts", text(""), text("g"), text("")), 2);
+  const [item, later] = ["    signal: s.signal,\n", "    more,\n"];
+  assert.equal(await lineOf("a.ts", text(""), text("", item), text("", "", later), text("", item, later)), 5);
+});
+
 Deno.test("every language's fixes guard its code", async () => {
   for (const { files } of LANGUAGES.filter(({ grammar }) => grammar)) {
     const file = `a.${files.split(" ")[0]}`;
@@ -105,6 +113,7 @@ Deno.test("a message says whether its commit mends a bug, and why", () => {
   ];
   const others = [
     "Fix typo",
+    "Add support for pipes, fixes #12",
     "fix: lint errors",
     "Fix tests",
     "docs: fix the example",

@@ -123,7 +123,7 @@ function endOfType(words: Word[], start: number): number {
     const { text } = words[at];
     const before = words[at - 1].text;
     const isOpenEnded = at === start || "|&".includes(before) || (before === ">" && words[at - 2].text === "=");
-    if (text === "=") return !(before === ")" && words[at + 1]?.text === ">");
+    if (text === "=") return !(before === ")" && words[at + 1]?.text === ">" && words[at + 2]?.text !== "{");
     if (text === "{" || isFirst(words, at)) return !isOpenEnded && !"|&".includes(text);
     return ",;?:".includes(text) || ("|&".includes(text) && words[at + 1]?.text === text);
   }, true);

@@ -5,6 +5,8 @@ import { textsOf, type Token } from "./tokens.ts";
 
 /** The share of a hunk's tokens and context that a place must have. Below it, the same line elsewhere would do. */
 const LEAST_LIKENESS = 0.5;
+/** Added code of this length that the file has only once needs less of its context. */
+const DISTINCT = 5;
 /** Added code of this length is still known after a later commit has reworded some of it. */
 const LONG = 8;
 const LEAST_KEPT = 0.7;
@@ -36,7 +38,8 @@ export function locate(hunk: Hunk, tokens: Token[]): Span | null {
       .map(({ span, count }) => ({ span, fit: (2 * near(span) + count) / 3 }))
       .reduce((best, one) => one.fit > best.fit ? one : best, { span: [0, 0], fit: -Infinity });
   const best = bestOf(candidates);
-  if ((best.fit + added.length) / (lead.length + trail.length + added.length) < LEAST_LIKENESS) return null;
+  const least = exact.length === 1 && added.length >= DISTINCT ? LEAST_LIKENESS / 2 : LEAST_LIKENESS;
+  if ((best.fit + added.length) / (lead.length + trail.length + added.length) < least) return null;
   const isOutside = ([start, end]: Span) => start < best.span[0] || end > best.span[1];
   return bestOf(old.filter(isOutside)).fit > best.fit ? null : best.span;
 }

@@ -87,6 +87,8 @@ function mendsBug(subject: string, body: string, branch: string): boolean {
   if (FIXES_NO_BUG.test(subject) || (NO_BUG.test(subject) && !namesHarm)) return false;
   if (FIX_KIND.test(kind)) return true;
   if (/^(?:fixup|squash)!/.test(subject)) return false;
+  // "Fixes #12" closes a request for a feature as well as a report of a bug.
+  if (IS_OTHER_WORK.test(subject) && !namesHarm && CLOSES_ISSUE.test(subject)) return false;
   if (SAYS_FIX.test(subject) || subject.startsWith("🐛")) return true;
   if (IS_OTHER_WORK.test(subject)) return false;
   if (namesHarm || MENDS.test(subject) || /^(?:bug|hot)?fix(?:es)?[/_-]/i.test(branch)) return true;

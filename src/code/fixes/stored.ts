@@ -25,7 +25,7 @@ export interface PastFix {
 }
 
 /** Rises with any change to what is derived. */
-export const VERSION = "2";
+export const VERSION = "3";
 export const IGNORED_COMMITS = ".git-blame-ignore-revs";
 
 /** What the cache was last filled for. */

@@ -1,4 +1,5 @@
 /** A text as the words and signs that decide what it does: no comments, layout or annotations. It needs no parse. */
+import { familyOf } from "../../languages.ts";
 import { Page } from "../../symbols/layout.ts";
 import { grammarOf, loadGrammar } from "../../symbols/registry.ts";
 import { withoutAnnotations } from "./annotations.ts";
@@ -16,6 +17,8 @@ export interface Token {
 /** Where indentation makes blocks, these stand for its changes, so that moving a line out of a block is a change. */
 const OPEN = "⇥";
 const CLOSE = "⇤";
+/** A regular expression, whose slashes and quotes start no comment or string. */
+const PATTERN = /\/(?<=(?:[(,=:!&|?]|return) ?\/)(?![*/])(?:\\.|\[(?:\\.|[^\]\\\n])*\]|[^/[\\\n])+\/[a-z]*/;
 
 export async function tokenize(file: string, saved: string): Promise<Token[]> {
   const name = grammarOf(file);
@@ -25,7 +28,7 @@ export async function tokenize(file: string, saved: string): Promise<Token[]> {
   const text = grammar.code?.(whole) ?? whole;
   const lines = text.split("\n");
   const indents = lines.map((line) => line.search(/\S/));
-  const layout = grammar.layout ?? {};
+  const layout = { ...grammar.layout, ...familyOf(file) === "javascript" && { literal: PATTERN } };
   let row = 0;
   let rowEnd = lines[0].length;
   let lastEnd = -1;
@@ -38,10 +41,13 @@ export async function tokenize(file: string, saved: string): Promise<Token[]> {
   if (layout.blocks === "indent") tokens = withBlocks(tokens);
   tokens = withoutAnnotations(name, tokens).flatMap(byLine);
   for (const token of tokens) if (/^['"]./.test(token.text)) token.text = inDoubleQuotes(token.text);
-  return tokens.filter(({ text, row }, at) => {
-    const next = tokens[at + 1];
-    return text !== ";" && !(text === "," && next?.row > row && isCloser(next.text));
-  });
+  return tokens.filter(({ text }, at) => text !== ";" && (text !== "," || isTellingComma(tokens, at)));
+}
+
+/** Commas come and go with layout and with a list's last item. These make a tuple of one, or keep two strings apart. */
+function isTellingComma(tokens: Token[], at: number): boolean {
+  const [before, { row }, after] = [tokens[at - 1], tokens[at], tokens[at + 1]];
+  return (after?.text === ")" && after.row === row) || (before?.text[0] === '"' && after?.text[0] === '"');
 }
 
 export function isOpener(text: string): boolean {
