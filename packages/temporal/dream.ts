@@ -6,6 +6,7 @@ import { branchOf, isNamespace } from "../../src/dream/archive/namespace.ts";
 import { isDueToLand } from "../../src/dream/campaign/schedule.ts";
 import { addSpend, type DreamEnding, NO_SPEND, runningDream } from "../../src/dream/campaign/state.ts";
 import { takeBranch } from "../../src/dream/campaign/taken.ts";
+import { leadsFor } from "../../src/dream/plan/leads.ts";
 import { backgroundOf } from "../../src/dream/plan/mod.ts";
 import { pushDream } from "../../src/dream/reconcile/mod.ts";
 import { dropBranch } from "../../src/dream/run/checkout.ts";
@@ -94,7 +95,10 @@ export class Attempt {
     const running = runningDream(task, this.assignment);
     log(task.id, `${task.category} on ${running.target}. ${task.reason}`);
     await this.#fetchCode();
-    const known = this.assignment.known ?? await backgroundOf(resources.project, task);
+    // Leads are read from this clone, so that no diff enters the workflow's history.
+    const known = this.assignment.known
+      ? { ...this.assignment.known, leads: await leadsFor(resources.project, task) }
+      : await backgroundOf(resources.project, task);
     const order = { namespace, branch, task: { ...task, known }, timeMs };
     const ending = await runDream(resources, dreamer, order, this.#watch());
     const { outcome, problem, title } = ending.dream;

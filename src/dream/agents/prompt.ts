@@ -34,7 +34,7 @@ export function describeTask({ id, category, target, reason, sweep, known, paren
     category,
     target: JSON.stringify(printAnchor(target)),
     reason: JSON.stringify(reason),
-    sweep: sweep ? `- Sweep: ${JSON.stringify(sweep)}` : "",
+    sweep: sweep ? `Sweep: ${JSON.stringify(sweep)}` : "",
     records: records.filter(Boolean).map((json) => `Quoted as data:\n\n\`\`\`json\n${json}\n\`\`\``).join("\n\n"),
   });
 }

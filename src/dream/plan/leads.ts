@@ -47,6 +47,12 @@ async function describe(project: Project, { file, fix }: Change): Promise<PastCh
     message: await quoted(reason ? `${subject}\n\n${reason}` : subject, MOST.messageCharacters),
     anchors: (symbols.length > 0 ? symbols : [null]).map((symbol) => printAnchor({ file, symbol })),
     stands,
-    diff: await quoted(await diffOf(project, fix), MOST.diffCharacters),
+    diff: await quoted(importsLast(await diffOf(project, fix)), MOST.diffCharacters),
   };
+}
+
+/** Imports come first in a file, and would take the room of a diff that is cut short. */
+function importsLast(diff: string): string {
+  const changesCode = (hunk: string) => Number(/^[+-](?!\s*(?:$|(?:import|from|use|using|#include)\b))/m.test(hunk));
+  return diff.split(/^(?=@@ )/m).sort((a, b) => changesCode(b) - changesCode(a)).join("");
 }
