@@ -263,3 +263,27 @@ Deno.test("a half-typed line, a circle of imports and a broken manifest hide no 
     "b.ts":
       'export { ring } from "./a";\nimport { fire, ring } from "./a";\nimport { x } from "x";\nfire(ring(x())); // => a.ts::fire pkg:x::x\n',
   }));
+
+Deno.test("CommonJS's classes, prototypes and single exports resolve", () =>
+  holds({
+    "kiln.js": "class Kiln { static make() {} fire() {} }\nmodule.exports = Kiln;\n",
+    "old.js": `function Pot() {}
+Pot.prototype.dry = function () {
+  this.crack(); // => old.js::Pot.crack
+};
+Pot.prototype.crack = function () {};
+function trim() {}
+exports.Pot = Pot;
+module.exports.cut = trim;
+exports.glaze = function () {};
+`,
+    "lib/index.js": 'module.exports = { ...require("../old"), Kiln: require("../kiln") };\n',
+    "main.js": `const Kiln = require("./kiln");
+const cut = require("./old").cut;
+const lib = require("./lib");
+new Kiln().fire(Kiln.make()); // => kiln.js::Kiln kiln.js::Kiln.fire kiln.js::Kiln.make
+cut(require("./old").glaze()); // => old.js::trim old.js::glaze
+new lib.Pot().dry(lib.Kiln.make()); // => old.js::Pot old.js::Pot.dry kiln.js::Kiln.make
+import("./old").then(async () => (await import("./old")).glaze()); // => old.js::glaze
+`,
+  }));
