@@ -25,7 +25,8 @@ Deno.test("the tools are few and briefly described, and reading makes no shadow"
     "brief",
   ]);
   for (const [name, args] of [["show", { anchor: FIRE }], ["search", { query: "hot" }], ["brief", { text: "hot" }]]) {
-    assert.deepEqual(await mcp.call(name, args), { discoveries: [], total: 0 });
+    const { discoveries, total } = await mcp.call(name, args);
+    assert.deepEqual([discoveries, total], [[], 0]);
   }
   assert.equal(repo.git("status", "--porcelain"), "");
 });
