@@ -10,17 +10,22 @@ import { isSparse, sourceFiles } from "../upkeep/update/files.ts";
 import { checksHeadings, invariantFindings, surroundingsOf } from "./invariants.ts";
 import { coverageFindings, DERIVED_PATHS, derivedProblems, layoutFindings } from "./layout.ts";
 import { rewordedFindings } from "./reworded.ts";
-import { findingsSince } from "./since.ts";
+import { type Acknowledged, findingsSince } from "./since.ts";
 
 export interface CheckOptions {
   /** Keeps to what has changed since this revision. A broken shadow is reported all the same. */
   since?: string;
+  /** Takes the guards that the change runs into, and that were answered. */
+  acknowledged?: Acknowledged[];
   onProgress?(done: number, total: number): void;
 }
 
 /** Sorted by file and line. */
-export async function check(project: Project, { since, onProgress }: CheckOptions = {}): Promise<Finding[]> {
-  const ofChange = since === undefined ? null : await findingsSince(project, since);
+export async function check(
+  project: Project,
+  { since, acknowledged, onProgress }: CheckOptions = {},
+): Promise<Finding[]> {
+  const ofChange = since === undefined ? null : await findingsSince(project, since, acknowledged);
   if (!project.shadow.exists()) return ofChange ?? [];
   const all = await checkAll(project, { withNotes: !ofChange, onProgress });
   const findings = ofChange

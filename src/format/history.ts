@@ -13,9 +13,9 @@ export interface History {
   /** The code as it was when the note was marked as fixed, if that differs from the baseline. */
   mended: Fingerprint[] | null;
   /** Who chose to live with it, on the code of the baseline. */
-  accepted: { by: Actor; reason: string | null } | null;
-  /** The last time that a person confirmed or resolved it, and the code that they saw. */
-  checked: { type: "confirmed" | "resolved"; at: string; fingerprints: Fingerprint[] } | null;
+  accepted: { by: Actor; reason: string | null; at: string } | null;
+  /** The last time that a person confirmed or resolved it, or a replay found it fixed, and the code that was seen. */
+  checked: { type: "confirmed" | "resolved"; by: Actor; at: string; fingerprints: Fingerprint[] } | null;
   /** The event in which it was recorded, or last confirmed by other than a replay. `path` is where it was then, if elsewhere. */
   vouched: { type: "recorded" | "confirmed"; at: string; id: string; path?: string } | null;
   /** The last replay that changed anything. */
@@ -88,7 +88,9 @@ function apply(history: History, event: LedgerEvent): History {
         staleSince: null,
         demoted: false,
         accepted: isVerdict ? null : acceptedFor(event.fingerprints),
-        checked: isVerdict ? { type: event.type, at, fingerprints: event.fingerprints ?? [] } : history.checked,
+        checked: isVerdict
+          ? { type: event.type, by: event.by, at, fingerprints: event.fingerprints ?? [] }
+          : history.checked,
         vouched: event.by === "replay" ? history.vouched : { type: event.type, at, id },
         regressed: history.regressed && event.by !== "person",
       };
@@ -98,14 +100,14 @@ function apply(history: History, event: LedgerEvent): History {
       if (history.closed?.by === "person" && event.by !== "person") return history;
       const closed = { type: event.type, by: event.by, reason: event.reason ?? null };
       const { fingerprints = [] } = event;
-      const mended = event.mended ? fingerprints : event.type === "resolved" ? history.mended : null;
-      const isChecked = event.type === "resolved" && event.by === "person";
-      const checked = isChecked ? { type: "resolved" as const, at, fingerprints } : null;
+      const mended = event.mended ? fingerprints : null;
+      const isChecked = event.type === "resolved" && event.by !== "agent";
+      const checked = isChecked ? { type: "resolved" as const, by: event.by, at, fingerprints } : null;
       return { ...history, closed, mended, checked, receipt, dispute: null, accepted: null, regressed: false };
     }
     case "accepted":
       if (history.accepted?.by === "person" && event.by !== "person") return history;
-      return { ...history, accepted: { by: event.by, reason: event.reason ?? null } };
+      return { ...history, accepted: { by: event.by, reason: event.reason ?? null, at } };
     case "probed": {
       const { command, commit, tripwire } = event.probe;
       const receipt = { dream: null, index: 0, command, commit, tripwire, own: event.probe };

@@ -4,6 +4,7 @@ import { symbolsOf } from "../notes/find.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { guardFindings, mayGuard } from "../notes/guard.ts";
 import type { Project } from "../notes/project.ts";
+import { isRegressed } from "../notes/rank.ts";
 import type { StoredNote } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Followed } from "../upkeep/pending/notes.ts";
@@ -23,7 +24,13 @@ export async function guardsOf(
   opened: SourceFile,
   after: SourceFile,
 ): Promise<Finding[]> {
-  const guard = (before: SourceFile, notes: Note[]) => guardFindings(project, notes, { before, after, by: "person" });
+  // A note that has regressed shows that among the file's own findings.
+  const guard = (before: SourceFile, notes: Note[]) =>
+    guardFindings(project, notes.filter((note) => note.status !== "refuted" || !isRegressed(note)), {
+      before,
+      after,
+      by: "person",
+    });
   if (!notes.some((note) => note.written && mayGuard(note))) return await guard(opened, notes);
 
   const seen = sightings.get(opened) ?? sightings.set(opened, new Map()).get(opened)!;

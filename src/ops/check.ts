@@ -1,5 +1,6 @@
 import type * as Fixing from "../check/fix.ts";
 import { check } from "../check/mod.ts";
+import type { Acknowledged } from "../check/since.ts";
 import { UserError } from "../errors.ts";
 import { FINDING_CODES } from "../format/vocabulary.ts";
 import { lazy } from "../lazy.ts";
@@ -24,16 +25,18 @@ export default operation({
     const gate = gateOf(failOn);
     const project = await context.project();
     const fixed = fix ? await (await lazy<typeof Fixing>("../check/fix.ts", import.meta)).fix(project) : undefined;
-    const findings = await check(project, { since, onProgress: context.counting() });
+    const acknowledged: Acknowledged[] = [];
+    const findings = await check(project, { since, acknowledged, onProgress: context.counting() });
     await requirePlugins(project, gate);
     if (since === undefined && gate.includes("edit-guard")) {
       project.warn("Without --since, nothing is an edit-guard finding.");
     }
+    if (since === undefined && gate.includes("removed")) project.warn("Without --since, nothing is a removed finding.");
     const failing = findings.filter(({ code, labels = [] }) =>
       [code, ...OPT_IN.includes(code) ? [] : labels].some((word) => gate.includes(word))
     );
     return {
-      value: { findings, fixed },
+      value: { findings, fixed, ...acknowledged.length > 0 && { acknowledged } },
       text: () => failing.length > 0 && `The check fails on ${plural(failing.length, "finding")} (--fail-on ${gate}).`,
       failed: failing.length > 0,
     };

@@ -1,4 +1,5 @@
 /** Findings as a compiler, GitHub's runner and a job summary want them. A note's text stays text in each. */
+import type { Acknowledged } from "../../check/since.ts";
 import { oneLine } from "../../format/claim.ts";
 import { SEVERITIES, type Severity } from "../../format/vocabulary.ts";
 import type { Finding } from "../../plugin/api.ts";
@@ -35,30 +36,25 @@ export function asAnnotations(findings: Finding[]): string {
   }).join("\n");
 }
 
-export function asMarkdown(findings: Finding[]): string {
-  if (findings.length === 0) return "## Shadow notes\n\nNo findings.";
-  const lines = [
-    "## Shadow notes",
-    "",
-    summaryOf(findings),
-    "",
-    "| Where | Finding | Note | Id |",
-    "| --- | --- | --- | --- |",
-  ];
+export function asMarkdown(findings: Finding[], acknowledged: Acknowledged[] = []): string {
+  const lines = ["## Shadow notes", "", summaryOf(findings, acknowledged)];
+  const rows = [...gravestFirst(findings), ...acknowledged.map((each) => ({ ...each, code: "acknowledged" }))];
+  if (rows.length > 0) lines.push("", "| Where | Finding | Note | Id |", "| --- | --- | --- | --- |");
   let room = MARKDOWN_CHARACTERS;
-  for (const [index, { file, line, code, message, id }] of gravestFirst(findings).entries()) {
+  for (const [index, { file, line, code, message, id }] of rows.entries()) {
     const row = `| ${[`${file}:${line}`, code, message, id ?? ""].map(asLiteral).join(" | ")} |`;
-    if ((room -= row.length) < 0) return [...lines, "", `And ${findings.length - index} more.`].join("\n");
+    if ((room -= row.length) < 0) return [...lines, "", `And ${rows.length - index} more.`].join("\n");
     lines.push(row);
   }
   return lines.join("\n");
 }
 
-export function summaryOf(findings: Finding[]): string {
+export function summaryOf(findings: Finding[], acknowledged: Acknowledged[] = []): string {
   const counts = [...Map.groupBy(gravestFirst(findings), ({ code }) => code)].map(([code, { length }]) =>
     `${length} ${code}`
   );
-  return findings.length === 0 ? "No findings." : `${plural(findings.length, "finding")}: ${counts.join(", ")}.`;
+  const found = findings.length === 0 ? "No findings." : `${plural(findings.length, "finding")}: ${counts.join(", ")}.`;
+  return acknowledged.length > 0 ? `${found} ${plural(acknowledged.length, "guard")} acknowledged.` : found;
 }
 
 /** Counted from 1. A range that ends at the start of a line does not cover that line. */

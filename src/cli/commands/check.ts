@@ -1,3 +1,4 @@
+import type { Acknowledged } from "../../check/since.ts";
 import { UserError } from "../../errors.ts";
 import check from "../../ops/check.ts";
 import type { Finding } from "../../plugin/api.ts";
@@ -7,11 +8,14 @@ import { asSarif } from "../check/sarif.ts";
 import { command } from "../command.ts";
 import { tell, warn } from "../terminal.ts";
 
-const FORMATS: Record<string, (findings: Finding[], shadow: Shadow) => string | string[]> = {
+const FORMATS: Record<
+  string,
+  (findings: Finding[], shadow: Shadow, acknowledged: Acknowledged[]) => string | string[]
+> = {
   text: asText,
   sarif: (findings, shadow) => asSarif(fromGitTop(shadow, findings), shadow.git?.top ?? shadow.root, warn),
   github: (findings, shadow) => asAnnotations(fromGitTop(shadow, findings)),
-  markdown: asMarkdown,
+  markdown: (findings, _, acknowledged) => asMarkdown(findings, acknowledged),
 };
 
 export default command({
@@ -26,10 +30,13 @@ export default command({
       throw new UserError(`--json and --format ${format} clash; give one of them.`);
     }
     const { value, text, failed } = await check.run(context, input);
-    const { findings, fixed = [] } = value;
+    const { findings, fixed = [], acknowledged = [] } = value;
     for (const { file, message } of fixed) tell(`${file}: ${message}`);
-    context.report(value, () => FORMATS[format](findings, context.shadow));
-    if (format === "text" && !context.json) tell(summaryOf(findings));
+    context.report(value, () => FORMATS[format](findings, context.shadow, acknowledged));
+    if (format !== "markdown" && !context.json) {
+      for (const { file, line, message } of acknowledged) tell(`${file}:${line}: ${message}`);
+    }
+    if (format === "text" && !context.json) tell(summaryOf(findings, acknowledged));
     const verdict = text();
     if (verdict) tell(verdict);
     return Number(failed);

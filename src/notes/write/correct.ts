@@ -114,6 +114,7 @@ async function close(
     ? await fingerprintsOf(project, note).catch(unlessRefused(undefined))
     : undefined;
   const mended = (fingerprints && (note.orphaned || note.changed.length > 0)) || undefined;
+  if (mended) await keepTexts(project, fingerprints!);
   return await change(project, note, (tx, now) => {
     if (by !== "person" && isProtected(now) && now.status !== "refuted") {
       const who = by === "agent" ? "An agent says" : "A replayed probe shows";
