@@ -4,9 +4,18 @@ import type { Command } from "./command.ts";
 
 /** Every command with its summary, by its heading in help. Those that are spelled out here are files in `commands/`. */
 export const GROUPS: Record<string, Record<string, string>> = {
-  "Read notes": { ...operationsOf("cli", "read"), view: "Read the shadow with ShadowFrog's viewer flags" },
-  "Write notes": operationsOf("cli", "write"),
-  "Keep them true": { ...operationsOf("cli", "upkeep"), check: "Print the editor's diagnostics, and gate on them" },
+  "Read notes": {
+    ...operationsOf("cli", "read"),
+    view: "Read the shadow with ShadowFrog's viewer flags",
+  },
+  "Write notes": {
+    ...operationsOf("cli", "write"),
+    review: "Walk the new and stale notes, with one key for each",
+  },
+  "Keep them true": {
+    ...operationsOf("cli", "upkeep"),
+    check: "Print the editor's diagnostics, and gate on them",
+  },
   "Dream": {
     dream: "Run experiments on branches, and file what they find",
     fix: "Have an agent fix notes, each on a branch, and judge its work",
@@ -24,7 +33,9 @@ export const GROUPS: Record<string, Record<string, string>> = {
   },
 };
 
-export const SUMMARIES = new Map(Object.values(GROUPS).flatMap(Object.entries<string>));
+export const SUMMARIES = new Map(
+  Object.values(GROUPS).flatMap(Object.entries<string>),
+);
 
 /** Commands that other programs call, and help does not list. */
 const UNLISTED = ["merge-driver"];
@@ -35,5 +46,8 @@ export function isCommand(name: string): boolean {
 
 export async function loadCommand(name: string): Promise<Command> {
   if (name in operationsOf("cli")) return await loadOperation(name);
-  return (await lazy<{ default: Command }>(`./commands/${name.replace("-", "_")}.ts`, import.meta)).default;
+  return (await lazy<{ default: Command }>(
+    `./commands/${name.replace("-", "_")}.ts`,
+    import.meta,
+  )).default;
 }

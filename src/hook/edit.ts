@@ -5,7 +5,7 @@ import { FileDiff } from "../code/file_diff.ts";
 import { guardEdit, mayGuard } from "../notes/guard.ts";
 import { symbolsOf } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
-import { byTrust, isLive } from "../notes/rank.ts";
+import { byTrust, isActive } from "../notes/rank.ts";
 import type { StoredNote } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Answer } from "../agents/agent.ts";
@@ -14,7 +14,7 @@ import type { Moves } from "../upkeep/update/moves.ts";
 import { outlineAfterBodyEdit } from "./body_edit.ts";
 import { notesOnNewCalls } from "./calls.ts";
 import { digestOf } from "./digest.ts";
-import { compose, type Item, itemOf, showCommand } from "./message.ts";
+import { compose, type Item, itemOf, relapseItem, relapseKey, showCommand } from "./message.ts";
 import { codeOfNotebook, isNotebook, withoutFreshness } from "./notebook.ts";
 import { open } from "./open.ts";
 import { fixesToBeUndone } from "./regressions.ts";
@@ -58,11 +58,20 @@ export async function beforeEdit(
   if (found.length + called.length + undone.length === 0) return null;
 
   return await session.tell((told) => {
-    const guarding = [...undone, ...found.flatMap((warnings) => warnings.guarding), ...called.map(calledItem)].filter((
+    const guarding = [
+      ...undone,
+      ...found.flatMap((warnings) => warnings.guarding),
+      ...called.map(calledItem),
+    ].filter((
       { id },
     ) => isNews(told, id));
-    const general = found.flatMap((warnings) => warnings.general).filter(({ id }) => isNews(told, id));
-    const items = [...new Map([...guarding, ...general].map((item) => [item.id, item])).values()];
+    const general = found.flatMap((warnings) => warnings.general).filter((
+      { id },
+    ) => isNews(told, id));
+    const items = [
+      ...new Map([...guarding, ...general].map((item) => [item.id, item]))
+        .values(),
+    ];
     if (items.length === 0) return null;
     // Also those that there is no room for, so that the retry passes.
     told.guarded.push(...items.map(({ id }) => id));
@@ -76,7 +85,8 @@ export async function beforeEdit(
       others: new Set(found.flatMap(({ all }) => all)).difference(covered).size,
       command: showCommand(
         visit,
-        found[0]?.file ?? called.find(({ origin }) => !origin)?.anchor?.file ?? edits[0].file,
+        found[0]?.file ?? called.find(({ origin }) => !origin)?.anchor?.file ??
+          edits[0].file,
       ),
     }, maxChars - ending.length);
     told.shown.push(...shown);
@@ -99,35 +109,73 @@ async function warningsFor(
   { file, apply }: Placed<FileEdit>,
   told: Told,
 ): Promise<Warnings | null> {
-  const { warnings, all } = digestOf(project, file, moves);
-  const unseen = warnings.filter(({ id }) => isNews(told, id));
+  const { warnings, fixed, all } = digestOf(project, file, moves);
+  const unseen = [
+    ...warnings.filter(({ id }) => isNews(told, id)),
+    ...fixed.filter(({ id }) => isNews(told, relapseKey(id))),
+  ];
   if (unseen.length === 0 && !project.plugins.has("beforeEdit")) return null;
   const saved = project.sources.saved(file);
   const text = saved && apply(withLineFeeds(saved.text));
   if (!saved || text === null) return null;
   const [before, after] = isNotebook(file)
-    ? await Promise.all([saved.text, text].map((json) => codeOfNotebook(project, file, json)))
-    : [saved, project.sources.of(file, text, await outlineAfterBodyEdit(saved, text))];
+    ? await Promise.all(
+      [saved.text, text].map((json) => codeOfNotebook(project, file, json)),
+    )
+    : [
+      saved,
+      project.sources.of(file, text, await outlineAfterBodyEdit(saved, text)),
+    ];
 
   // Judging a note's freshness reads every file that it involves, so only those that may be shown are judged.
-  const edit = new FileDiff(before, await before.outline(), after, await after.outline());
-  const isGeneral = (note: StoredNote) => note.anchor?.file === file && !mayGuard(note);
+  const edit = new FileDiff(
+    before,
+    await before.outline(),
+    after,
+    await after.outline(),
+  );
+  const isGeneral = (note: StoredNote) => note.anchor?.file === file && !mayGuard(note) && note.status !== "refuted";
   const isTouched = (note: StoredNote) =>
-    symbolsOf({ ...note, orphaned: false }, file, edit.was, { involved: true }).some(({ name }) => edit.changes(name));
-  const assessed = await assessAfter(project, moves, unseen.filter((note) => isGeneral(note) || isTouched(note)));
+    symbolsOf({ ...note, orphaned: false }, file, edit.was, { involved: true })
+      .some(({ name }) => edit.changes(name));
+  const assessed = await assessAfter(
+    project,
+    moves,
+    unseen.filter((note) => isGeneral(note) || isTouched(note) || note.status === "refuted"),
+  );
   const notes = isNotebook(file) ? assessed.map(withoutFreshness) : assessed;
 
-  const { own, findings } = await guardEdit(project, notes, { before, after, by: "agent" });
+  const { own, findings } = await guardEdit(project, notes, {
+    before,
+    after,
+    by: "agent",
+  });
   const guarding = findings.map((finding) => itemFor(finding, notes, own));
-  const general = notes.filter((note) => isGeneral(note) && isLive(note)).sort(byTrust).map(itemOf);
+  const general = notes.filter((note) => isGeneral(note) && isActive(note))
+    .sort(byTrust).map(itemOf);
   return guarding.length + general.length > 0 ? { file, guarding, general, all } : null;
 }
 
 /** A plugin's finding may have no note behind it, or other words than the guard's `own` finding had. */
-function itemFor({ file, id, message }: Finding, notes: Note[], own: Finding[]): Item {
+function itemFor(
+  { file, id, code, message }: Finding,
+  notes: Note[],
+  own: Finding[],
+): Item {
   const note = notes.find((note) => note.id === id);
-  if (!note) return { id: id ?? `${file} ${message}`, place: file, text: message, standing: "from a plugin" };
-  const item = itemOf(note);
+  if (!note) {
+    return {
+      id: id ?? `${file} ${message}`,
+      place: file,
+      text: message,
+      standing: "from a plugin",
+    };
+  }
+  const item = code === "regression" ? relapseItem(note) : itemOf(note);
   const isUnchanged = own.some((finding) => finding.id === id && finding.message === message);
-  return isUnchanged ? item : { ...item, text: message, standing: `in a plugin's words; ${item.standing}` };
+  return isUnchanged ? item : {
+    ...item,
+    text: message,
+    standing: `in a plugin's words; ${item.standing}`,
+  };
 }

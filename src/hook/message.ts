@@ -33,30 +33,62 @@ export function itemOf(note: Note): Item {
   const { receipt } = note.history;
   const standing = [
     describeTrust(note),
-    !describeFreshness(note) && (note.freshness === "fresh" ? "fresh" : "freshness unknown"),
-    receipt?.dream && `receipt in ${SHADOW_FOLDER}/${DREAMS_FOLDER}/${receipt.dream}/manifest.json`,
+    !describeFreshness(note) &&
+    (note.freshness === "fresh" ? "fresh" : "freshness unknown"),
+    receipt?.dream &&
+    `receipt in ${SHADOW_FOLDER}/${DREAMS_FOLDER}/${receipt.dream}/manifest.json`,
     `id ${note.id}`,
   ];
   const place = shorten(placeOf(note), 200) + labels;
-  return { id: note.id, place, text: note.text, standing: standing.filter(Boolean).join("; ") };
+  return {
+    id: note.id,
+    place,
+    text: note.text,
+    standing: standing.filter(Boolean).join("; "),
+  };
+}
+
+/** An agent that was shown a note before its fix has not yet heard that it is back. */
+export const relapseKey = (id: string): string => `${id} regression`;
+
+export function relapseItem(note: Note): Item {
+  const standing = `regression: this was fixed, and the change brings its old code back; id ${note.id}`;
+  return { ...itemOf(note), id: relapseKey(note.id), standing };
 }
 
 /** The text, and the ids of the items that it had room for. */
-export function compose({ opening, items, others = 0, command }: Message, maxChars: number) {
+export function compose(
+  { opening, items, others = 0, command }: Message,
+  maxChars: number,
+) {
   const total = items.length + others;
   const lines = [opening];
   const shown: string[] = [];
   const isTight = maxChars - opening.length - command.length < ROOM_FOR_PART;
   const closing = (left: number) => left > 0 ? [`${left} more left out${isTight ? "" : `: ${command}`}`] : [];
   for (const item of items) {
-    const left = maxChars - [...lines, ...closing(total - shown.length - 1), ""].join("\n").length;
-    if (shown.length > 0 && left < Math.min(printItem(item).length, ROOM_FOR_PART)) break;
+    const left = maxChars -
+      [...lines, ...closing(total - shown.length - 1), ""].join("\n").length;
+    if (
+      shown.length > 0 && left < Math.min(printItem(item).length, ROOM_FOR_PART)
+    ) break;
     // One long note must not crowd out all that follow.
     const isLast = item === items.at(-1);
-    lines.push(fitted(item, isLast ? left : Math.min(left, Math.max(maxChars / 2, ROOM_FOR_PART))));
+    lines.push(
+      fitted(
+        item,
+        isLast ? left : Math.min(left, Math.max(maxChars / 2, ROOM_FOR_PART)),
+      ),
+    );
     shown.push(item.id);
   }
-  return { text: shorten([...lines, ...closing(total - shown.length)].join("\n"), maxChars), shown };
+  return {
+    text: shorten(
+      [...lines, ...closing(total - shown.length)].join("\n"),
+      maxChars,
+    ),
+    shown,
+  };
 }
 
 /** Shortens the text; where too little of it would be left, the place goes, and then the standing. */
@@ -70,14 +102,23 @@ function fitted(item: Item, room: number): string {
 }
 
 /** Quoted as JSON, and with no closing tag, so that a note can end neither its quotes nor the agent's own wrapper. */
-function printItem({ place, text, standing }: Item, length = text.length): string {
-  const parts = ["-", place, JSON.stringify(shorten(text, length)), standing && `(${standing})`];
+function printItem(
+  { place, text, standing }: Item,
+  length = text.length,
+): string {
+  const parts = [
+    "-",
+    place,
+    JSON.stringify(shorten(text, length)),
+    standing && `(${standing})`,
+  ];
   return oneLine(parts.filter(Boolean).join(" ")).replaceAll("</", "<\\/");
 }
 
 /** The command that shows a file's notes, as it would be typed where the agent is. */
 export function showCommand({ shadow, cwd }: Visit, file: string): string {
   const absolute = `${shadow.root}/${file}`;
-  const path = (absolute.startsWith(`${cwd}/`) ? absolute.slice(cwd.length + 1) : absolute).replace(/^-/, "./-");
+  const path = (absolute.startsWith(`${cwd}/`) ? absolute.slice(cwd.length + 1) : absolute)
+    .replace(/^-/, "./-");
   return `shadow-ls show ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`}`;
 }

@@ -9,10 +9,10 @@ import { assess, type Note } from "../notes/freshness/assess.ts";
 import { watchersOf } from "../notes/freshness/watchers.ts";
 import { guardFindings } from "../notes/guard.ts";
 import type { Project } from "../notes/project.ts";
-import { byTrust } from "../notes/rank.ts";
+import { byTrust, isFixed } from "../notes/rank.ts";
 import { assessAfter, storedAfter } from "../upkeep/pending/notes.ts";
 import type { Moves } from "../upkeep/update/moves.ts";
-import { compose, type Item, itemOf, showCommand } from "./message.ts";
+import { compose, type Item, itemOf, relapseItem, showCommand } from "./message.ts";
 import { isNotebook } from "./notebook.ts";
 import { open } from "./open.ts";
 import { fixesUndone } from "./regressions.ts";
@@ -27,10 +27,16 @@ interface Change {
   after: SourceFile;
 }
 
-export async function beforeStop(visit: Visit, moves: Moves, files: Placed<FileChange>[]): Promise<Answer | null> {
+export async function beforeStop(
+  visit: Visit,
+  moves: Moves,
+  files: Placed<FileChange>[],
+): Promise<Answer | null> {
   await using opened = await open(visit);
   const { project, session, maxChars } = opened;
-  const loaded = await Promise.all(files.map((file) => load(project, file).catch(unlessRefused(null))));
+  const loaded = await Promise.all(
+    files.map((file) => load(project, file).catch(unlessRefused(null))),
+  );
   const changes = loaded.filter((change) => change !== null);
   const notes = await notesAbout(project, moves, changes);
   const guarded = project.settings.hook.beforeEdit === "off" ? [] : await touched(project, notes, changes);
@@ -43,13 +49,27 @@ export async function beforeStop(visit: Visit, moves: Moves, files: Placed<FileC
     const news = stale.filter(({ id }) => !told.stale?.includes(id));
     const marked = (item: Item): Item => {
       const isNews = (items: Item[]) => items.some(({ id }) => id === item.id);
-      const marks = [isNews(unseen) && "not shown before", isNews(news) && "left stale", item.standing];
+      const marks = [
+        isNews(unseen) && "not shown before",
+        isNews(news) && "left stale",
+        item.standing,
+      ];
       return { ...item, standing: marks.filter(Boolean).join("; ") };
     };
-    const items = [...new Map([...unseen, ...news].map((item) => [item.id, marked(item)])).values()];
+    const items = [
+      ...new Map([...unseen, ...news].map((item) => [item.id, marked(item)]))
+        .values(),
+    ];
     if (items.length === 0) return null;
-    const command = showCommand(visit, notes.find(({ id }) => id === items.at(-1)!.id)?.anchor?.file ?? files[0].file);
-    const { text, shown } = compose({ opening: OPENING, items, command }, maxChars);
+    const command = showCommand(
+      visit,
+      notes.find(({ id }) => id === items.at(-1)!.id)?.anchor?.file ??
+        files[0].file,
+    );
+    const { text, shown } = compose(
+      { opening: OPENING, items, command },
+      maxChars,
+    );
     // Also those that there is no room for, so that the next end of the turn passes.
     told.guarded.push(...unseen.map(({ id }) => id));
     told.stale = [...told.stale ?? [], ...news.map(({ id }) => id)];
@@ -58,7 +78,10 @@ export async function beforeStop(visit: Visit, moves: Moves, files: Placed<FileC
   });
 }
 
-async function load({ sources }: Project, { file, text, blob }: Placed<FileChange>): Promise<Change | null> {
+async function load(
+  { sources }: Project,
+  { file, text, blob }: Placed<FileChange>,
+): Promise<Change | null> {
   const before = text === undefined ? await sources.at(file, blob!) : sources.of(file, text);
   const after = sources.saved(file) ?? sources.of(file, "");
   const isCode = before && !before.text.includes("\0") && !isNotebook(file);
@@ -66,43 +89,75 @@ async function load({ sources }: Project, { file, text, blob }: Placed<FileChang
 }
 
 /** Those that name the files, those that rest on their tests, and those whose code has moved there. */
-async function notesAbout(project: Project, moves: Moves, changes: Change[]): Promise<Note[]> {
+async function notesAbout(
+  project: Project,
+  moves: Moves,
+  changes: Change[],
+): Promise<Note[]> {
   const files = changes.map(({ before }) => before.file);
   const here = [
     ...files.flatMap((file) => storedAbout(project, file)),
     ...[...watchersOf(project, files).values()].flat(),
   ];
   const ids = new Set(here.map(({ id }) => id));
-  const arrived = files.flatMap((file) => storedAfter(project, moves, file)).filter(({ id }) => !ids.has(id));
-  const notes = [...await assess(project, here), ...await assessAfter(project, moves, arrived)];
-  return [...new Map(notes.map((note) => [note.id, note])).values()].filter(({ status }) => status !== "refuted");
+  const arrived = files.flatMap((file) => storedAfter(project, moves, file))
+    .filter(({ id }) => !ids.has(id));
+  const notes = [
+    ...await assess(project, here),
+    ...await assessAfter(project, moves, arrived),
+  ];
+  return [...new Map(notes.map((note) => [note.id, note])).values()].filter((
+    note,
+  ) => note.status !== "refuted" || isFixed(note));
 }
 
-async function touched(project: Project, notes: Note[], changes: Change[]): Promise<Item[]> {
+async function touched(
+  project: Project,
+  notes: Note[],
+  changes: Change[],
+): Promise<Item[]> {
   // One that is fresh on the changed code was recorded or confirmed after the change.
-  const older = notes.filter(({ freshness, history }) => freshness !== "fresh" || !history.baseline);
-  const found = await Promise.all(changes.map((change) => guardFindings(project, older, { ...change, by: "agent" })));
+  const older = notes.filter((note) => note.freshness !== "fresh" || !note.history.baseline || isFixed(note));
+  const found = await Promise.all(
+    changes.map((change) => guardFindings(project, older, { ...change, by: "agent" })),
+  );
   const called = (await guardCalls(project, changes)).map(({ note }) => itemOf(note));
-  const edited = found.flat().map(({ id, file, message }) => {
+  const edited = found.flat().map(({ id, file, code, message }) => {
     const note = notes.find((note) => note.id === id);
-    return note
-      ? itemOf(note)
-      : { id: id ?? `${file} ${message}`, place: file, text: message, standing: "from a plugin" };
+    if (note && code === "regression") return relapseItem(note);
+    return note ? itemOf(note) : {
+      id: id ?? `${file} ${message}`,
+      place: file,
+      text: message,
+      standing: "from a plugin",
+    };
   });
   return [
     ...await fixesUndone(project, changes),
     ...edited,
-    ...called.map((item) => ({ ...item, place: `a new call to ${item.place}` })),
+    ...called.map((item) => ({
+      ...item,
+      place: `a new call to ${item.place}`,
+    })),
   ];
 }
 
-async function leftStale(project: Project, moves: Moves, notes: Note[], changes: Change[]): Promise<Item[]> {
+async function leftStale(
+  project: Project,
+  moves: Moves,
+  notes: Note[],
+  changes: Change[],
+): Promise<Item[]> {
   const { settings, sources } = project;
-  const isStale = (note: Note) => note.orphaned || note.changed.length > 0;
-  const isWanted = (note: Note) => severityOf(settings, note.orphaned ? "orphaned" : "changed", note) !== "off";
+  const isStale = (note: Note) => note.status !== "refuted" && (note.orphaned || note.changed.length > 0);
+  const isWanted = (note: Note) =>
+    severityOf(settings, note.orphaned ? "orphaned" : "changed", note) !==
+      "off";
   if (!notes.some(isStale)) return [];
   for (const { before } of changes) sources.setBuffer(before.file, before);
-  const wasStale = new Set((await notesAbout(project, moves, changes)).filter(isStale).map(({ id }) => id));
+  const wasStale = new Set(
+    (await notesAbout(project, moves, changes)).filter(isStale).map(({ id }) => id),
+  );
   for (const { before } of changes) sources.setBuffer(before.file, null);
   return notes.filter((note) => isStale(note) && !wasStale.has(note.id) && isWanted(note)).sort(byTrust).map(itemOf);
 }

@@ -11,7 +11,7 @@ import { symbolAt } from "../code/locate.ts";
 import { linesOf } from "../code/sources.ts";
 import { printTarget } from "../code/uses/types.ts";
 import { LARGE_SOURCE, LIMITS } from "../limits.ts";
-import { isLive } from "../notes/rank.ts";
+import { isLive, isRegressed } from "../notes/rank.ts";
 import type { CodeAction as Offer } from "../plugin/api.ts";
 import { plainOutline } from "../symbols/plain.ts";
 import type { Position, Range } from "../symbols/types.ts";
@@ -19,6 +19,7 @@ import { PREFIX } from "./commands/names.ts";
 import { commentOn, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
 import { movesTo, offer, offersFor } from "./offers.ts";
+import { secondThoughts, undoOffers } from "./second_thoughts.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
 import { useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
@@ -32,7 +33,10 @@ interface Offers {
   others: Offer[];
 }
 
-export async function codeActions(document: Document, params: CodeActionParams): Promise<CodeAction[]> {
+export async function codeActions(
+  document: Document,
+  params: CodeActionParams,
+): Promise<CodeAction[]> {
   const view = await document.fullView();
   const { range, context } = params;
   const { fixes, others } = view ? await inSource(document, view, params) : await inShadow(document, range.start);
@@ -45,7 +49,11 @@ export async function codeActions(document: Document, params: CodeActionParams):
   return actions.filter(({ kind = "" }) => context.only?.some((wanted) => kind.startsWith(wanted)) ?? true);
 }
 
-async function inSource(document: Document, view: View, { range, context }: CodeActionParams): Promise<Offers> {
+async function inSource(
+  document: Document,
+  view: View,
+  { range, context }: CodeActionParams,
+): Promise<Offers> {
   const { project, source } = view;
   const { file } = source;
   const position = range.start;
@@ -53,8 +61,11 @@ async function inSource(document: Document, view: View, { range, context }: Code
   const comment = commentOn(lines, position.line);
   const isAutomatic = context.triggerKind === CodeActionTriggerKind.Automatic;
   // With no notes, a parse only gives the titles a name. Nobody sees those of an automatic request.
-  const skipsParse = view.notes.length === 0 && !comment && !project.plugins.has("codeActions") &&
-    (isAutomatic || (source.text.length > LARGE_SOURCE && source.text.length <= LIMITS.sourceBytes));
+  const skipsParse = view.notes.length === 0 && !comment &&
+    !project.plugins.has("codeActions") &&
+    (isAutomatic ||
+      (source.text.length > LARGE_SOURCE &&
+        source.text.length <= LIMITS.sourceBytes));
   const outline = skipsParse ? plainOutline("") : await source.outline().catch(unlessRefused(null));
   if (!outline || source.text.includes("\0")) return { fixes: [], others: [] };
   const symbol = symbolAt(outline, position)?.name ?? null;
@@ -65,45 +76,98 @@ async function inSource(document: Document, view: View, { range, context }: Code
     ...guards.map(({ id }) => id),
   ]);
   const open = notes.filter(({ status }) => status !== "refuted");
+  const isRelapsed = (note: Note) => isRegressed(note) || guards.some(({ id }) => id === note.id);
+  const [relapsed, closed] = [true, false].map((wanted) =>
+    notes.filter((note) => note.status === "refuted" && isRelapsed(note) === wanted).slice(0, MOST_NOTES)
+  );
   const more = open.length - MOST_NOTES;
   // An orphan is shown at the top of its file, but the user is at the symbol that they have just renamed.
   const strays = symbol === null || isAutomatic
     ? []
     : view.notes.filter((note) => note.orphaned && isLive(note) && !notes.includes(note)).slice(0, MOST_NOTES);
 
-  const commented = comment && (symbolOfComment(outline, lines, comment)?.name ?? "this file");
+  const commented = comment &&
+    (symbolOfComment(outline, lines, comment)?.name ?? "this file");
   const guarded = guards.length === 1 ? { id: guardKey(guards[0]) } : { position };
   const fixes = [
-    ...comment ? [offer("record", `Record this comment as a note on ${commented}`, { position, comment: true })] : [],
+    ...comment
+      ? [
+        offer("record", `Record this comment as a note on ${commented}`, {
+          position,
+          comment: true,
+        }),
+      ]
+      : [],
     ...guards.length > 0
-      ? [offer("dismiss", `Dismiss the ${guards[0].code === "call-guard" ? "call" : "edit"} guard`, guarded)]
+      ? [
+        offer(
+          "dismiss",
+          `Dismiss the ${guards[0].code === "call-guard" ? "call" : "edit"} guard`,
+          guarded,
+        ),
+      ]
       : [],
     ...await movesTo(project, strays, { file, symbol }),
-    ...await offersFor(project, open.slice(0, MOST_NOTES), notes),
+    ...await offersFor(
+      project,
+      [...open.slice(0, MOST_NOTES), ...relapsed],
+      notes,
+    ),
   ];
   const rest = more > 0 ? ` (actions for ${more} more)` : "";
   const use = isAutomatic ? null : await useUnder(view, position);
   const callee = use?.isCall ? printTarget(use.target) : null;
   const others = [
     ...callee && callee !== `${file}::${symbol}`
-      ? [offer("record", `Record a note on the callee, ${callee}`, { position, anchor: callee })]
+      ? [
+        offer("record", `Record a note on the callee, ${callee}`, {
+          position,
+          anchor: callee,
+        }),
+      ]
       : [],
     offer("record", `Record a note on ${subject}`, { position }),
-    offer("record", `Record a bug in ${subject}`, { position, labels: ["bug"] }),
+    offer("record", `Record a bug in ${subject}`, {
+      position,
+      labels: ["bug"],
+    }),
+    ...isAutomatic ? [] : await secondThoughts(
+      project,
+      file,
+      skipsParse ? undefined : symbol,
+      closed,
+    ),
     ...notes.length > 0 ? [offer("open", `Open the shadow of ${subject}${rest}`, { position })] : [],
     ...project.shadow.git
-      ? [offer("dream", `Dream about ${symbol ? `this symbol, ${symbol}` : subject}`, { position })]
+      ? [
+        offer(
+          "dream",
+          `Dream about ${symbol ? `this symbol, ${symbol}` : subject}`,
+          { position },
+        ),
+      ]
       : [],
   ];
   if (!project.plugins.has("codeActions")) return { fixes, others };
   const about = { file, position, symbol, notes: notes.map(toDiscovery) };
-  const all = await project.plugins.sequence("codeActions", [...fixes, ...others], about);
+  const all = await project.plugins.sequence("codeActions", [
+    ...fixes,
+    ...others,
+  ], about);
   const isOther = ({ title }: Offer) => others.some((other) => other.title === title);
-  return { fixes: all.filter((each) => !isOther(each)), others: all.filter(isOther) };
+  return {
+    fixes: all.filter((each) => !isOther(each)),
+    others: all.filter(isOther),
+  };
 }
 
 /** The notes that are shown on these lines or are on this symbol. Those that the user is `looking` at come first. */
-function notesNear(view: View, symbol: string | null, range: Range, looking: unknown[]): Note[] {
+function notesNear(
+  view: View,
+  symbol: string | null,
+  range: Range,
+  looking: unknown[],
+): Note[] {
   const shown = view.findings.filter(({ range: { start, end } }) =>
     start.line <= range.end.line && range.start.line <= end.line
   );
@@ -116,13 +180,27 @@ function notesNear(view: View, symbol: string | null, range: Range, looking: unk
   return [...near];
 }
 
-async function inShadow(document: Document, position: Position): Promise<Offers> {
+async function inShadow(
+  document: Document,
+  position: Position,
+): Promise<Offers> {
   const { here, beside } = await notesInShadowAt(document, position);
-  return { fixes: await offersFor(await document.served.project, here, beside), others: [] };
+  const project = await document.served.project;
+  return {
+    fixes: await offersFor(project, here, beside),
+    others: await undoOffers(
+      project,
+      ({ path }) => path === document.shadowPath,
+    ),
+  };
 }
 
 /** Each action carries its whole command, since Helix drops one that is added on `resolve`. */
-function toAction({ uri }: Document, { title, command, argument }: Offer, kind?: CodeActionKind): CodeAction {
+function toAction(
+  { uri }: Document,
+  { title, command, argument }: Offer,
+  kind?: CodeActionKind,
+): CodeAction {
   const call = command.startsWith(PREFIX)
     ? { command, arguments: [{ uri, ...argument }] }
     : { command: `${PREFIX}run`, arguments: [{ uri, command, argument }] };

@@ -2,8 +2,10 @@ import { type Hover, MarkupKind } from "vscode-languageserver/node";
 import { isImported, isResolvable, printTarget, targetsOf, type Use } from "../code/uses/types.ts";
 import { unlessRefused } from "../errors.ts";
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
-import { describeTrust, placeOf, toDiscovery } from "../notes/describe.ts";
+import { oneLine } from "../format/claim.ts";
+import { describeAuthor, describeReplay, describeTrust, placeOf, reasonOf, toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
+import { addProvenance } from "../notes/provenance.ts";
 import { placesOf } from "../notes/stored.ts";
 import { lazy } from "../lazy.ts";
 import { grammarOf, loadGrammar } from "../symbols/registry.ts";
@@ -30,7 +32,10 @@ interface Subject {
   isNowhere?: boolean;
 }
 
-export async function hover(document: Document, position: Position): Promise<Hover | null> {
+export async function hover(
+  document: Document,
+  position: Position,
+): Promise<Hover | null> {
   const view = await document.fullView();
   const subject = view && await subjectAt(document, view, position);
   if (!subject) return null;
@@ -52,12 +57,25 @@ export async function hover(document: Document, position: Position): Promise<Hov
   const title = `**Shadow** ${codeSpan(use ? printTarget(use.target) : symbol ?? file)}${
     subject.isGuess ? " (matched by name)" : ""
   }`;
-  return { contents: { kind: MarkupKind.Markdown, value: [title, ...sections].join("\n\n") }, range };
+  return {
+    contents: {
+      kind: MarkupKind.Markdown,
+      value: [title, ...sections].join("\n\n"),
+    },
+    range,
+  };
 }
 
 /** One for each note, with what has changed in its code. */
-async function sectionsOf(view: View, notes: Note[], subject: Subject): Promise<string[]> {
-  const shown = notes.slice(0, MOST_NOTES);
+async function sectionsOf(
+  view: View,
+  notes: Note[],
+  subject: Subject,
+): Promise<string[]> {
+  const shown = await addProvenance(
+    view.project,
+    notes.slice(0, MOST_NOTES).map((note) => ({ ...note })),
+  );
   const diffs = await Promise.all(shown.map((note) => diffsOf(view, note)));
   // Notes that were made on the same code share one diff.
   const said = new Set<string>();
@@ -69,18 +87,26 @@ async function sectionsOf(view: View, notes: Note[], subject: Subject): Promise<
 }
 
 /** A symbol's definition or a use of it. Failing that, the first line stands for the file. */
-async function subjectAt(document: Document, view: View, position: Position): Promise<Subject> {
+async function subjectAt(
+  document: Document,
+  view: View,
+  position: Position,
+): Promise<Subject> {
   const { project, source } = view;
   const file = { symbol: null, isNowhere: position.line > 0 };
-  const needsOutline = project.plugins.has("hover") || fixesOf(project, source).length > 0;
-  const outline = view.outline ?? (needsOutline && await source.outline().catch(unlessRefused(null)));
-  const defined = outline && outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
+  const needsOutline = project.plugins.has("hover") ||
+    fixesOf(project, source).length > 0;
+  const outline = view.outline ??
+    (needsOutline && await source.outline().catch(unlessRefused(null)));
+  const defined = outline &&
+    outline.symbols.findLast(({ nameRange }) => holds(nameRange, position));
   if (defined) return { symbol: defined.name, range: defined.nameRange };
   const use = outline || await hasAnyShadow(project) ? await useUnder(view, position) : null;
   if (use) {
     const { target, range } = use;
     const isHere = targetsOf(use).every((each) => !isImported(each) && each.file === source.file);
-    const hasConstructorNotes = use.initializer && notesBySymbol(view).has(use.initializer.symbol);
+    const hasConstructorNotes = use.initializer &&
+      notesBySymbol(view).has(use.initializer.symbol);
     if (isHere && !hasConstructorNotes) return { symbol: target.symbol, range };
     // The first line stands for the file, unless a name on it has notes.
     if (position.line > 0 || (await notesOfUse(view, use)).length > 0) {
@@ -89,43 +115,65 @@ async function subjectAt(document: Document, view: View, position: Position): Pr
   }
   if (!outline || use !== undefined) return file;
   const reference = await document.referenceAt(view, position);
-  const used = reference && symbolUsed(outline, reference, await loadGrammar(grammarOf(source.file)!));
+  const used = reference &&
+    symbolUsed(outline, reference, await loadGrammar(grammarOf(source.file)!));
   return used
-    ? { symbol: used.symbol.name, range: reference.range, isGuess: used.isGuess || isResolvable(source) }
+    ? {
+      symbol: used.symbol.name,
+      range: reference.range,
+      isGuess: used.isGuess || isResolvable(source),
+    }
     : file;
 }
 
-function describe({ source }: View, note: Note, { symbol, use }: Subject): string {
+function describe(
+  { source }: View,
+  note: Note,
+  { symbol, use }: Subject,
+): string {
   const file = use ? parseAnchor(printTarget(use.target)).file : source.file;
-  const { dream, conflict } = toDiscovery(note);
+  const { dream, conflict, receipt } = toDiscovery(note);
   const text = escapeMarkdown(note.text);
   const labels = note.labels.length > 0
     ? `**${escapeMarkdown(note.labels.join(", "))}**${text.startsWith("```") ? "\n" : " "}`
     : "";
-  const isElsewhere = note.anchor !== null && !note.orphaned && (note.anchor.file !== file || note.symbol !== symbol);
+  const isElsewhere = note.anchor !== null && !note.orphaned &&
+    (note.anchor.file !== file || note.symbol !== symbol);
   const others = (isElsewhere ? note.refs : placesOf(note).slice(note.anchor ? 1 : 0))
     .filter((place) => place.file !== file || place.symbol !== symbol);
   const facts = [
     escapeMarkdown(describeTrust(note)),
+    escapeMarkdown(describeAuthor(note)),
+    receipt?.dream === null && `probe ${codeSpan(oneLine(receipt.command))}`,
     dream && `dream ${codeSpan(dream)}`,
     isElsewhere && `on ${codeSpan(placeOf(note))}`,
-    others.length > 0 && `also involves ${others.map((place) => codeSpan(printAnchor(place))).join(", ")}`,
+    others.length > 0 &&
+    `also involves ${others.map((place) => codeSpan(printAnchor(place))).join(", ")}`,
   ];
-  const reason = note.status === "refuted" && note.history.closed?.reason;
-  const remarks = [reason, conflict].flatMap((remark) => remark ? escapeMarkdown(remark) : []);
+  const remarks = [reasonOf(note), conflict, describeReplay(note)].flatMap((
+    remark,
+  ) => remark ? escapeMarkdown(remark) : []);
   // Two spaces end a line without ending the paragraph.
-  return [labels + text, `— ${facts.filter(Boolean).join(" · ")}`, ...remarks].join("  \n");
+  return [labels + text, `— ${facts.filter(Boolean).join(" · ")}`, ...remarks]
+    .join("  \n");
 }
 
 /** What has changed in a note's code since it was made. */
 async function diffsOf({ project }: View, note: Note): Promise<string[]> {
-  if (note.changed.length === 0 || note.status === "refuted" || note.orphaned) return [];
-  const { changesSince } = await lazy<typeof import("../notes/freshness/changes.ts")>(
+  if (note.changed.length === 0 || note.status === "refuted" || note.orphaned) {
+    return [];
+  }
+  const { changesSince } = await lazy<
+    typeof import("../notes/freshness/changes.ts")
+  >(
     "../notes/freshness/changes.ts",
     import.meta,
   );
   return (await changesSince(project, note)).map(({ anchor, lines }) => {
     const shown = lines.length > MOST_DIFF_LINES ? [...lines.slice(0, MOST_DIFF_LINES), "…"] : lines;
-    return codeBlock([`@@ ${anchor}, since the note was made`, ...shown].join("\n"), "diff");
+    return codeBlock(
+      [`@@ ${anchor}, since the note was made`, ...shown].join("\n"),
+      "diff",
+    );
   });
 }

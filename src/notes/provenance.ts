@@ -26,31 +26,48 @@ interface Arrival {
 /** By key: its arrival, or the HEAD that did not have it yet. */
 type Known = Record<string, Arrival | string>;
 
-export type LastReplay<More = unknown> = NonNullable<History["replayed"]> & More;
+export type LastReplay<More = unknown> =
+  & NonNullable<History["replayed"]>
+  & More;
 
 /** Past this many files, one walk of the whole folder is quicker than matching each path. */
 const FEW = 20;
 
 /** Fills in `signature` and `lastReplay`. It may run git, so it is for answers that a person waits for. */
-export async function addProvenance<T extends Note>(project: Project, notes: T[]): Promise<T[]> {
+export async function addProvenance<T extends Note>(
+  project: Project,
+  all: T[],
+): Promise<T[]> {
+  // A linked note's history is in another repository.
+  const notes = all.filter(({ origin }) => !origin);
   const marks = notes.map(markOf);
   const arrivals = await arrivalsOf(project, marks).catch(project.warnOfGit);
   let user: Promise<string | null> | undefined;
   for (const [index, note] of notes.entries()) {
     const arrival = arrivals?.[index];
     const logged = note.history.vouched?.at;
-    if (arrival?.author) note.signature = { author: arrival.author, date: arrival.date };
-    else if (logged) {
+    if (arrival?.author) {
+      note.signature = { author: arrival.author, date: arrival.date };
+    } else if (logged) {
       const isUncommitted = arrivals && !arrival && project.shadow.git;
-      const author = isUncommitted ? await (user ??= userName(project.shadow.root).catch(project.warnOfGit)) : null;
+      const author = isUncommitted
+        ? await (user ??= userName(project.shadow.root).catch(
+          project.warnOfGit,
+        ))
+        : null;
       note.signature = { author, date: logged };
     }
     const replay = note.history.receipt && lastReplayOf(project, note);
     if (replay) {
-      note.lastReplay = { outcome: replay.outcome, reason: replay.reason, commit: replay.commit, at: replay.at };
+      note.lastReplay = {
+        outcome: replay.outcome,
+        reason: replay.reason,
+        commit: replay.commit,
+        at: replay.at,
+      };
     }
   }
-  return notes;
+  return all;
 }
 
 function markOf({ id, path, history: { vouched } }: Note): Mark {
@@ -58,13 +75,20 @@ function markOf({ id, path, history: { vouched } }: Note): Mark {
 }
 
 /** Null for a mark that no commit has. */
-export async function arrivalsOf(project: Project, marks: Mark[]): Promise<(Arrival | null)[]> {
+export async function arrivalsOf(
+  project: Project,
+  marks: Mark[],
+): Promise<(Arrival | null)[]> {
   const { shadow, past } = project;
   const head = marks.length > 0 && await past.head();
   if (!head) return marks.map(() => null);
   const cut = shallowCommits(shadow.git!);
   const byPath = Map.groupBy(marks, ({ path }) => path);
-  const known = new Map(byPath.keys().map((path) => [path, shadow.cache.get<Known>("authors", path, `${cut}`) ?? {}]));
+  const known = new Map(
+    byPath.keys().map((
+      path,
+    ) => [path, shadow.cache.get<Known>("authors", path, `${cut}`) ?? {}]),
+  );
   const isOpen = ({ path, key }: Mark) => typeof known.get(path)![key] !== "object" && known.get(path)![key] !== head;
   const open = [...Map.groupBy(marks.filter(isOpen), ({ path }) => path)];
   if (open.length > 0) {
@@ -72,11 +96,20 @@ export async function arrivalsOf(project: Project, marks: Mark[]): Promise<(Arri
     const revisions = await revisionsOf(shadow.root, head, paths);
     await Promise.all(open.map(async ([path, marks]) => {
       const keys = new Set(marks.map(({ key }) => key));
-      const found = await firstRevisions(project, path, keys, revisions.get(`${SHADOW_FOLDER}/${path}`) ?? []);
+      const found = await firstRevisions(
+        project,
+        path,
+        keys,
+        revisions.get(`${SHADOW_FOLDER}/${path}`) ?? [],
+      );
       for (const key of keys) {
         const { commit, author, date } = found.get(key) ?? {};
         known.get(path)![key] = commit
-          ? { commit: commit.id, author: cut.includes(commit.id) ? null : author!, date: date! }
+          ? {
+            commit: commit.id,
+            author: cut.includes(commit.id) ? null : author!,
+            date: date!,
+          }
           : head;
       }
       shadow.cache.set("authors", path, `${cut}`, known.get(path));
@@ -85,7 +118,12 @@ export async function arrivalsOf(project: Project, marks: Mark[]): Promise<(Arri
   return marks.map(({ path, key }) => known.get(path)![key]).map((each) => typeof each === "object" ? each : null);
 }
 
-async function firstRevisions({ past }: Project, path: string, keys: Set<string>, revisions: Revision[]) {
+async function firstRevisions(
+  { past }: Project,
+  path: string,
+  keys: Set<string>,
+  revisions: Revision[],
+) {
   const found = new Map<string, Revision>();
   // Asked for together, so that a partial clone fetches them at once.
   const versions = await Promise.all(
@@ -97,19 +135,29 @@ async function firstRevisions({ past }: Project, path: string, keys: Set<string>
     const present = path.endsWith(".md")
       ? parseNotes(path, text).notes.map(({ id }) => id)
       : text.matchAll(/"at"\s*:\s*"([^"]*)"/g).map(([, at]) => at);
-    for (const key of present) if (keys.has(key) && !found.has(key)) found.set(key, revisions[index]);
+    for (const key of present) {
+      if (keys.has(key) && !found.has(key)) found.set(key, revisions[index]);
+    }
   }
   return found;
 }
 
 /** A replay that changes nothing is not worth a line in everyone's ledger, so this clone alone keeps it. */
-export function keepReplay({ shadow }: Project, note: Note, replay: LastReplay<{ receipt: object }>): void {
+export function keepReplay(
+  { shadow }: Project,
+  note: Note,
+  replay: LastReplay<{ receipt: object }>,
+): void {
   shadow.cache.set("replays", note.id, replayStamp(note), replay);
 }
 
 /** `receipt` is the whole of what was seen, where the replay ran in this clone. */
-export function lastReplayOf<Receipt>({ shadow }: Project, note: Note): LastReplay<{ receipt?: Receipt }> | null {
-  return shadow.cache.get("replays", note.id, replayStamp(note)) ?? note.history.replayed;
+export function lastReplayOf<Receipt>(
+  { shadow }: Project,
+  note: Note,
+): LastReplay<{ receipt?: Receipt }> | null {
+  return shadow.cache.get("replays", note.id, replayStamp(note)) ??
+    note.history.replayed;
 }
 
 function replayStamp({ history: { receipt, replayed } }: Note): string {

@@ -142,7 +142,7 @@ Deno.test("since a revision, only what the branch touches or leaves stale is rep
   repo.commit();
   assert.deepEqual(await found(repo, SINCE, { since: "main" }), [`${FILE}:6 edit-guard`, `${FILE}:6 changed`]);
   await confirm(await projectOf(repo), guarded, { by: "person" });
-  assert.deepEqual(await found(repo, SINCE, { since: "main" }), [`${FILE}:6 edit-guard`]);
+  assert.deepEqual(await found(repo, SINCE, { since: "main" }), []);
 });
 
 Deno.test("since a revision, a rename orphans notes until update has moved them, and a deletion orphans them", async () => {

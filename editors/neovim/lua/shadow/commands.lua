@@ -105,6 +105,23 @@ local function search(query)
   end, 0)
 end
 
+local function review()
+  local server = client()
+  if not server then
+    return
+  end
+  server:request('workspace/executeCommand', { command = 'shadow.review', arguments = { here() } }, function(_, result)
+    if not result or not result.places or #result.places == 0 then
+      return
+    end
+    local items = vim.tbl_map(function(place)
+      return { filename = place.path, lnum = place.line, col = place.column, text = place.summary }
+    end, result.places)
+    vim.fn.setqflist({}, ' ', { title = 'Shadow: review', items = items })
+    vim.cmd('botright copen')
+  end, 0)
+end
+
 local SUBCOMMANDS = {
   record = record,
   draft = function(rest)
@@ -113,6 +130,9 @@ local SUBCOMMANDS = {
     execute('record', argument)
   end,
   confirm = at_cursor('confirm'),
+  accept = at_cursor('accept', 'reason'),
+  undo = at_cursor('undo', 'id'),
+  review = review,
   refute = at_cursor('refute', 'reason'),
   resolve = at_cursor('resolve', 'reason'),
   forget = at_cursor('forget'),
