@@ -19,6 +19,7 @@ import { parseNotes, type StoredNote } from "../notes/stored.ts";
 import { decode } from "../text.ts";
 import { BaseNotes } from "./base_notes.ts";
 import { callFindingsSince } from "./calls.ts";
+import { regressionsSince } from "./regressions.ts";
 
 interface Change extends Touched {
   before: SourceFile;
@@ -63,7 +64,7 @@ export async function findingsSince(
   const findings: Finding[] = [];
   const others = Map.groupBy(
     [
-      ...await callFindingsSince(project, base, all),
+      ...[...await callFindingsSince(project, base, all), ...await regressionsSince(project, base, all)],
       ...await atBase.removals(all),
     ],
     ({ file }) => file,

@@ -18,6 +18,7 @@ import type { Position, Range } from "../symbols/types.ts";
 import { PREFIX } from "./commands/names.ts";
 import { commentOn, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
+import { fixOffers } from "./fix_offers.ts";
 import { movesTo, offer, offersFor } from "./offers.ts";
 import { secondThoughts, undoOffers } from "./second_thoughts.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
@@ -26,6 +27,7 @@ import { notesBySymbol, type View } from "./view.ts";
 
 /** Our actions share a menu with those of the language's own server. In the shadow file every note has its own. */
 const MOST_NOTES = 4;
+const GUARD_NAMES: Record<string, string> = { "call-guard": "call guard", "regression": "regression warning" };
 
 /** `fixes` answer something that is shown at the cursor; `others` are offered anywhere. */
 interface Offers {
@@ -89,7 +91,9 @@ async function inSource(
   const commented = comment &&
     (symbolOfComment(outline, lines, comment)?.name ?? "this file");
   const guarded = guards.length === 1 ? { id: guardKey(guards[0]) } : { position };
+  const commits = await fixOffers(view, guards, isAutomatic ? null : symbol);
   const fixes = [
+    ...commits.undone,
     ...comment
       ? [
         offer("record", `Record this comment as a note on ${commented}`, {
@@ -102,7 +106,7 @@ async function inSource(
       ? [
         offer(
           "dismiss",
-          `Dismiss the ${guards[0].code === "call-guard" ? "call" : "edit"} guard`,
+          `Dismiss the ${GUARD_NAMES[guards[0].code] ?? "edit guard"}`,
           guarded,
         ),
       ]
@@ -138,6 +142,7 @@ async function inSource(
       closed,
     ),
     ...notes.length > 0 ? [offer("open", `Open the shadow of ${subject}${rest}`, { position })] : [],
+    ...commits.latest,
     ...project.shadow.git
       ? [
         offer(
