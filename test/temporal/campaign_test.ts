@@ -30,7 +30,7 @@ testWith(["temporal", "node"], "campaigns on two workers", async (t) => {
   let first;
 
   await t.step("workers fetch new code, judge and push, and take no command from the coordinator", async () => {
-    home.write({ "ui/lamp.js": "export function glow() {\n  return 1;\n}\n" });
+    home.write({ "ui/lamp.js": "export function glow(heat) {\n  if (heat > 5) return heat * 2;\n  return 1;\n}\n" });
     const base = home.commit();
     assert.match((await cluster.dream().ended).stderr, /Your commit \w+ is not on origin.*push it first/);
     home.git("push", "-q", "origin", "main");
