@@ -3,6 +3,8 @@ import type { Actor, Fingerprint, LedgerEvent, ReceiptRef, Replayed } from "./le
 /** What a note's ledger events add up to. */
 export interface History {
   recordedAt: string | null;
+  /** The id under which the ledger first knew it, which no move changes. */
+  firstId: string | null;
   /** The code as it was when the note was last known to hold, and when that was. */
   baseline: { fingerprints: Fingerprint[]; at: string } | null;
   /** An agent wrote or confirmed it, and no person has since. */
@@ -31,6 +33,7 @@ export interface History {
 
 export const NO_HISTORY: History = Object.freeze({
   recordedAt: null,
+  firstId: null,
   baseline: null,
   via: null,
   receipt: null,
@@ -51,7 +54,10 @@ export const NO_HISTORY: History = Object.freeze({
 export function foldEvents(events: LedgerEvent[]): History {
   const order = (a: LedgerEvent, b: LedgerEvent) =>
     Date.parse(a.at) - Date.parse(b.at) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1);
-  return events.toSorted(order).reduce(apply, NO_HISTORY);
+  const sorted = events.toSorted(order);
+  const [first] = sorted;
+  const firstId = (first?.type === "moved" && first.from?.id) || first?.id;
+  return { ...sorted.reduce(apply, NO_HISTORY), firstId: firstId ?? null };
 }
 
 /** Whether two sets of fingerprints are of the same code, under whatever names. */

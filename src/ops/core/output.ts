@@ -37,7 +37,7 @@ export function openOutput({ cwd }: Context, path: string, isOurs: (head: string
   };
 }
 
-function headOf(path: string): string {
+export function headOf(path: string): string {
   using file = Deno.openSync(path);
   const bytes = new Uint8Array(HEAD_BYTES);
   return decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
