@@ -8,7 +8,9 @@ inputs:
     description: For `check`, the revision to compare with. By default a pull request's base, and elsewhere none.
     default: ""
   fail-on:
-    description: For `check`, the finding codes that fail the job.
+    description: >-
+      For `check`, the finding codes that fail the job. A stricter gate that a team can keep green is
+      `format,edit-guard,regression`, which a change answers with `shadow-ls confirm` or `shadow-ls resolve`.
     default: format,orphaned
   time:
     description: For `dream`, how long it may take.

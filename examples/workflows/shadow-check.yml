@@ -13,3 +13,6 @@ jobs:
           fetch-depth: 0
           persist-credentials: false
       - uses: OWNER/shadow-ls@COMMIT
+        with:
+          # Add edit-guard to ask for `shadow-ls confirm` or `resolve` with each change to guarded code.
+          fail-on: format,orphaned,regression

@@ -27,6 +27,21 @@ test("shows notes on the symbol's name, in hover, and in the quickfix list", asy
   assert.deepEqual([await nvim.lua(`return vim.fn.bufname(${first.bufnr})`), first.lnum], ["src/vouchers.js", 8]);
 });
 
+test("lists the notes to review, and takes a verdict back", async () => {
+  await using repo = await exampleFor("neovim");
+  const { id } = await repo.json("record", "src/fares.js::fareFor", "It is new.", "--source", "exploration");
+  await using nvim = new Neovim(repo, "src/fares.js");
+  await nvim.command("Shadow review");
+  const items = await nvim.until("vim.fn.getqflist()", (items) => items.length > 0);
+  const { bufnr, lnum } = items.find(({ text }) => text === "[new] It is new.");
+  assert.equal(await nvim.lua(`return vim.fn.bufname(${bufnr})`), "src/fares.js");
+  assert.match(repo.read("src/fares.js").split("\n")[lnum - 1], /function fareFor/);
+  await repo.json("forget", id);
+  await nvim.command("Shadow undo");
+  await nvim.says(/Took back "forget"/);
+  assert.equal((await stored(repo, /It is new/)).id, id);
+});
+
 test("shows a shell's notes at once, in an oddly named CRLF file and in one of no known type", async () => {
   await using repo = await exampleFor("neovim");
   const file = "é [x]+@#.js";

@@ -60,7 +60,7 @@ async function runnerFor(repo, branch) {
 }
 
 testWith(["actionlint"], "the workflows pass actionlint", async () => {
-  assert.equal(await succeed("actionlint", [workflow("check"), workflow("dream")], {}), "");
+  assert.equal(await succeed("actionlint", [workflow("check"), workflow("dream"), workflow("issues")], {}), "");
 });
 
 testWith(["bash"], "the pull-request workflow annotates a change to guarded code", async () => {
