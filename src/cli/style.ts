@@ -1,6 +1,14 @@
 /** Answers and notes on a terminal. */
 import { printAnchor } from "../format/anchor.ts";
-import { describeAuthor, describeReplay, describeTrust, placeOf, reasonOf, toDiscovery } from "../notes/describe.ts";
+import {
+  describeAuthor,
+  describeQuotation,
+  describeReplay,
+  describeTrust,
+  placeOf,
+  reasonOf,
+  toDiscovery,
+} from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { isActive, isAlarming, isLive } from "../notes/rank.ts";
 import { type Answer, type Colour, joinLines, type Lines } from "../ops/core/answer.ts";
@@ -33,6 +41,7 @@ function bodyOf(note: Note, next: string[]): Lines {
     note.kind === "file" && note.refs.length > 0 && `also involves ${note.refs.map(printAnchor).join(", ")}`,
     reasonOf(note),
     conflict,
+    describeQuotation(note),
     dream && `dream ${dream}`,
     receipt?.dream === null && `probe: ${receipt.command}`,
     describeAuthor(note) || null,

@@ -1,4 +1,4 @@
-import type { Actor, Fingerprint, LedgerEvent, ReceiptRef, Replayed } from "./ledger.ts";
+import type { Actor, Fingerprint, LedgerEvent, Quotation, ReceiptRef, Replayed } from "./ledger.ts";
 
 /** What a note's ledger events add up to. */
 export interface History {
@@ -28,6 +28,7 @@ export interface History {
   /** It is `uncertain` only because its code changed. */
   demoted: boolean;
   dispute: string | null;
+  quotation: Quotation | null;
   forgotten: boolean;
 }
 
@@ -47,6 +48,7 @@ export const NO_HISTORY: History = Object.freeze({
   staleSince: null,
   demoted: false,
   dispute: null,
+  quotation: null,
   forgotten: false,
 });
 
@@ -76,7 +78,15 @@ function apply(history: History, event: LedgerEvent): History {
       const baseline = event.fingerprints ? { fingerprints: event.fingerprints, at: event.at } : null;
       const recordedAt = history.recordedAt ?? at;
       const vouched = { type: event.type, at, id };
-      return { ...NO_HISTORY, recordedAt, baseline, via: event.via ?? null, receipt, vouched };
+      return {
+        ...NO_HISTORY,
+        recordedAt,
+        baseline,
+        via: event.via ?? null,
+        receipt,
+        vouched,
+        quotation: history.quotation,
+      };
     }
     case "confirmed": {
       const baseline = event.fingerprints ? { fingerprints: event.fingerprints, at: event.at } : history.baseline;
@@ -152,6 +162,8 @@ function apply(history: History, event: LedgerEvent): History {
       return { ...history, staleSince: null, demoted: false };
     case "disputed":
       return { ...history, dispute: event.reason };
+    case "quoted":
+      return { ...history, quotation: event.quotation };
     case "forgotten":
       return { ...NO_HISTORY, forgotten: true };
     default:

@@ -3,7 +3,15 @@ import { isImported, isResolvable, printTarget, targetsOf, type Use } from "../c
 import { unlessRefused } from "../errors.ts";
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
 import { oneLine } from "../format/claim.ts";
-import { describeAuthor, describeReplay, describeTrust, placeOf, reasonOf, toDiscovery } from "../notes/describe.ts";
+import {
+  describeAuthor,
+  describeQuotation,
+  describeReplay,
+  describeTrust,
+  placeOf,
+  reasonOf,
+  toDiscovery,
+} from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { addProvenance } from "../notes/provenance.ts";
 import { placesOf } from "../notes/stored.ts";
@@ -150,7 +158,7 @@ function describe(
     others.length > 0 &&
     `also involves ${others.map((place) => codeSpan(printAnchor(place))).join(", ")}`,
   ];
-  const remarks = [reasonOf(note), conflict, describeReplay(note)].flatMap((
+  const remarks = [describeQuotation(note), reasonOf(note), conflict, describeReplay(note)].flatMap((
     remark,
   ) => remark ? escapeMarkdown(remark) : []);
   // Two spaces end a line without ending the paragraph.

@@ -36,7 +36,12 @@ export function toDiscovery(note: Note): Discovery {
     lastReplay: note.lastReplay ?? history.replayed,
     conflict: history.dispute ?? (text.includes(DISPUTED) ? "It is marked as in conflict with another note." : null),
     origin: note.origin ?? null,
+    ...history.quotation && { quotation: history.quotation },
   };
+}
+
+export function describeQuotation({ history: { quotation } }: Note): string | null {
+  return quotation && `from ${quotation.document}: "${quotation.text}"`;
 }
 
 /** Where a note is, in words. */

@@ -35,6 +35,7 @@ testWith(["node"], "notes need a quotation and an anchor, and text is read once"
   const first = await learn(repo, agent);
   assert.deepEqual([statuses(first), first.dropped.length], [["verified", "uncertain"], 3]);
   assert.deepEqual(first.discoveries[0].quotation, { text: "A heat of ten is still cold.", document: "AGENTS.md" });
+  assert.match((await repo.run(["show", DIAL.anchor])).stdout, /AGENTS.md: "rounds for the old display"/);
   assertNothingLeft(repo);
 
   await repo.json("forget", first.discoveries[1].id);

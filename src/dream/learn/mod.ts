@@ -87,8 +87,8 @@ export class Learner {
       const status = proven.some((lesson) => lesson.text === text) ? "verified" : "uncertain";
       this.discoveries.push({ ...preview(note, note.draft), status, quotation });
     }
-    for (const { id, quotation } of added) {
-      const discovery = { ...toDiscovery(await findNote(project, id)), quotation };
+    for (const id of added) {
+      const discovery = toDiscovery(await findNote(project, id));
       this.discoveries.push(discovery);
       await project.plugins.notify("afterRecord", discovery);
     }

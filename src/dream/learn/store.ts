@@ -2,7 +2,7 @@
 import { keepTexts } from "../../code/fingerprints.ts";
 import { parseAnchor } from "../../format/anchor.ts";
 import { claimKey } from "../../format/claim.ts";
-import { type Quotation, readEvent } from "../../format/ledger.ts";
+import { readEvent } from "../../format/ledger.ts";
 import { ledgerPathOf, shadowPathOf } from "../../format/paths.ts";
 import { currentBranch } from "../../git/refs.ts";
 import { storedAbout } from "../../notes/find.ts";
@@ -39,14 +39,14 @@ export async function storeLessons(
   project: Project,
   notes: Map<Lesson, Prepared>,
   read: string[],
-): Promise<{ id: string; quotation: Quotation }[]> {
+): Promise<string[]> {
   const added = await transact(project.shadow, (tx) => {
     if (read.length > 0) tx.log(READ_PATH, "read", { type: "read", sentences: read.join(" ") });
     return [...notes].flatMap(([{ quotation }, note]) => {
       const { outcome, path, id } = store(tx, note);
       if (outcome !== "added") return [];
       tx.log(path, id, { type: "quoted", quotation });
-      return [{ id, quotation }];
+      return [id];
     });
   });
   await keepTexts(project, [...notes.values()].flatMap(({ fingerprints }) => fingerprints));
