@@ -15,7 +15,8 @@ export async function hasCodeOf(
   const is = source && fingerprintIn(await source.outline(), symbol);
   if (fingerprint.blob === null) return is === null;
   let { hash, reads } = fingerprint;
-  if (fingerprint.algo !== ALGORITHM) {
+  // The first release kept no fingerprints of values.
+  if (fingerprint.algo !== ALGORITHM || (symbol !== null && is !== null && hash === is && !reads)) {
     const old = await sourceOfFingerprint(codebase, fingerprint);
     if (!old) return hash === is || null;
     const then = parseAnchor(fingerprint.anchor).symbol;

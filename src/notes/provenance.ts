@@ -38,8 +38,8 @@ export async function addProvenance<T extends Note>(
   project: Project,
   all: T[],
 ): Promise<T[]> {
-  // A linked note's history is in another repository.
-  const notes = all.filter(({ origin }) => !origin);
+  // A linked note's history is in another repository. Where git has just failed, it is not asked again.
+  const notes = all.filter(({ origin, gitFailure }) => !origin && !gitFailure);
   const marks = notes.map(markOf);
   const arrivals = await arrivalsOf(project, marks).catch(project.warnOfGit);
   let user: Promise<string | null> | undefined;

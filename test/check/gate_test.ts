@@ -133,3 +133,17 @@ Deno.test("A move is seen alike, staged or not", async () => {
   repo.git("add", "-A");
   assert.deepEqual(unstaged, await since(repo));
 });
+
+Deno.test("A value that was the fix is watched too, on a note of the release", async () => {
+  using repo = Repo.create({ "a.py": "LIMIT = 5\n\n\ndef f(x):\n    return x > LIMIT\n" });
+  const { id } = await repo.json("record", "a.py::f", "Six is refused.", "--label", "bug");
+  const ledger = ".shadow/_meta/ledger/a.py.jsonl";
+  repo.write({ [ledger]: repo.read(ledger).replace(/"reads":\{.*?\},/, "") });
+  repo.edit("a.py", "5", "9");
+  await repo.json("resolve", id);
+  repo.commit();
+  repo.edit("a.py", "9", "5");
+  assert.deepEqual((await since(repo)).findings.filter((found) => found.id === id).map(({ code }) => code), [
+    "regression",
+  ]);
+});
