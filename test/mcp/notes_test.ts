@@ -13,7 +13,7 @@ Deno.test("the tools are few and briefly described, and reading makes no shadow"
   const { tools } = await mcp.request("tools/list");
   assert.equal(
     tools.map(({ name }) => name).join(" "),
-    "show search brief record confirm refute update start_dream learn try_probe finish_dream",
+    "show search brief record confirm refute update start_dream learn start_fix finish_fix try_probe finish_dream",
   );
   assert(tools.every(({ description }) => description.length <= 120));
   assert(

@@ -29,6 +29,8 @@ const OPERATIONS: Record<string, [doors: Door[], group: Group, summary: string]>
   meditate: [["cli", "editor"], "upkeep", "Merge duplicates, list conflicts and repair indexes"],
   start_dream: [["mcp"], "dream", "Open one dream, for an agent that is already running"],
   learn: [["cli", "mcp"], "dream", "Have an agent draw notes from transcripts and documents"],
+  start_fix: [["mcp"], "dream", "Open one fix, for an agent that is already running"],
+  finish_fix: [["mcp"], "dream", "Judge that fix"],
   reconcile: [["cli", "editor"], "dream", "Merge finished dreams into the shadow"],
   verify: [["cli", "editor"], "dream", "Replay receipts on today's code"],
   link: [["cli"], "connect", "Show the notes of another repository's shadow here"],

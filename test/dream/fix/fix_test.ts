@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { connect } from "../../mcp/client.ts";
 import { addOrigin, dream, KILN, setUserSettings, shadowFiles } from "../../support/dreams.ts";
 import { Client } from "../../support/lsp.ts";
+import { testWith } from "../../support/programs.ts";
 import {
   agentCommand,
   dreamtProject,
@@ -122,6 +124,20 @@ Deno.test("A gap that mutate found is closed by a test alone, which must catch t
   const { fixes: [{ branch }] } = await finish(`test("it cools", () => assert.equal(cool(500), 400));\n`);
   assert.equal(repo.git("diff", "--name-only", "main", branch, "--", ":!.shadow"), "kiln.test.mjs");
   assert.equal(worktreesOf(repo), 0);
+});
+
+testWith(["bwrap"], "An agent that is already running gets one more try, and no third", async () => {
+  using repo = project();
+  const { id } = await repo.json("record", "kiln.mjs::cool", "It cools below zero.");
+  await using mcp = await connect(repo);
+  const finish = () => mcp.call("finish_fix", { id, title: "Stop at zero" });
+  const { worktree, prompt } = await mcp.call("start_fix", { id });
+  assert.match(prompt, /It cools below zero[^]*finish_fix/);
+  Deno.writeTextFileSync(`${worktree}/kiln.mjs`, FIXED);
+  assert.match((await finish()).again, /adds no test/);
+  const { fixes: [{ outcome }], again } = await finish();
+  assert.deepEqual([outcome, again, worktreesOf(repo)], ["refused", null, 0]);
+  assert.match(await mcp.refusal("finish_fix", { id, title: "Again" }), /No fix of/);
 });
 
 Deno.test("A chain of dreams is one task, with the tests that its code turns", async () => {
