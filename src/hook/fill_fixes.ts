@@ -8,7 +8,7 @@ import { Shadow } from "../store/shadow.ts";
 /** A git that hangs must not keep this process, and its lock, for ever. */
 const PATIENCE_MS = 10 * 60_000;
 
-Deno.unrefTimer(Number(setTimeout(() => Deno.exit(1), PATIENCE_MS)));
+setTimeout(() => Deno.exit(1), PATIENCE_MS);
 const shadow = new Shadow(Deno.args[0]);
 const { history } = mergeLayers(await readLayers(shadow, { lenient: true, warn() {} }), false);
 if (history && shadow.exists()) {
@@ -17,3 +17,5 @@ if (history && shadow.exists()) {
   const fixes = await FixHistory.at({ shadow, past: new Past(shadow) });
   await fixes?.fill((file) => statOf(`${shadow.root}/${file}`) !== null);
 }
+// The timer would keep it alive.
+Deno.exit(0);

@@ -112,3 +112,9 @@ Deno.test("the editor warns as one types, lists fixes in a hover, and opens the 
   await client.diagnostics("kiln.py", (all) => all.length === 0);
   assert.match(await client.hover("kiln.py", "cool"), /Past fixes.*\n.*Fix \\<b>negative.*\n.*below zero/);
 });
+
+Deno.test("the process that fills the cache ends when it has", async () => {
+  using repo = fixed();
+  assert.equal((await repo.spawn(["--module", "src/hook/fill_fixes.ts", repo.root])).code, 0);
+  assert(isFilled(new Shadow(repo.root), repo.fix));
+});
