@@ -12,6 +12,7 @@ setTimeout(() => Deno.exit(1), PATIENCE_MS);
 const shadow = new Shadow(Deno.args[0]);
 const { history } = mergeLayers(await readLayers(shadow, { lenient: true, warn() {} }), false);
 if (history && shadow.exists()) {
+  Deno.mkdirSync(shadow.stateFolder, { recursive: true });
   using lock = Deno.openSync(`${shadow.stateFolder}/reading-fixes`, { write: true, create: true });
   await lock.lock(true);
   const fixes = await FixHistory.at({ shadow, past: new Past(shadow) });
