@@ -26,7 +26,7 @@ export interface Settings {
   bundled: Required<NonNullable<SettingsLayer["bundled"]>>;
 }
 
-const DEFAULTS: Settings = {
+export const DEFAULTS: Settings = {
   severity: {},
   expireAfterDays: 28,
   history: true,

@@ -12,8 +12,8 @@ const grant = (item: z.ZodString) => z.union([z.boolean(), z.array(item)], "expe
 const names = grant(z.string().regex(/^[^,\p{Cc}]+$/u, "expected one name, with no comma"));
 
 const pluginSchema = z.strictObject({
-  path,
-  options: z.record(z.string(), z.unknown()).default({}),
+  path: path.describe("The plugin's module: relative to the shadow's root, absolute, or from `~/`"),
+  options: z.record(z.string(), z.unknown()).default({}).describe("Passed to its hooks"),
   permissions: z.strictObject({
     read: grant(path),
     write: grant(path),
@@ -22,33 +22,46 @@ const pluginSchema = z.strictObject({
     run: names,
     sys: names,
     import: names,
-  }).partial().default({}),
-  timeoutMs: z.int().min(1).max(3_600_000).optional(),
-  maxMemoryMb: z.int().min(128).max(65536).optional(),
+  }).partial().default({}).describe("What it may do beyond reading the repository"),
+  timeoutMs: z.int().min(1).max(3_600_000).optional().describe("The time for each call"),
+  maxMemoryMb: z.int().min(128).max(65536).optional().describe("The memory of its process (512; at least 128)"),
 });
 
-/** One schema for the user's file, the repository's, the editor's section and flags. */
+/** One schema for the user's file, the repository's, the editor's section and flags. The manual's list is made from it. */
 export const layerSchema = z.strictObject({
-  $schema: z.string(),
-  severity: z.record(z.string(), z.enum([...SEVERITIES, "off"])),
-  expireAfterDays: z.number().min(0).nullable(),
-  history: z.boolean(),
-  hook: z.strictObject({ beforeEdit: z.enum(["deny", "context", "off"]), maxChars: z.int().min(200) }).partial(),
+  $schema: z.string().describe("Ignored"),
+  severity: z.record(z.string(), z.enum([...SEVERITIES, "off"]))
+    .describe("By finding code: `error`, `warning`, `information`, `hint` or `off`"),
+  expireAfterDays: z.number().min(0).nullable()
+    .describe("A dream's note expires after being stale this long; `null` for never"),
+  history: z.boolean().describe("Whether past fixes guard the code and aim dreams"),
+  hook: z.strictObject({
+    beforeEdit: z.enum(["deny", "context", "off"])
+      .describe(
+        "An agent's edit to guarded code is held once (`deny`), only remarked on (`context`), or neither (`off`)",
+      ),
+    maxChars: z.int().min(200).describe("The longest answer to an agent's hook; at least 200"),
+  }).partial(),
   dream: z.strictObject({
-    agent: z.string().min(1),
-    agentCommand: command,
-    testCommand: command,
-    setupCommand: command,
-    sandbox: z.enum(["off", "auto", "required"]),
-    count,
-    parallel: count,
-    time: duration,
-    dreamTime: duration,
-    maxTokens: count,
+    agent: z.string().min(1).describe("Who dreams: `mutate`, a coding agent, or a plugin's dreamer"),
+    agentCommand: command.describe("The shell command that starts the agent"),
+    testCommand: command.describe("The shell command that runs the tests, in place of the detected one"),
+    setupCommand: command.describe("A shell command that prepares each new worktree"),
+    sandbox: z.enum(["off", "auto", "required"])
+      .describe("Use a sandbox where there is one (`auto`), refuse to run without (`required`), or use none (`off`)"),
+    count: count.describe("Dreams in a campaign (12; no limit for `mutate`)"),
+    parallel: count.describe("Dreams at a time (3; 1 for `mutate`)"),
+    time: duration.describe("A campaign's time, such as `90s` or `1h30m` (`30m`; `5m` for `mutate`)"),
+    dreamTime: duration.describe("Each dream's time (`10m`)"),
+    maxTokens: count.describe("The model tokens that a campaign may spend (no limit)"),
   }).partial(),
   plugins: z.array(pluginSchema),
-  links: z.array(z.string().regex(/^[^\p{Cc}-]\P{Cc}*$/u, "expected a path or a git URL")),
-  bundled: z.strictObject({ secrets: z.boolean(), documents: z.boolean() }).partial(),
+  links: z.array(z.string().regex(/^[^\p{Cc}-]\P{Cc}*$/u, "expected a path or a git URL"))
+    .describe("Paths and git URLs of other shadows to show here"),
+  bundled: z.strictObject({
+    secrets: z.boolean().describe("Redact credentials before anything is stored"),
+    documents: z.boolean().describe("Markdown headings are symbols"),
+  }).partial(),
 }).partial();
 
 export type SettingsLayer = z.output<typeof layerSchema>;

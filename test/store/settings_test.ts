@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { mergeLayers, readLayers } from "../../src/store/settings.ts";
-import { checkFile, layerSchema } from "../../src/store/settings_schema.ts";
+import { checkFile } from "../../src/store/settings_schema.ts";
 import { Shadow } from "../../src/store/shadow.ts";
-import { CHECKOUT, Repo } from "../support/repo.ts";
+import { Repo } from "../support/repo.ts";
 
 /** The settings of a repository, for a user with the settings `user`. */
 async function settingsOf(shared, { user = {}, overrides = {}, trusted = false } = {}) {
@@ -51,17 +51,4 @@ Deno.test("a file may have comments, an unknown key warns, and a wrong value nam
     /f: "plugins.0.permissions.net" is wrong \(expected true, false or a list of strings\)/,
   );
   assert.throws(() => checkFile(`{\n"a" 1 }`, "f"), /f:2 is not valid JSON/);
-});
-
-Deno.test("the manual has every key, and its example is valid", () => {
-  const manual = Deno.readTextFileSync(`${CHECKOUT}/docs/settings.md`);
-  const keys = Object.entries(layerSchema.shape).flatMap(([key, schema]) => {
-    const { shape, element } = schema.unwrap();
-    return shape || element
-      ? Object.keys(shape ?? element.shape).map((inner) => `${key}${shape ? "" : "[]"}.${inner}`)
-      : [key];
-  });
-  const table = manual.split("## Keys")[1].split("\n\n")[1];
-  assert.deepEqual([...table.matchAll(/^\| `(.+?)`/gm)].map(([, key]) => key).sort(), keys.sort());
-  assert.deepEqual(checkFile(/```jsonc\n(.*?)```/s.exec(manual)[1], "example").warnings, []);
 });
