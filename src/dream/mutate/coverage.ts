@@ -3,6 +3,7 @@ import { isAbsolute, join, relative } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Finished } from "../machine/process.ts";
 import { isMutable, languageOf } from "./dialects.ts";
+import { countSkipped, type SetAside } from "./left_out.ts";
 import type { Changes, WorkingCopy } from "./working_copy.ts";
 import { flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
 import { quote } from "./runners.ts";
@@ -19,6 +20,10 @@ export interface TestCoverage {
   tests: string[];
   /** By file and by the offset of a block that ran, the numbers of the tests that ran it. */
   reach: Record<string, Record<number, number[]>>;
+  /** Tests that fail with no change, and that every command leaves out. */
+  setAside: SetAside[];
+  /** How many other tests the runner skipped. */
+  skipped: number;
 }
 
 /** A suite that takes less than this share of the time is run once more, to see that it is steady. */
@@ -38,7 +43,9 @@ export async function measureCoverage(copy: WorkingCopy, suite: Suite, deadline:
   }
   Deno.writeTextFileSync(log, "");
   // The output goes to the log too, since code that cannot write files prints its trace instead.
-  const run = await copy.run(`exec >>${quote(log)} 2>&1; ${suite.command}`, changes, deadline - Date.now());
+  // Go names the tests that it skips only when asked.
+  const logging = `exec >>${quote(log)} 2>&1; GOFLAGS="$GOFLAGS -v"`;
+  const run = await copy.run(`${logging}; ${suite.command}`, changes, deadline - Date.now());
   if (run.timedOut) throw tooSlow(suite.command, run.durationMs);
   const { hits, output } = readLog(stripVTControlCharacters(Deno.readTextFileSync(log)));
   const durationMs = await checkSteady(copy, suite, { ...run, output }, deadline);
@@ -57,7 +64,8 @@ export async function measureCoverage(copy: WorkingCopy, suite: Suite, deadline:
     const numbers = (reach[files[file].file] ??= {})[offset] ??= [];
     if (!numbers.includes(tests.get(name)!)) numbers.push(tests.get(name)!);
   }
-  return { durationMs, complete: run.exitCode === 0, tests: [...tests.keys()], reach };
+  const leftOut = { setAside: [], skipped: countSkipped(output) };
+  return { durationMs, complete: run.exitCode === 0, tests: [...tests.keys()], reach, ...leftOut };
 }
 
 /** Gives the time that the suite takes. A test may fail only because it is traced, so a failure is looked at twice. */

@@ -18,7 +18,7 @@ import { measureCoverage, type TestCoverage } from "./coverage.ts";
 /** A quicker suite is traced again in each campaign, which also shows that the tests are still green. */
 const WORTH_KEEPING_MS = 20_000;
 /** Raise it when `TestCoverage` or the choice of traced blocks changes. */
-const COVERAGE_VERSION = 1;
+const COVERAGE_VERSION = 2;
 
 export const accepts = isMutable;
 
