@@ -1,6 +1,7 @@
 import { installedDreamers } from "../agents/installed.ts";
 import { inputSchemaOf } from "../dream/agents/prompt.ts";
 import { AGENT_NAMES } from "../dream/agents/programs.ts";
+import { traitsOf } from "../dream/dreamers/traits.ts";
 import { Errands } from "../dream/errand.ts";
 import { answerSchema, promptFor } from "../dream/learn/answer.ts";
 import { nameWithin, readDocument, usualFiles } from "../dream/learn/documents.ts";
@@ -79,7 +80,7 @@ export default operation({
 });
 
 function chosenAgent(project: Project, signal?: AbortSignal): Errands {
-  if (project.settings.dream.agent !== "mutate") return new Errands(project, "learn from prose", signal);
+  if (traitsOf(project.settings.dream.agent).usesModel) return new Errands(project, "learn from prose", signal);
   const installed = installedDreamers();
   const choice = installed.length > 0
     ? `Installed: ${installed.join(", ")}`

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Links } from "../../src/store/referrers.ts";
+import { Referrers } from "../../src/store/referrers.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { note } from "../support/kiln.ts";
 import { answer, BUG, editEvent, kiln, shadowOf } from "./support.ts";
@@ -13,7 +13,7 @@ Deno.test("in a large shadow the kept links are those on disk, also after a reco
   const expected = files.map((_, index) => [`${files[(index + 1) % 220]}.md`]);
   const into = (links) => files.map((file) => links.into(file));
   assert.equal(await answer(editEvent(repo)), null);
-  const early = new Links(shadow, true);
+  const early = new Referrers(shadow, true);
   assert.deepEqual(into(early), expected);
 
   await note(repo, "f0.py::f", "It counts on the doubling.", { alsoInvolves: ["oven/kiln.py::Kiln.fire"] });
