@@ -60,7 +60,7 @@ export function keepCoverage(repo, file, durationMs) {
     const suite = findSuite(worktree.path, copy.files, file);
     const coverage = { ...await measureCoverage(copy, suite, Date.now() + 600_000), durationMs };
     new Cache(join(repo.base, "cache"), () => true)
-      .set("surveys", `${suite.language} ${suite.command}`, `1 ${repo.git("rev-parse", "HEAD")}`, coverage);
+      .set("surveys", `${suite.language} ${suite.command}`, `2 ${repo.git("rev-parse", "HEAD")}`, coverage);
   });
 }
 
