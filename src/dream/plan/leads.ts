@@ -9,20 +9,33 @@ import { fixesAt } from "./fixes.ts";
 import { gapsIn } from "./gaps.ts";
 import type { PlannedTask } from "./types.ts";
 
-const MOST = { fixes: 8, reverts: 3, gaps: 15, messageCharacters: 600, diffCharacters: 1_500 };
+const MOST = { fixes: 8, inOneRound: 3, reverts: 3, gaps: 15, messageCharacters: 600, diffCharacters: 1_500 };
 
-/** Those of the target come first, then those of its sweep, and then the rest of their files'. */
+/**
+ * Those of the target come first, then those of its sweep, and then the rest of their files'. Past changes go round the
+ * functions, the newest of each first, so that one that was often fixed does not take every place.
+ */
 export async function leadsFor(project: Project, { target, sweep, base }: PlannedTask): Promise<Leads> {
   const anchors = sweep?.map(parseAnchor) ?? [target];
   const files = [...new Set(anchors.map(({ file }) => file))];
   const [history, gaps] = await Promise.all([fixesAt(project, base, files), gapsIn(project, files)]);
   const distance = (isAbout: (anchor: typeof target) => boolean) => isAbout(target) ? 0 : anchors.some(isAbout) ? 1 : 2;
   const changes = files.flatMap((file) => (history.get(file) ?? []).map((fix) => ({ file, fix })));
-  const ofChange = ({ file, fix }: Change) =>
-    distance((anchor) => anchor.file === file && (anchor.symbol === null || isFixOf(fix, anchor.symbol)));
+  const isOf = ({ file, fix }: Change, anchor: typeof target) =>
+    anchor.file === file && (anchor.symbol === null || isFixOf(fix, anchor.symbol));
+  const ofChange = (change: Change) => distance((anchor) => isOf(change, anchor));
+  const placeOf = (change: Change) => anchors.findIndex((anchor) => isOf(change, anchor));
   const nearest = changes.sort((a, b) => ofChange(a) - ofChange(b) || b.fix.date.localeCompare(a.fix.date));
-  const described = (kind: PlacedFix["kind"], most: number) =>
-    Promise.all(nearest.filter(({ fix }) => fix.kind === kind).slice(0, most).map((each) => describe(project, each)));
+  const described = (kind: PlacedFix["kind"], most: number) => {
+    const ofKind = nearest.filter(({ fix }) => fix.kind === kind);
+    const byAnchor = Map.groupBy(ofKind, placeOf);
+    const round = (change: Change) => {
+      const place = placeOf(change);
+      return place < 0 ? ofKind.length : Math.floor(byAnchor.get(place)!.indexOf(change) / MOST.inOneRound);
+    };
+    const chosen = ofKind.toSorted((a, b) => round(a) - round(b)).slice(0, most);
+    return Promise.all(chosen.map((each) => describe(project, each)));
+  };
   const ofGap = ({ anchor }: { anchor: string }) => distance((each) => printAnchor(each) === anchor);
   return {
     fixes: await described("fix", MOST.fixes),

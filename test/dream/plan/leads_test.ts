@@ -51,3 +51,18 @@ Deno.test("a task's leads are its past fixes with their diffs, its reverts and i
   repo.write({ ".shadow/_config.json": '{ "history": false }' });
   assert.deepEqual((await repo.json("dream", "start", "--scope", "kiln.py")).task.known.leads.fixes, []);
 });
+
+Deno.test("a function that was often fixed leaves room in the leads for the rest of its sweep", async () => {
+  using repo = Repo.create({
+    "kiln.py": "def limit(heat):\n    return heat + 0\n\n\ndef ramp(heat):\n    return heat / 2\n",
+  });
+  repo.edit("kiln.py", "heat / 2", "heat // 2");
+  repo.git("commit", "-am", "Fix the ramp");
+  for (let step = 1; step <= 8; step++) {
+    repo.edit("kiln.py", `heat + ${step - 1}`, `heat + ${step}`);
+    repo.git("commit", "-am", "Fix the limit");
+  }
+  const { fixes } = (await repo.json("dream", "start", "--scope", "kiln.py")).task.known.leads;
+  assert.equal(fixes.length, 8);
+  assert.deepEqual(fixes.slice(2, 5).map(({ message }) => message), ["Fix the limit", "Fix the ramp", "Fix the limit"]);
+});
