@@ -1,83 +1,57 @@
 /** An agent's hook as a whole process, on Django with 35,000 notes. Each run is a new session, so nothing is spared. */
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { resolveSymbol } from "../src/format/anchor.ts";
-import { mayGuard } from "../src/notes/guard.ts";
-import { storedAbout } from "../src/notes/find.ts";
-import { openProject } from "../src/notes/project.ts";
-import { Shadow } from "../src/store/shadow.ts";
-import { django, FILE_WITHOUT_NOTES, LARGE_FILE } from "./support/django.ts";
-import { floor, inFloors, LAUNCHER, percentile, printRows, type Row, timeProcess } from "./support/measure.ts";
+import { djangoCopy, LARGE_FILE } from "./support/django.ts";
+import { besideFrog, FROG } from "./support/frog.ts";
+import { inTurns, LAUNCHER, printRows, type Row, timeProcess } from "./support/measure.ts";
 
-const HOOK = [LAUNCHER, "hook", "claude"];
-const ROUNDS = 7;
+const WHAT = "Hook, on a whole-file write that changes many functions of a 2,000-line file";
+/** One method in so many is changed. */
+const EVERY = 4;
 
-/** With a `scale`, also how much slower each case is in a repository of that many times the size. */
-export async function measure(scale = 1): Promise<Row[]> {
-  const small = await django();
-  const roots = scale > 1 ? [small, await django({ scale })] : [small];
-  const rows: Row[] = [];
-  for (
-    const [what, file, most] of [
-      ["Hook, a file with no notes", FILE_WITHOUT_NOTES, 2],
-      ["Hook, denying an edit in a 2,000-line file", LARGE_FILE, 4.4],
-    ] as const
-  ) {
-    const events = await Array.fromAsync(roots, (root) => editEvent(root, file));
-    const units: number[] = [];
-    const times: number[][] = roots.map(() => []);
-    // In turns, so that a change in the machine's load touches all alike.
-    for (let round = 0; round < ROUNDS; round++) {
-      units.push(await floor());
-      for (const [index, stdin] of events.entries()) times[index].push(await timeProcess(HOOK, { stdin, runs: 5 }));
-    }
-    const [time, scaled] = times.map((values) => percentile(values, 0.5));
-    rows.push(inFloors(what, time, percentile(units, 0.5), most));
-    if (scale === 1) continue;
-    const measured = `${scaled.toFixed(0)} ms, ${(scaled / time).toFixed(2)} times`;
-    rows.push({
-      what: `${what}, at ${scale} times the size`,
-      measured,
-      target: "1.2 times",
-      met: scaled / time <= 1.2,
-    });
-  }
-  return rows;
-}
-
-/** Adds a statement to a guarded function in the middle of the file, or with none to the file's last function. */
-async function editEvent(root: string, file: string): Promise<() => string> {
-  const project = await openProject(new Shadow(root));
-  const source = project.sources.get(file)!;
-  const { symbols } = await source.outline();
-  const lines = source.text.split("\n");
-  const guarded = storedAbout(project, file).filter((note) => mayGuard(note) && note.anchor?.file === file)
-    .flatMap((note) => resolveSymbol(symbols, note.anchor!.symbol!)).filter(({ kind }) => kind === "method");
-  const { start, end } = (guarded[guarded.length >> 1] ?? symbols.at(-1)).range;
-  const old_string = lines.slice(start.line, end.line + 1).join("\n");
-  const new_string = `${old_string}\n${" ".repeat(start.character + 4)}print(1)`;
-  const event = () =>
-    JSON.stringify({
-      session_id: crypto.randomUUID(),
+export async function measure(): Promise<Row[]> {
+  using copy = await djangoCopy();
+  const { root } = copy;
+  const env = { XDG_STATE_HOME: join(root, "../state") };
+  const stdin = writeEvents(root);
+  const ours = (prints = /"deny"/) =>
+    timeProcess([LAUNCHER, "hook", "claude"], { cwd: root, env, stdin, runs: 1, warmUps: 0, prints });
+  // It tells a session of a file once, and remembers that in this folder.
+  const theirs = () =>
+    timeProcess(FROG!.hook, {
       cwd: root,
-      hook_event_name: "PreToolUse",
-      tool_name: "Edit",
-      tool_input: { file_path: join(root, file), old_string, new_string },
+      env: { SHADOWFROG_TMP_DIR: Deno.makeTempDirSync({ dir: join(root, "..") }) },
+      stdin,
+      runs: 1,
+      warmUps: 0,
+      prints: /Actionable discoveries/,
     });
-  // The first runs fill the caches. A hook that gives up is quick too, so the answer is checked.
-  let answer = await answerTo(event());
-  for (let tries = 0; tries < 20 && answer.includes("ran out of time"); tries++) answer = await answerTo(event());
-  if (guarded.length > 0 ? !answer.includes('"deny"') : answer !== "") {
-    throw new Error(`For ${file}, it said: ${answer}`);
-  }
-  return event;
+  const both = () => inTurns(21, [ours, ...FROG ? [theirs] : []]);
+
+  // The first runs fill the caches, and may give up.
+  for (let run = 0; run < 5; run++) await ours(/^/);
+  const alone = await both();
+  await using _server = new Deno.Command(LAUNCHER, { args: ["mcp"], cwd: root, env, stdin: "piped" }).spawn();
+  while (!existsSync(`${env.XDG_STATE_HOME}/shadow-ls/hooks`)) await new Promise((resolve) => setTimeout(resolve, 200));
+  const inSession = await both();
+  return [besideFrog(WHAT, inSession, 0.25), besideFrog("The same, where the agent runs no MCP server of ours", alone)];
 }
 
-async function answerTo(event: string): Promise<string> {
-  const child = new Deno.Command(HOOK[0], { args: HOOK.slice(1), stdin: "piped", stdout: "piped", stderr: "piped" })
-    .spawn();
-  await new Blob([event]).stream().pipeTo(child.stdin);
-  const { stdout, stderr } = await child.output();
-  return new TextDecoder().decode(stdout) + new TextDecoder().decode(stderr);
+/** Each event adds a statement to the same methods, and no two have the same text. */
+function writeEvents(root: string): () => string {
+  const file_path = join(root, LARGE_FILE);
+  const text = Deno.readTextFileSync(file_path);
+  let events = 0;
+  return () => {
+    let methods = 0;
+    events++;
+    const content = text.replace(
+      /^ {4}def \w+\(.*\):\n(?: {8}"""[^]*?"""\n)?/gm,
+      (head) => methods++ % EVERY === 0 ? `${head}        edited = ${events}\n` : head,
+    );
+    const tool = { tool_name: "Write", tool_input: { file_path, content } };
+    return JSON.stringify({ session_id: crypto.randomUUID(), cwd: root, hook_event_name: "PreToolUse", ...tool });
+  };
 }
 
-if (import.meta.main) printRows(await measure(Number(Deno.args[0] ?? 1)));
+if (import.meta.main) printRows(await measure());

@@ -33,6 +33,8 @@ export interface DjangoOptions {
 export const FILE_WITHOUT_NOTES = "django/utils/duration.py";
 /** About 2,000 lines, with notes. */
 export const LARGE_FILE = "django/db/models/query.py";
+/** About 300 lines, with notes. */
+export const USUAL_FILE = "django/utils/datastructures.py";
 
 /** A repository that benches share, made on first use. Leave it as it is; to change one, take `djangoCopy`. */
 export async function django({ notes = 35_000, scale = 1, ledger = true }: DjangoOptions = {}): Promise<string> {
@@ -75,6 +77,12 @@ export async function commitAll(root: string, message: string): Promise<string> 
   await git(root, ["add", "-A"]);
   await git(root, ["-c", "gc.auto=0", "commit", "-q", "--no-verify", "-m", message]);
   return await git(root, ["rev-parse", "HEAD"]);
+}
+
+/** Adds a statement to the first method of a file that has not had one added yet. */
+export function editMethod(path: string): void {
+  const text = Deno.readTextFileSync(path);
+  Deno.writeTextFileSync(path, text.replace(/^ {4}def \w+\(self\):\n(?! +edited)/m, "$&        edited = True\n"));
 }
 
 /** Debian's `python3-django`, or the package's folder that `DJANGO` names. */

@@ -1,6 +1,8 @@
 import { fileURLToPath } from "node:url";
+import { decode } from "../../src/text.ts";
 
-export const LAUNCHER = fileURLToPath(new URL("../../bin/shadow-ls", import.meta.url));
+/** `main.ts` names that of the package that it has installed. A bench that runs alone measures the checkout. */
+export const LAUNCHER = Deno.env.get("BENCH_LAUNCHER") ?? fileURLToPath(new URL("../../bin/shadow-ls", import.meta.url));
 
 /** One line of the table of figures. A bench exports `measure(scale): Promise<Row[]>`, and prints them when run alone. */
 export interface Row {
@@ -16,6 +18,9 @@ export function percentile(values: number[], share: number): number {
 
 export interface TimeOptions {
   cwd?: string;
+  env?: Record<string, string>;
+  /** What its output must match, since a program that gives up is quick too. */
+  prints?: RegExp;
   stdin?: string | ((run: number) => string);
   runs?: number;
   /** Runs that come first and are not counted, so that caches are as a user has them. */
@@ -26,7 +31,7 @@ export interface TimeOptions {
 
 /** The median wall time of a whole process, in milliseconds. It must exit 0. */
 export async function timeProcess([program, ...args]: string[], options: TimeOptions = {}): Promise<number> {
-  const { cwd, stdin, runs = 11, warmUps = 1, before } = options;
+  const { cwd, env, prints, stdin, runs = 11, warmUps = 1, before } = options;
   const times: number[] = [];
   for (let run = 0; run < warmUps + runs; run++) {
     await before?.(run);
@@ -35,18 +40,27 @@ export async function timeProcess([program, ...args]: string[], options: TimeOpt
     const child = new Deno.Command(program, {
       args,
       cwd,
+      env,
       stdin: input ? "piped" : "null",
-      stdout: "null",
+      stdout: prints ? "piped" : "null",
       stderr: "piped",
     }).spawn();
     if (input) await new Blob([input]).stream().pipeTo(child.stdin);
     const output = await child.output();
-    if (!output.success) {
-      throw new Error(`${args.join(" ")} exited ${output.code}: ${new TextDecoder().decode(output.stderr)}`);
-    }
     if (run >= warmUps) times.push(performance.now() - start);
+    const failure = !output.success ? `exited ${output.code}` : prints?.test(decode(output.stdout)) === false && `did not print ${prints}`;
+    if (failure) throw new Error(`${args.join(" ")} ${failure}: ${decode(output.stderr)}`);
   }
   return percentile(times, 0.5);
+}
+
+/** The median of each timer. They take turns, so that a busy machine slows all alike. The first round fills caches. */
+export async function inTurns(rounds: number, timers: (() => Promise<number>)[]): Promise<number[]> {
+  const times: number[][] = timers.map(() => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [at, timer] of timers.entries()) times[at].push(await timer());
+  }
+  return times.map((each) => percentile(each.slice(1), 0.5));
 }
 
 /** The start-up of an empty Deno script: the unit of the command line's targets. */
