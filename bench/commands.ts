@@ -50,7 +50,13 @@ async function timeSince(cwd: string, runs: number): Promise<number> {
     for (const file of CHANGED) editMethod(join(cwd, file));
     await commitAll(cwd, "Edit three files");
     const before = () => forgetCache(cwd);
-    return await timeProcess([LAUNCHER, "check", "--since", "main"], { cwd, before, runs, warmUps: 0, prints: /stale/ });
+    return await timeProcess([LAUNCHER, "check", "--since", "main"], {
+      cwd,
+      before,
+      runs,
+      warmUps: 0,
+      prints: /stale/,
+    });
   } finally {
     await git(cwd, ["checkout", "-qf", "main"]);
   }

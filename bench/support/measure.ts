@@ -2,7 +2,8 @@ import { fileURLToPath } from "node:url";
 import { decode } from "../../src/text.ts";
 
 /** `main.ts` names that of the package that it has installed. A bench that runs alone measures the checkout. */
-export const LAUNCHER = Deno.env.get("BENCH_LAUNCHER") ?? fileURLToPath(new URL("../../bin/shadow-ls", import.meta.url));
+export const LAUNCHER = Deno.env.get("BENCH_LAUNCHER") ??
+  fileURLToPath(new URL("../../bin/shadow-ls", import.meta.url));
 
 /** One line of the table of figures. A bench exports `measure(scale): Promise<Row[]>`, and prints them when run alone. */
 export interface Row {
@@ -48,7 +49,9 @@ export async function timeProcess([program, ...args]: string[], options: TimeOpt
     if (input) await new Blob([input]).stream().pipeTo(child.stdin);
     const output = await child.output();
     if (run >= warmUps) times.push(performance.now() - start);
-    const failure = !output.success ? `exited ${output.code}` : prints?.test(decode(output.stdout)) === false && `did not print ${prints}`;
+    const failure = !output.success
+      ? `exited ${output.code}`
+      : prints?.test(decode(output.stdout)) === false && `did not print ${prints}`;
     if (failure) throw new Error(`${args.join(" ")} ${failure}: ${decode(output.stderr)}`);
   }
   return percentile(times, 0.5);

@@ -5,11 +5,21 @@ import { lazy } from "../lazy.ts";
 import { editsIn, fieldsOf, readsIn, textOf } from "./tools.ts";
 import type { FileEdit, FileRead, Transcript } from "./types.ts";
 
+/** What the hook's process adds to an event. */
+interface Circumstances {
+  cwd?: string;
+  until?: number;
+  pluginsUntil?: number;
+  warn?(message: string): void;
+}
+
 interface Common {
   /** One conversation with a model. Empty where the agent does not say. */
   session: string;
   cwd: string;
+  until?: number;
   pluginsUntil?: number;
+  warn(message: string): void;
   readsAfterEdit?: boolean;
   transcript?: Transcript;
   /** An answer as the agent takes it. */
@@ -47,14 +57,19 @@ const READERS = new Map<string, (input: Fields) => Happening | null>(Object.entr
   subagentstop: ({ agent_id }: Fields): Happening | null => agent_id ? null : { kind: "delegated" },
 }));
 
-export async function dialectOf(agent: string): Promise<Dialect> {
+async function dialectOf(agent: string): Promise<Dialect> {
   const { dialect } = await loadAgent(agent);
   if (dialect) return dialect;
   throw new Error(`it needs one of ${(await allAgents()).HOOK_AGENTS.join(", ")}`);
 }
 
 /** Null for an event that needs no answer. */
-export async function readEvent(agent: string, json: string, pluginsUntil?: number): Promise<HookEvent | null> {
+export async function readEvent(
+  agent: string,
+  json: string,
+  circumstances: Circumstances = {},
+): Promise<HookEvent | null> {
+  const { cwd, until, pluginsUntil, warn = (message) => console.error(`shadow-ls: ${message}`) } = circumstances;
   const sent = fieldsOf(json);
   const dialect = await dialectOf((await dialectOf(agent)).sender?.(sent) ?? agent);
   const own = dialect.translate?.(sent) ?? sent;
@@ -68,8 +83,10 @@ export async function readEvent(agent: string, json: string, pluginsUntil?: numb
     ...happening,
     // A subagent shares its parent's session, and none of its conversation.
     session: [input.session_id, input.agent_id].map(textOf).filter(Boolean).join(" "),
-    cwd: textOf(input.cwd)?.startsWith("/") ? input.cwd as string : Deno.cwd(),
+    cwd: textOf(input.cwd)?.startsWith("/") ? input.cwd as string : cwd ?? Deno.cwd(),
+    until,
     pluginsUntil,
+    warn,
     readsAfterEdit,
     transcript: path && mark ? { path, mark } : undefined,
     print: (answer) => JSON.stringify(happening.kind === "stop" ? printStop(answer.text, named) : print(answer, named)),

@@ -2,12 +2,19 @@
 import { historyStamp, isFilled } from "../code/fixes/stored.ts";
 import { headOf } from "../git/folders.ts";
 import { spawnModule } from "../installation.ts";
-import type { Shadow } from "../store/shadow.ts";
+import { Shadow } from "../store/shadow.ts";
+import type { Placed } from "./types.ts";
 
 /** Where the cache stays unfilled, as when git fails or history is turned off, it is tried no more often than this. */
 const RETRY_MS = 60_000;
 
-export async function fillFixesLater(shadow: Shadow, files: string[]): Promise<void> {
+/** For the shadows of an event's files, or with no files for the one round `cwd`. */
+export async function fillFixesLater(files: Placed<object>[], cwd: string): Promise<void> {
+  const shadows = files.length > 0 ? files.map(({ shadow }) => shadow) : [Shadow.around(cwd, cwd)];
+  for (const shadow of shadows) await fillLater(shadow, files.map(({ file }) => file));
+}
+
+async function fillLater(shadow: Shadow, files: string[]): Promise<void> {
   const head = shadow.git && shadow.exists() && await headOf(shadow.git).catch(() => null);
   if (!head || isFilled(shadow, head, files)) return;
   const { cache } = shadow;

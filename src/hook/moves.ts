@@ -1,5 +1,6 @@
 /** Where the next `update` would move notes, for a hook whose last look is out of date. */
 import { messageOf } from "../errors.ts";
+import { spawnModule } from "../installation.ts";
 import { openProject } from "../notes/project.ts";
 import { Shadow } from "../store/shadow.ts";
 import { pendingMoves } from "../upkeep/pending/find.ts";
@@ -26,7 +27,7 @@ export function findMoves(visit: Visit, files: string[]): Promise<Moves> {
     };
     late.addEventListener("abort", giveUp);
     find().finally(() => late.removeEventListener("abort", giveUp)).then(resolve, (error) => {
-      console.error(`shadow-ls: notes were not followed to moved code: ${messageOf(error)}`);
+      visit.warn(`notes were not followed to moved code: ${messageOf(error)}`);
       resolve(NO_MOVES);
     });
   });
@@ -34,14 +35,13 @@ export function findMoves(visit: Visit, files: string[]): Promise<Moves> {
 
 /** Without this, a change that is too large to follow within one hook's time would slow every hook. */
 function finishLater({ root }: Shadow, files: string[]): void {
-  const config = `${import.meta.dirname}/../../deno.json`;
-  new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "--config", config, "--frozen", import.meta.filename!, root, ...files],
+  spawnModule("src/hook/moves.ts", {
+    args: [root, ...files],
     detached: true,
     stdin: "null",
     stdout: "null",
     stderr: "null",
-  }).spawn();
+  });
 }
 
 if (import.meta.main) {

@@ -9,8 +9,7 @@ export interface Opened extends Visit, AsyncDisposable {
 
 /** Reads the settings and readies the plugins, once it is known that there may be something to say. */
 export async function open(visit: Visit): Promise<Opened> {
-  const warn = (message: string) => console.error(`shadow-ls: ${message}`);
-  const { shadow, referrers, pluginsUntil } = visit;
+  const { shadow, referrers, pluginsUntil, warn } = visit;
   const project = { ...await openProject(shadow, { interactive: true, warn, pluginsUntil }), referrers };
   // The shares are joined by line breaks.
   const maxChars = Math.floor((project.settings.hook.maxChars + 1) / visit.shares) - 1;

@@ -78,7 +78,7 @@ async function greet(visit: Visit, forgot: boolean): Promise<Answer | null> {
 /** A failure costs only the word at the turn's end. */
 async function beginTurn(visit: Visit): Promise<void> {
   await (await turning()).beginTurn(visit).catch((error) =>
-    console.error(`shadow-ls: this turn's changes will not be checked: ${messageOf(error)}`)
+    visit.warn(`this turn's changes will not be checked: ${messageOf(error)}`)
   );
 }
 
@@ -98,8 +98,12 @@ async function answerStop(visit: Visit, changes: Placed<FileChange>[]): Promise<
   return await (await stopping()).beforeStop(visit, await movesFor(visit, changes), changes);
 }
 
-/** Those of an event's files that are under a shadow. */
-export function placed<T extends { path: string }>(items: T[], cwd: string): Placed<T>[] {
+/** The files under a shadow that an event reads or edits. */
+export function filesOf(event: HookEvent): Placed<object>[] {
+  return placed<{ path: string }>("reads" in event ? event.reads : "edits" in event ? event.edits : [], event.cwd);
+}
+
+function placed<T extends { path: string }>(items: T[], cwd: string): Placed<T>[] {
   return items.flatMap((item) => {
     const path = realPathOf(item.path, cwd);
     const shadow = Shadow.around(path, path);
@@ -120,10 +124,11 @@ async function inEachShadow<T extends { path: string }>(
 }
 
 async function visitTo(shadow: Shadow, event: HookEvent, shares: number): Promise<Visit> {
-  const { cwd, pluginsUntil, transcript } = event;
-  const session = new Session(shadow, event.session);
+  const { cwd, pluginsUntil, transcript, warn } = event;
+  const session = new Session(shadow, event.session, event.until);
   if (transcript) await noticeCompaction(session, transcript);
-  return { shadow, referrers: new Referrers(shadow, true), session, cwd: realPathOf(cwd), pluginsUntil, shares };
+  const referrers = new Referrers(shadow, true);
+  return { shadow, referrers, session, cwd: realPathOf(cwd), pluginsUntil, warn, shares };
 }
 
 async function answerRead(visit: Visit, reads: Placed<FileRead>[]): Promise<Answer | null> {

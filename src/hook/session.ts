@@ -27,6 +27,8 @@ export interface Told {
 }
 
 const VERSION = 1;
+/** What is noted as told must still have time to reach the agent. */
+const DELIVERY_MS = 50;
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
 /** Each hook is a new process, so what a session was told is kept in a file. */
@@ -34,7 +36,8 @@ export class Session {
   #folder: string;
   #path: string;
 
-  constructor(shadow: Shadow, id: string) {
+  /** `until` is the `Date.now()` at which the hook gives up, and so tells nothing more. */
+  constructor(shadow: Shadow, id: string, private until = Infinity) {
     this.#folder = `${shadow.stateFolder}/sessions`;
     // Events that name no session count as one a day.
     this.#path = `${this.#folder}/${hash(id || new Date().toDateString())}`;
@@ -64,6 +67,7 @@ export class Session {
     Deno.mkdirSync(this.#folder, { recursive: true });
     using file = Deno.openSync(this.#path, { write: true, create: true });
     await file.lock(true);
+    if (Date.now() > this.until - DELIVERY_MS) throw new Error("it ran out of time");
     const told = this.peek();
     const result = decide(told);
     Deno.writeTextFileSync(this.#path, JSON.stringify({ version: VERSION, told }));

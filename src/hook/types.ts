@@ -5,6 +5,17 @@ import type { Session } from "./session.ts";
 /** How the word at the end of a turn begins. Some agents hand it back to the hook as if the user had typed it. */
 export const AT_THE_END = "shadow-ls, once before you finish:";
 
+/** One run of the hook. */
+export interface Job {
+  agent: string;
+  /** The event, as the agent sent it. */
+  input: string;
+  /** The `Date.now()` at which the hook gives up. */
+  until: number;
+  /** The `Date.now()` from which it is answered without plugins. */
+  pluginsUntil: number;
+}
+
 export interface FileRead {
   path: string;
   /** Lines count from 0, and `end` is the first that was not read. */
@@ -42,6 +53,7 @@ export interface Visit {
   cwd: string;
   /** The `Date.now()` from which it is answered without plugins. */
   pluginsUntil?: number;
+  warn(message: string): void;
   /** How many shadows share the answer. */
   shares: number;
 }
