@@ -3,6 +3,7 @@ import {
   CodeActionKind,
   type CodeActionParams,
   CodeActionTriggerKind,
+  type Command,
 } from "vscode-languageserver/node";
 import { unlessRefused } from "../errors.ts";
 import { toDiscovery } from "../notes/describe.ts";
@@ -12,20 +13,20 @@ import { linesOf } from "../code/sources.ts";
 import { printTarget } from "../code/uses/types.ts";
 import { LARGE_SOURCE, LIMITS } from "../limits.ts";
 import { isLive, isRegressed } from "../notes/rank.ts";
-import type { CodeAction as Offer } from "../plugin/api.ts";
 import { plainOutline } from "../symbols/plain.ts";
 import type { Position, Range } from "../symbols/types.ts";
 import { PREFIX } from "./commands/names.ts";
 import { commentOn, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
 import { fixOffers } from "./fix_offers.ts";
+import { type Offer, RARE, rarely, restOf, unfolded } from "./menu.ts";
 import { movesTo, offer, offersFor } from "./offers.ts";
 import { secondThoughts, undoOffers } from "./second_thoughts.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
 import { useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
 
-/** Our actions share a menu with those of the language's own server. In the shadow file every note has its own. */
+/** In the shadow file every note has its own. */
 const MOST_NOTES = 4;
 const GUARD_NAMES: Record<string, string> = { "call-guard": "call guard", "regression": "regression warning" };
 
@@ -44,10 +45,25 @@ export async function codeActions(
   const { fixes, others } = view ? await inSource(document, view, params) : await inShadow(document, range.start);
   // VS Code asks at every move of the cursor, and would show its light bulb on every line.
   const isAsked = context.triggerKind !== CodeActionTriggerKind.Automatic;
-  const actions = [
-    ...fixes.map((offer) => toAction(document, offer, CodeActionKind.QuickFix)),
-    ...isAsked ? others.map((offer) => toAction(document, offer)) : [],
-  ];
+  const all = [...fixes, ...others];
+  const rest = view ? restOf(all) : [];
+  const isUnfolded = isAsked && unfolded.delete(document) && rest.length > 0;
+  const shown = isUnfolded
+    ? rest
+    : (isAsked ? all : fixes.filter(({ rank }) => rank !== RARE)).filter((each) => !rest.includes(each));
+  const actionOf = (offer: Offer, isFix: boolean) => ({
+    title: offer.title,
+    kind: isFix ? CodeActionKind.QuickFix : undefined,
+    command: commandOf(document, offer),
+  });
+  const actions = shown.map((offer) => actionOf(offer, fixes.includes(offer)));
+  if (isAsked && !isUnfolded && rest.length > 0) {
+    const more = offer("more", `More from the shadow (${rest.length})…`, {
+      actions: rest.map((each) => commandOf(document, each)),
+    });
+    // As a quick fix it would be sorted above the others, so it is one only in a menu that has nothing else.
+    actions.push(actionOf(more, context.only !== undefined && fixes.length > 0));
+  }
   return actions.filter(({ kind = "" }) => context.only?.some((wanted) => kind.startsWith(wanted)) ?? true);
 }
 
@@ -131,18 +147,15 @@ async function inSource(
       ]
       : [],
     offer("record", `Record a note on ${subject}`, { position }),
-    offer("record", `Record a bug in ${subject}`, {
-      position,
-      labels: ["bug"],
-    }),
+    rarely(offer("record", `Record a bug in ${subject}`, { position, labels: ["bug"] })),
     ...isAutomatic ? [] : await secondThoughts(
       project,
       file,
       skipsParse ? undefined : symbol,
       closed,
     ),
-    ...notes.length > 0 ? [offer("open", `Open the shadow of ${subject}${rest}`, { position })] : [],
-    ...commits.latest,
+    ...notes.length > 0 ? [rarely(offer("open", `Open the shadow of ${subject}${rest}`, { position }))] : [],
+    ...commits.latest.map(rarely),
     ...project.shadow.git
       ? [
         offer(
@@ -155,10 +168,9 @@ async function inSource(
   ];
   if (!project.plugins.has("codeActions")) return { fixes, others };
   const about = { file, position, symbol, notes: notes.map(toDiscovery) };
-  const all = await project.plugins.sequence("codeActions", [
-    ...fixes,
-    ...others,
-  ], about);
+  const own: Offer[] = [...fixes, ...others];
+  const given = await project.plugins.sequence("codeActions", own.map(({ rank: _, ...action }) => action), about);
+  const all = given.map((action) => ({ ...action, rank: own.find(({ title }) => title === action.title)?.rank }));
   const isOther = ({ title }: Offer) => others.some((other) => other.title === title);
   return {
     fixes: all.filter((each) => !isOther(each)),
@@ -201,13 +213,8 @@ async function inShadow(
 }
 
 /** Each action carries its whole command, since Helix drops one that is added on `resolve`. */
-function toAction(
-  { uri }: Document,
-  { title, command, argument }: Offer,
-  kind?: CodeActionKind,
-): CodeAction {
-  const call = command.startsWith(PREFIX)
-    ? { command, arguments: [{ uri, ...argument }] }
-    : { command: `${PREFIX}run`, arguments: [{ uri, command, argument }] };
-  return { title, kind, command: { title, ...call } };
+function commandOf({ uri }: Document, { title, command, argument }: Offer): Command {
+  return command.startsWith(PREFIX)
+    ? { title, command, arguments: [{ uri, ...argument }] }
+    : { title, command: `${PREFIX}run`, arguments: [{ uri, command, argument }] };
 }

@@ -4,10 +4,12 @@ import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { oneLine, shorten } from "../format/claim.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
-import type { CodeAction as Offer } from "../plugin/api.ts";
+import { isDisputed } from "../notes/describe.ts";
+import { isAccepted, isAlarming, isRegressed } from "../notes/rank.ts";
 import type { Followed } from "../upkeep/pending/notes.ts";
 import { nextSteps, type Step } from "../upkeep/steps.ts";
 import { PREFIX } from "./commands/names.ts";
+import { type Offer, RARE } from "./menu.ts";
 
 export function offer(name: string, title: string, argument: Record<string, unknown>): Offer {
   return { title, command: PREFIX + name, argument };
@@ -22,11 +24,32 @@ export async function offersFor(project: Project, notes: Note[], neighbours: Not
     step.operation === "fix" && waiting.some(({ id }) => id === step.input.id)
       ? [{ ...step, title: "Show the fix" }, { ...step, operation: "applyFix", title: "Apply the fix" }]
       : [step];
-  return all.flatMap(([note, steps]) =>
-    [...pendingMoveOf(note), ...steps.flatMap(withFix)].map(({ operation, title, input }) =>
-      offer(operation, `${title}: ${shorten(oneLine(note.text), 50)}`, input)
-    )
-  );
+  return all.flatMap(([note, steps]) => {
+    const own = [...pendingMoveOf(note), ...steps.flatMap(withFix)];
+    const fitting = operationsThatFit(note).flatMap((name) => own.filter(({ operation }) => operation === name));
+    return own.map((step) => ({
+      ...offer(step.operation, `${step.title}: ${shorten(oneLine(note.text), 50)}`, step.input),
+      rank: fitting.indexOf(step) + 1 || RARE,
+    }));
+  });
+}
+
+/** What a note's state calls for, the likeliest first. */
+function operationsThatFit(note: Note): string[] {
+  const { freshness, status, history } = note;
+  if (note.orphaned) return ["move", "forget", "resolve"];
+  if (isRegressed(note) || status === "refuted") return ["move", "confirm", "resolve"];
+  if (isAccepted(note)) return ["move"];
+  const isInDoubt = status === "uncertain" || freshness === "changed" || freshness === "expired" ||
+    isDisputed(note, history);
+  const isFault = isAlarming(note);
+  return [
+    "move",
+    "applyFix",
+    "merge",
+    ...isInDoubt ? ["confirm", ...isFault ? ["resolve"] : [], "refute"] : isFault ? ["resolve", "fix"] : [],
+    ...history.receipt ? ["receipt"] : [],
+  ];
 }
 
 /** A note that is shown where `update` would put it can be put there alone. */

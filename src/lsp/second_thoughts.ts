@@ -5,7 +5,7 @@ import type { Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { placesOf } from "../notes/stored.ts";
 import type * as Undoing from "../notes/write/undo.ts";
-import type { CodeAction as Offer } from "../plugin/api.ts";
+import { type Offer, RARE, rarely } from "./menu.ts";
 import { offer } from "./offers.ts";
 
 const MOST = 3;
@@ -16,9 +16,10 @@ const titled = (words: string, text: string): string => `${words}: ${shorten(one
 export async function undoOffers(project: Project, fits: (note: Undoing.Given["note"]) => boolean): Promise<Offer[]> {
   if (!project.shadow.exists()) return [];
   const { takeable } = await lazy<typeof Undoing>("../notes/write/undo.ts", import.meta);
-  return takeable(project, fits).flat().slice(0, MOST).map(({ verdict, note: { id, text } }) =>
-    offer("undo", titled(`Undo "${verdict}"`, text), { id })
-  );
+  return takeable(project, fits).flat().slice(0, MOST).map(({ verdict, note: { id, text } }, at) => ({
+    ...offer("undo", titled(`Undo "${verdict}"`, text), { id }),
+    rank: at > 0 ? RARE : verdict === "forget" ? undefined : 2,
+  }));
 }
 
 /** With no `symbol`, for the whole file. A `closed` note can be reopened whoever closed it. */
@@ -32,7 +33,7 @@ export async function secondThoughts(
   return [
     ...await undoOffers(project, (note) => placesOf(note).some((place) => place.file === file && isHere(place.symbol))),
     ...closed.filter(({ orphaned }) => !orphaned).map(({ id, text }) =>
-      offer("confirm", titled("Reopen", text), { id })
+      rarely(offer("confirm", titled("Reopen", text), { id }))
     ),
   ];
 }

@@ -20,10 +20,15 @@ function helix(repo, place) {
 /** Picks a code action. Helix shows ten at a time, in the order of the server's list. */
 async function act(terminal, pattern) {
   await terminal.type(" a");
+  if (!pattern.test(await terminal.sees(/Record a note on /))) {
+    await terminal.press("Up", "Enter");
+    await terminal.sees(/^Open the code actions again/m);
+    await terminal.type(" a");
+  }
   const lines = (await terminal.sees(pattern)).split("\n");
   const row = lines.findIndex((line) => pattern.test(line));
   const column = lines[row].search(pattern);
-  const verb = /^(Record|Confirm|Refute|Mark|Open|Dismiss|Dream|Replay)\b/;
+  const verb = /^(Record|Confirm|Refute|Mark|Open|Dismiss|Dream|Replay|Accept|Fix|Undo)\b/;
   const first = lines.findIndex((line) => verb.test(line.slice(column)));
   await terminal.press(...Array(row - first).fill("Down"), "Enter");
 }

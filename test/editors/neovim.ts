@@ -80,6 +80,8 @@ export class Neovim {
 
   async act(pattern) {
     await this.keys("gra");
+    const titles = await this.until("menus[1] and menus[1].titles", Boolean);
+    if (!titles.some((title) => pattern.test(title))) await this.pick(/^More from the shadow/);
     await this.pick(pattern);
   }
 

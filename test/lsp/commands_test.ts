@@ -77,13 +77,13 @@ Deno.test("every offered action has a visible effect, and so has its failure", a
   await client.open("kiln.py");
   await client.edit("kiln.py", "+ 1", "+ 2");
   await client.edit("kiln.py", "def cool", "def chill");
-  const actions = [...await client.actions("kiln.py", "+ 2"), ...await client.actions("kiln.py", "import")];
+  const actions = [...await client.offers("kiln.py", "+ 2"), ...await client.offers("kiln.py", "import")];
   assert.ok(actions.length > 10);
   for (const isLost of [false, true]) {
-    for (const { title, command } of actions) {
+    for (const { title, command, arguments: args } of actions) {
       repo.write({ [SHADOW]: isLost ? "# Shadow: kiln.py\n" : NOTES });
       const before = client.messages.length + client.shown.length;
-      const result = await client.run(command.command, ...command.arguments);
+      const result = await client.run(command, ...args);
       await client.until(() => `an effect of ${title}`, () => client.messages.length + client.shown.length > before);
       if (!isLost) assert.equal(result?.error, undefined, title);
     }

@@ -204,12 +204,18 @@ export class Client {
     return this.request<lsp.CodeAction[]>("textDocument/codeAction", params);
   }
 
+  /** The commands of the code actions, with those behind the last entry in its place. */
+  async offers(file: string, place: Place): Promise<lsp.Command[]> {
+    return (await this.actions(file, place))
+      .flatMap(({ command }) => command!.command === "shadow.more" ? command!.arguments![0].actions : [command]);
+  }
+
   /** Runs the code action whose title matches. */
   async act(file: string, place: Place, pattern: RegExp) {
-    const actions = await this.actions(file, place);
-    const action = actions.find(({ title }) => pattern.test(title));
-    if (!action) throw new Error(`No ${pattern} among ${JSON.stringify(actions.map(({ title }) => title))}`);
-    return await this.run(action.command!.command, ...action.command!.arguments!);
+    const offers = await this.offers(file, place);
+    const offer = offers.find(({ title }) => pattern.test(title));
+    if (!offer) throw new Error(`No ${pattern} among ${JSON.stringify(offers.map(({ title }) => title))}`);
+    return await this.run(offer.command, ...offer.arguments!);
   }
 
   run(command: string, ...args: unknown[]) {

@@ -25,6 +25,7 @@ const schema = z.looseObject({
   count: z.int().min(1),
   command: z.string(),
   argument: z.record(z.string(), z.unknown()),
+  actions: z.array(z.object({ title: z.string(), command: z.string(), arguments: z.array(z.unknown()) })),
 }).partial();
 
 export type Argument = z.output<typeof schema>;

@@ -8,6 +8,7 @@ export const HANDLERS: Record<string, string> = {
   record: "record.ts",
   dismiss: "look.ts",
   open: "look.ts",
+  more: "more.ts",
   review: "review.ts",
   receipt: "receipt.ts",
   commit: "commit.ts",
