@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { messageOf, UserError } from "../src/errors.ts";
 import { oneLine } from "../src/format/claim.ts";
 import { cut } from "./hunt/cut.ts";
-import { type Score, score } from "./hunt/score.ts";
+import { isBug, type Score, score } from "./hunt/score.ts";
 
 async function main(): Promise<string> {
   const options = { json: { type: "boolean" } } as const;
@@ -21,20 +21,21 @@ async function main(): Promise<string> {
 
 function describe({ dreams, laterFixes, notes }: Score): string {
   const verified = notes.filter(({ status }) => status === "verified");
-  const bugs = verified.filter(({ labels }) => labels.includes("bug") || labels.includes("security"));
+  const bugs = verified.filter(isBug);
   const candidates = notes.filter(({ candidates }) => candidates.length > 0);
   const hits = notes.filter(({ hit }) => hit);
+  const ended = notes.filter(({ endedBy }) => endedBy);
   const foretold = new Set(hits.map(({ hit }) => hit)).size;
   const counts = [dreams, ...[notes, verified, bugs, candidates, hits].map(({ length }) => length)];
   return [
-    "| Dreams | Notes | Verified | Verified bugs | Candidates | Hits | Later fixes foretold |",
-    `|${"---|".repeat(7)}`,
-    `| ${counts.join(" | ")} | ${foretold} of ${laterFixes} |`,
-    ...candidates.flatMap(({ anchor, text, candidates }) => [
+    "| Dreams | Notes | Verified | Verified bugs | Candidates | Hits | Later fixes foretold | Ended otherwise |",
+    `|${"---|".repeat(8)}`,
+    `| ${counts.join(" | ")} | ${foretold} of ${laterFixes} | ${ended.length} |`,
+    ...[...new Set([...candidates, ...ended])].flatMap(({ anchor, text, candidates, endedBy }) => [
       `\n${anchor}: ${oneLine(text)}`,
-      ...candidates.map(({ commit, date, subject, outcome = "not tried" }) =>
-        `  ${commit.slice(0, 7)} ${date} ${subject}: ${outcome}`
-      ),
+      ...[...candidates, ...endedBy ? [{ ...endedBy, outcome: "ended it" }] : []].map((
+        { commit, date, subject, outcome = "not tried" },
+      ) => `  ${commit.slice(0, 7)} ${date} ${subject}: ${outcome}`),
     ]),
   ].join("\n");
 }

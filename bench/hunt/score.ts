@@ -14,6 +14,8 @@ import { openClone } from "../support/clone.ts";
 import { CUT_SETTING } from "./cut.ts";
 import { type LaterFix, laterFixes } from "./later.ts";
 
+type Commit = Pick<LaterFix, "commit" | "subject" | "date">;
+
 export interface ScoredNote {
   dream: string;
   anchor: string;
@@ -21,9 +23,11 @@ export interface ScoredNote {
   status: string;
   labels: string[];
   /** The later fixes of its functions. Those after a hit are not tried. */
-  candidates: (Pick<LaterFix, "commit" | "subject" | "date"> & { outcome?: string })[];
+  candidates: (Commit & { outcome?: string })[];
   /** The fix that its probe holds before, and not after. */
   hit: string | null;
+  /** For a bug that is no hit: a later commit, whatever its message, that its probe holds before and not after. */
+  endedBy?: Commit;
 }
 
 export interface Score {
@@ -37,7 +41,8 @@ export async function score(repo: string, folder: string, log: (line: string) =>
   const cut = await askGit(folder, ["config", "--local", CUT_SETTING]);
   if (!cut) throw new UserError(`${folder} was not made by \`cut\`; give the folder that the dreams ran in.`);
   await using whole = await openClone(repo);
-  const fixes = await laterFixes(whole.project, cut, await git(whole.root, ["rev-parse", "HEAD"]));
+  const end = await git(whole.root, ["rev-parse", "HEAD"]);
+  const fixes = await laterFixes(whole.project, cut, end);
   await using cleanup = new AsyncDisposableStack();
   const project = cleanup.adopt(await openProject(new Shadow(folder), { warn: log }), (each) => each.close());
   const dreams = await listDreams(project);
@@ -68,9 +73,16 @@ export async function score(repo: string, folder: string, log: (line: string) =>
         scored.hit = candidate.commit;
         break;
       }
+      if (scored.hit || !isBug(scored)) continue;
+      log(`${scored.anchor} against the rest`);
+      scored.endedBy = await findEnd(judge, folder, receipt, end);
     }
   }
   return { cut, dreams: dreams.length, laterFixes: new Set(fixes.map(({ commit }) => commit)).size, notes };
+}
+
+export function isBug({ labels }: ScoredNote): boolean {
+  return labels.includes("bug") || labels.includes("security");
 }
 
 /** Probes need the cut repository's dependencies, so it borrows the later commits until the scoring ends. */
@@ -84,9 +96,34 @@ async function judgeWithFuture(project: Project, clone: string, cleanup: AsyncDi
 
 /** `hit`, or why it is none. A probe that the fix merely keeps from loading is no hit. */
 async function tryAround(judge: Judge, root: string, receipt: Receipt, fix: string): Promise<string> {
-  const { file, symbol } = parseAnchor(receipt.anchor);
-  const anchor = printAnchor({ file: (await renamesBetween(root, receipt.commit, fix)).get(file) ?? file, symbol });
+  const anchor = await anchorAt(root, receipt, fix);
   const before = await git(root, ["rev-parse", `${fix}^`]);
   const { outcome, reason } = await judge.replay({ ...receipt, anchor, commit: before }, { today: fix });
   return outcome === "refuted" ? "hit" : outcome === "holds" ? "It holds after the fix too." : reason;
+}
+
+/** Many a fix is not called one, so this bisects the history for the commit from which a probe no longer holds. */
+async function findEnd(judge: Judge, root: string, receipt: Receipt, end: string): Promise<Commit | undefined> {
+  const holdsAt = async (base: string) => {
+    const { files, agent } = receipt;
+    return (await judge.judge({ anchor: await anchorAt(root, receipt, base), probe: receipt, files, base, agent }))
+      .holds;
+  };
+  if (await holdsAt(end)) return undefined;
+  const good = [receipt.commit];
+  let bad = end;
+  while (true) {
+    const middle = await git(root, ["rev-list", "--bisect", bad, "--not", ...good, "--"]);
+    if (middle === bad) break;
+    if (await holdsAt(middle)) good.push(middle);
+    else bad = middle;
+  }
+  if (await tryAround(judge, root, receipt, bad) !== "hit") return undefined;
+  const [date, subject] = (await git(root, ["log", "-1", "--format=%as%n%s", bad, "--"])).split("\n");
+  return { commit: bad, date, subject };
+}
+
+async function anchorAt(root: string, receipt: Receipt, commit: string): Promise<string> {
+  const { file, symbol } = parseAnchor(receipt.anchor);
+  return printAnchor({ file: (await renamesBetween(root, receipt.commit, commit)).get(file) ?? file, symbol });
 }

@@ -17,6 +17,10 @@ Deno.test("a cut holds nothing later, and a note is a hit only if a later fix ma
   const then = await commitOn("2020-01-01", "Add a kiln");
   repo.edit("kiln.py", "abs(heat)", "min(abs(heat), 10)");
   const fix = await commitOn("2021-01-01", "Fix overheating");
+  repo.edit("kiln.py", "heat // 2", "heat / 2");
+  const unnamed = await commitOn("2021-02-01", "Allow half degrees");
+  repo.write({ "README": "A fine kiln.\n" });
+  await commitOn("2021-03-01", "Praise it");
   repo.git("tag", "later");
 
   const folder = join(repo.base, "cut");
@@ -31,10 +35,11 @@ Deno.test("a cut holds nothing later, and a note is a hit only if a later fix ma
   const stdin = JSON.stringify(resultOf([
     claim("limit", "Nothing caps it.", "limit(20) == 20"),
     claim("limit", "Frost turns to warmth.", "limit(-1) == 1"),
-    claim("ramp", "One gives zero.", "ramp(1) == 0"),
+    { ...claim("ramp", "One gives zero.", "ramp(1) == 0"), labels: ["bug"] },
   ]));
   await repo.run(["dream", "finish", id, "--result", "-"], { cwd: "../cut", stdin });
   const { notes, laterFixes } = await score(repo.root, folder, () => {});
   assert.deepEqual(notes.map(({ candidates, hit }) => [candidates.length, hit]), [[1, fix], [1, null], [0, null]]);
+  assert.deepEqual(notes.map(({ endedBy }) => endedBy?.commit), [undefined, undefined, unnamed]);
   assert.deepEqual([laterFixes, await resolveCommit(folder, fix)], [1, null]);
 });
