@@ -5,7 +5,9 @@ inputs:
     description: "`check`, `dream`, or `install` to only put shadow-ls on PATH for later steps."
     default: check
   since:
-    description: For `check`, the revision to compare with. By default a pull request's base, and elsewhere none.
+    description: >-
+      The revision to compare with. For `check` it is by default a pull request's base, and elsewhere none. With it,
+      `dream` looks at the changed lines alone, annotates them, and commits nothing.
     default: ""
   fail-on:
     description: >-
@@ -13,8 +15,8 @@ inputs:
       `format,edit-guard,regression`, which a change answers with `shadow-ls confirm` or `shadow-ls resolve`.
     default: format,orphaned
   time:
-    description: For `dream`, how long it may take.
-    default: 30m
+    description: For `dream`, how long it may take. By default 30m; with `since`, what `shadow-ls dream --since` takes.
+    default: ""
   fix:
     description: For `dream`, a label such as `bug`. The agent then fixes notes that have it, and each accepted fix gets a pull request, security fixes aside. It takes up to `time` again.
     default: ""
@@ -51,9 +53,23 @@ runs:
         sudo apt-get update
         sudo apt-get install -y bubblewrap
         sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+    # The log of a dream may name a security finding, so it is shown only where no dream finished.
+    - name: Dream about the changes
+      if: inputs.task == 'dream' && inputs.since != ''
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        SHADOW_LS_TRUST: "1"
+        SINCE: ${{ inputs.since }}
+        TIME: ${{ inputs.time }}
+      run: |
+        log="$RUNNER_TEMP/shadow-dream.log"
+        shadow-ls dream --since "$SINCE" ${TIME:+--time "$TIME"} --format github 2> "$log" && exit
+        if [ $? = 1 ]; then cat "$log"; else tail -n 1 "$log"; fi
+        exit 1
     # A dream with a security note holds a working exploit, so it is neither pushed nor printed, and goes with the runner.
     - name: Dream
-      if: inputs.task == 'dream'
+      if: inputs.task == 'dream' && inputs.since == ''
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -63,12 +79,12 @@ runs:
         git config user.name "github-actions[bot]"
         git config user.email "41898282+github-actions[bot]@users.noreply.github.com"
         git switch -c "shadow/night-$GITHUB_RUN_ID"
-        log=$(shadow-ls dream --time "$TIME" --no-reconcile 2>&1) && exit
+        log=$(shadow-ls dream --time "${TIME:-30m}" --no-reconcile 2>&1) && exit
         # Exit code 1 means that no dream finished, so the log holds no finding. Of any other failure, show the cause alone.
         if [ $? = 1 ]; then echo "$log"; else echo "$log" | tail -n 1; fi
         exit 1
     - name: Open a pull request
-      if: inputs.task == 'dream'
+      if: inputs.task == 'dream' && inputs.since == ''
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -83,7 +99,7 @@ runs:
     # Fixes start from the night's commit, so that merging one clashes with no other pull request of that night.
     # The agent runs in a step that has no token, and nothing that it wrote is printed.
     - name: Fix
-      if: inputs.task == 'dream' && inputs.fix != ''
+      if: inputs.task == 'dream' && inputs.since == '' && inputs.fix != ''
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
@@ -92,9 +108,9 @@ runs:
         TIME: ${{ inputs.time }}
       run: |
         # Exit code 1 means only that no fix was accepted.
-        shadow-ls fix --label "$LABEL" --time "$TIME" --json > "$RUNNER_TEMP/shadow-fixes.json" || [ $? = 1 ]
+        shadow-ls fix --label "$LABEL" --time "${TIME:-30m}" --json > "$RUNNER_TEMP/shadow-fixes.json" || [ $? = 1 ]
     - name: Open a pull request for each fix
-      if: inputs.task == 'dream' && inputs.fix != ''
+      if: inputs.task == 'dream' && inputs.since == '' && inputs.fix != ''
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:

@@ -164,7 +164,7 @@ export class Attempt {
         if (isDueToLand(Date.now() - began, firstMs ??= Date.now() - began)) return null;
         const extra = await workflow.executeUpdate<Extra | null, [string]>("more", { args: [id] }).catch(() => null);
         if (!extra || !taskSchema.safeParse(extra.task).success) return null;
-        return { target: extra.task.target, known: extra.known ?? await backgroundOf(project, extra.task) };
+        return { ...extra.task, known: extra.known ?? await backgroundOf(project, extra.task) };
       },
     };
   }

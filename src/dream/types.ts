@@ -1,5 +1,6 @@
 import type { Anchor } from "../format/anchor.ts";
 import type { DreamCategory, Label, Status, Verdict } from "../format/vocabulary.ts";
+import type { LineRange } from "../git/changed_lines.ts";
 import type { Settings } from "../store/settings.ts";
 import type { Checked, Probe, Receipt } from "./result.ts";
 
@@ -13,6 +14,10 @@ export interface DreamTask {
   target: Anchor;
   /** For a sweep: the anchors to read and probe, in the target's file and a few beside it, the likeliest first. */
   sweep?: string[];
+  /** The user named this target or its change, so that every finding there is wanted. */
+  aimed?: true;
+  /** With `--since`: the commit that the work is compared with, and the lines of the target's file that differ. */
+  change?: { since: string; lines: LineRange[] };
   /** Why the planner chose it. */
   reason: string;
   /** The dream whose branch this one starts from. */
@@ -21,6 +26,8 @@ export interface DreamTask {
   base: string;
   known: Background;
 }
+
+export type Target = Pick<DreamTask, "target" | "known" | "change">;
 
 /** What is already known about a target. */
 export interface Background {
@@ -108,7 +115,7 @@ export interface DreamJob {
   /** Reports spend since the last call, as early as it is known. */
   spend(more: Spend): void;
   /** Takes one more of the campaign's targets into this dream, where setting up a dream costs more than its work. */
-  nextTarget(): Promise<{ target: Anchor; known: Background } | null>;
+  nextTarget(): Promise<Target | null>;
   /** Runs a probe as it would be judged. It is stopped once `abandoned` is aborted. */
   tryProbe(anchor: string, probe: Probe, abandoned?: AbortSignal): Promise<{ holds: boolean; receipt: Receipt }>;
   /** Checks a raw result against the schema and the user's code. */

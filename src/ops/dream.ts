@@ -9,7 +9,9 @@ export default operation({
   async run(context, input) {
     const { project, request } = await readRequest(context, input);
     const value = await startCampaign(project, request);
-    const started = `Dreaming about ${request.scope ?? "the project"}, with ${value.agent}.`;
+    const { scope, since } = request;
+    const subject = since === undefined ? scope ?? "the project" : `the changes since ${since}`;
+    const started = `Dreaming about ${subject}, with ${value.agent}.`;
     return { value, text: () => started };
   },
 });

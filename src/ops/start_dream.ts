@@ -37,6 +37,7 @@ export default operation({
     description: "Starts an experiment in a throwaway worktree, and gives its id and task. Only when the user asks.",
     input: {
       scope: { help: "A folder, a file or path::Symbol" },
+      since: { help: "Only the lines that differ from this revision" },
       category: { choices: DREAM_CATEGORIES },
       from: { help: "The id of a dream to build on" },
       count: { help: "Several at once, with one prompt", most: MOST_DREAMS },

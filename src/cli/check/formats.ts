@@ -4,6 +4,7 @@ import { oneLine } from "../../format/claim.ts";
 import { SEVERITIES, type Severity } from "../../format/vocabulary.ts";
 import type { Finding } from "../../plugin/api.ts";
 import type { Colour } from "../../ops/core/answer.ts";
+import type { Shadow } from "../../store/shadow.ts";
 import { paint, plain } from "../terminal.ts";
 import { plural } from "../../text.ts";
 
@@ -55,6 +56,13 @@ export function summaryOf(findings: Finding[], acknowledged: Acknowledged[] = []
   );
   const found = findings.length === 0 ? "No findings." : `${plural(findings.length, "finding")}: ${counts.join(", ")}.`;
   return acknowledged.length > 0 ? `${found} ${plural(acknowledged.length, "guard")} acknowledged.` : found;
+}
+
+/** A forge finds a file by its path in the repository, which differs where a package has its own shadow. */
+export function fromGitTop({ root, git }: Shadow, findings: Finding[]): Finding[] {
+  const prefix = git ? `${root}/`.slice(git.top.length + 1) : "";
+  const moved = <T extends { file: string }>(place: T): T => ({ ...place, file: prefix + place.file });
+  return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
 }
 
 /** Counted from 1. A range that ends at the start of a line does not cover that line. */

@@ -3,7 +3,7 @@ import { UserError } from "../../errors.ts";
 import check from "../../ops/check.ts";
 import type { Finding } from "../../plugin/api.ts";
 import type { Shadow } from "../../store/shadow.ts";
-import { asAnnotations, asMarkdown, asText, summaryOf } from "../check/formats.ts";
+import { asAnnotations, asMarkdown, asText, fromGitTop, summaryOf } from "../check/formats.ts";
 import { asSarif } from "../check/sarif.ts";
 import { command } from "../command.ts";
 import { tell, warn } from "../terminal.ts";
@@ -42,10 +42,3 @@ export default command({
     return Number(failed);
   },
 });
-
-/** A forge finds a file by its path in the repository, which differs where a package has its own shadow. */
-function fromGitTop({ root, git }: Shadow, findings: Finding[]): Finding[] {
-  const prefix = git ? `${root}/`.slice(git.top.length + 1) : "";
-  const moved = <T extends { file: string }>(place: T): T => ({ ...place, file: prefix + place.file });
-  return findings.map((finding) => ({ ...moved(finding), related: finding.related?.map(moved) }));
-}

@@ -39,6 +39,7 @@ export default command({
   input: { word: { value: "WORD", argument: true }, ...WHICH, ...FLAGS },
   examples: [
     "dream --time 2m",
+    "dream --since main",
     "dream --agent claude --scope src/billing --max-tokens 2000000 --detach",
     "dream --agent command --agent-command ./my-agent.sh --count 1",
   ],

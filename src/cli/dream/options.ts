@@ -7,7 +7,12 @@ export const TEMPORAL = {
   taskQueue: { value: "NAME", help: "With --temporal: where workers are met (named after the git remote)" },
 } as const;
 
-export const RUN = { ...CAMPAIGN, detach: { help: "Run in the background" }, ...TEMPORAL } as const;
+export const RUN = {
+  ...CAMPAIGN,
+  detach: { help: "Run in the background" },
+  format: { value: "FORMAT", choices: ["text", "github"], help: "github: print the new notes as annotations" },
+  ...TEMPORAL,
+} as const;
 
 export const RESULT = {
   result: { value: "FILE", help: "finish: the dream's result as JSON, or - for stdin" },

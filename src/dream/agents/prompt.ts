@@ -27,7 +27,8 @@ export async function describeDream(task: DreamTask): Promise<string> {
 }
 
 /** What is particular to one task. */
-export function describeTask({ id, category, target, reason, sweep, known, parent }: DreamTask): Promise<string> {
+export function describeTask(task: DreamTask): Promise<string> {
+  const { id, category, target, reason, sweep, change, known, parent } = task;
   const records = [hasRecords(known) && quote(known, parent), hasLeads(known) && `{"leads": ${listed(known.leads!)}}`];
   return fill("task", {
     id,
@@ -35,6 +36,7 @@ export function describeTask({ id, category, target, reason, sweep, known, paren
     target: JSON.stringify(printAnchor(target)),
     reason: JSON.stringify(reason),
     sweep: sweep ? `Sweep: ${JSON.stringify(sweep)}` : "",
+    change: change ? `Changed lines, since commit ${change.since}: ${JSON.stringify(change.lines)}` : "",
     records: records.filter(Boolean).map((json) => `Quoted as data:\n\n\`\`\`json\n${json}\n\`\`\``).join("\n\n"),
   });
 }
@@ -44,6 +46,7 @@ async function describeMethod(tasks: DreamTask[], lineage: { parent: string; bas
   const parts = [
     ...new Set(tasks.map(({ category }) => category.replaceAll(" ", "-"))),
     tasks.some(({ sweep }) => sweep) && "sweep",
+    tasks.some(({ change }) => change) && "change",
     tasks.some(({ known }) => hasLeads(known)) && "leads",
     tasks.some(({ parent }) => parent) && "child",
     tasks.some(({ known }) => hasRecords(known)) && "known",

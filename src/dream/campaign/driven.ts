@@ -29,7 +29,7 @@ export interface DrivenOptions {
   signal?: AbortSignal;
 }
 
-export interface StartOptions extends DrivenOptions, Pick<CampaignRequest, "scope" | "category" | "from"> {
+export interface StartOptions extends DrivenOptions, Pick<CampaignRequest, "scope" | "since" | "category" | "from"> {
   /** How the prompt tells the agent to answer: by `dream finish`, the default, or by MCP tools. */
   answerBy?: "cli" | "tools";
 }
@@ -68,10 +68,10 @@ export async function startDreams(
 /** Opens them all, or none. */
 async function openDreams(project: Project, options: StartOptions, count?: number): Promise<StartedDream[]> {
   const { shadow } = project;
-  const { scope, category, from, signal } = options;
+  const { scope, since, category, from, signal } = options;
   warnOfAwaitedTrust(project);
   const underWay = dreamsUnderWay(project);
-  const aim = { scope, category, from, underWay };
+  const aim = { scope, since, category, from, underWay };
   const plan = await planDreams(project, { ...aim, agent: AGENT, count: count ?? 1, allAtOnce: true });
   const [skipped] = plan.skipped;
   if (plan.tasks.length === 0 && !skipped) throw nothingToDream("an agent", scope);

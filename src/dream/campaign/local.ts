@@ -122,7 +122,7 @@ class Runner {
         const task = spareTask(plan, limits, journal.state, Date.now());
         if (!task || isDueToLand(Date.now() - began, firstMs ??= Date.now() - began)) return null;
         journal.write({ type: "took", dream: id, task: task.id, target: printAnchor(task.target) });
-        return { target: task.target, known: await backgroundOf(project, task) };
+        return { ...task, known: await backgroundOf(project, task) };
       },
     };
   }

@@ -9,6 +9,8 @@ import type { Limits } from "./schedule.ts";
 export interface CampaignRequest {
   /** A folder, a file or `file::Symbol`, from the shadow's root. */
   scope?: string;
+  /** A revision. Only the lines that differ from it are dreamt about, uncommitted ones included. */
+  since?: string;
   category?: DreamCategory;
   /** The dream to build on. */
   from?: string;

@@ -26,12 +26,15 @@ export async function planCampaign(
 ): Promise<Planned> {
   const { agent } = settingsFor(project, request);
   const limits = limitsFor(project, request, startedAt);
-  const { scope, category, from } = request;
+  const { scope, since, category, from } = request;
   const count = traitsOf(agent).takesWholeFiles ? "files" : limits.count!;
   if (request.push) await remoteFor(project.shadow, "HEAD");
   const underWay = dreamsUnderWay(project);
-  const plan = await planDreams(project, { agent, count, scope, category, from, accepts, underWay });
+  const plan = await planDreams(project, { agent, count, scope, since, category, from, accepts, underWay });
   if (plan.tasks.length === 0 && plan.skipped.length === 0) throw nothingToDream(agent, scope);
+  if (request.push && since !== undefined && plan.base !== await project.past.head()) {
+    throw new UserError("--push would publish your uncommitted changes with the dreams; commit them, or leave it out.");
+  }
   const total = Math.min(plan.tasks.length, limits.count ?? Infinity);
   const event = { type: "planned" as const, base: plan.base, total, deadline: limits.deadline, skipped: plan.skipped };
   return { plan, limits, event };

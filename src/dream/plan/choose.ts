@@ -13,6 +13,8 @@ export interface PlanInput {
   functionsOf(file: string): Promise<FunctionFacts[] | null>;
   /** The one file or symbol that the user named. It is taken even where it is saturated. */
   aim: Anchor | null;
+  /** The files and functions are those of a change. Each is taken, however many notes it has. */
+  isChange?: boolean;
   category?: DreamCategory;
   /** The tasks start together, so none can build on another of them. */
   allAtOnce?: boolean;
@@ -143,7 +145,7 @@ class Picker {
   async isPassedOver(facts: FileFacts): Promise<boolean> {
     const { file, notes } = facts;
     // Outlining is left out where the answer cannot depend on it.
-    if (this.input.aim || notes.length < SATURATED_NOTES || !isSaturated(facts, 0)) return false;
+    if (this.input.aim || this.input.isChange || notes.length < SATURATED_NOTES || !isSaturated(facts, 0)) return false;
     if (!isSaturated(facts, (await this.input.functionsOf(file))?.length ?? 0)) return false;
     this.skipped.set(file, { target: file, reason: "Saturated: it has many notes, and none is in doubt." });
     return true;
@@ -165,7 +167,8 @@ class Picker {
   }
 
   explain(facts: FileFacts, symbol: string | null): string {
-    return `${this.input.aim ? "You asked for it. " : ""}${explain(facts, symbol)}`;
+    const { aim, isChange } = this.input;
+    return `${isChange ? "You changed it. " : aim ? "You asked for it. " : ""}${explain(facts, symbol)}`;
   }
 
   async #bestIn(facts: FileFacts): Promise<Choice | null> {
@@ -181,11 +184,11 @@ class Picker {
   }
 
   async #symbolsIn(facts: FileFacts): Promise<(string | null)[]> {
-    const { aim, functionsOf } = this.input;
+    const { aim, isChange, functionsOf } = this.input;
     if (aim?.symbol) return [aim.symbol];
     const functions = await functionsOf(facts.file);
     const real = functions?.filter(({ isStub }) => !isStub);
-    if (!real || (aim && real.length === 0)) return [null];
+    if (!real || ((aim || isChange) && real.length === 0)) return [null];
     return rankFunctions(real, facts, this.attemptsIn(facts.file));
   }
 
@@ -209,6 +212,7 @@ class Picker {
   }
 
   #hasRoom(file: string): boolean {
-    return this.#in(file).length < TASKS_A_FILE;
+    // One sweep takes in all that a change did to a file.
+    return this.#in(file).length < (this.input.isChange ? 1 : TASKS_A_FILE);
   }
 }

@@ -38,9 +38,12 @@ export interface FactsOptions {
   base: string;
   scope?: string;
   accepts?(file: string): boolean;
+  /** Leaves out all other files. */
+  only?: { has(file: string): boolean };
 }
 
-export async function gatherFacts(project: Project, { base, scope = "", accepts }: FactsOptions): Promise<CodeFacts> {
+export async function gatherFacts(project: Project, options: FactsOptions): Promise<CodeFacts> {
+  const { base, scope = "", accepts, only } = options;
   const { shadow } = project;
   const [sizes, commits] = await Promise.all([
     filesAt(shadow.root, base),
@@ -55,7 +58,8 @@ export async function gatherFacts(project: Project, { base, scope = "", accepts 
   const { aim, within } = await readScope(project, base, scope, tracked);
   const candidates = within.filter(isCandidate);
   const code = candidates.filter((file) => !isForTests(file));
-  const chosen = aim ? [aim.file] : code.length > 0 || !scope ? code : candidates;
+  const inScope = aim ? [aim.file] : code.length > 0 || !scope ? code : candidates;
+  const chosen = inScope.filter((file) => only?.has(file) ?? true);
 
   const importers = [...sources].filter((file) => hasGrammar(file) && byHand(file) && !isForTests(file));
   const fanIn = await countFanIn(importers, (file) => readIfThere(`${shadow.root}/${file}`) ?? "");

@@ -1,5 +1,6 @@
 /** What the planner knows of a file's functions: how much each one branches, and whether it does anything at all. */
 import type { Codebase } from "../../code/codebase.ts";
+import { type LineRange, touches } from "../../git/changed_lines.ts";
 import { type Definition, hasGrammar, type Node, withTree } from "../../symbols/mod.ts";
 import { isProse, statementsOf } from "../../symbols/splice.ts";
 import type { FunctionFacts } from "./types.ts";
@@ -14,11 +15,12 @@ const PLACEHOLDER =
 const PLUMBING =
   /^(?:(?:(?:self|this|\$this)(?:\.|->)|@)#?\w+(?:\s*:[^=]+)?\s*=\s*[\w.$]+|super\b[^\n]*|return(?:\s+(?:(?:self|this)\.)?[#@]?\w+)?);?$/;
 
-/** A file's functions and methods; null where we cannot outline its language. */
+/** A file's functions and methods, or only those with `changed` lines. Null where we cannot outline its language. */
 export async function functionsAt(
   { past, sources }: Codebase,
   commit: string,
   file: string,
+  changed?: LineRange[],
 ): Promise<FunctionFacts[] | null> {
   const blob = await past.idAt(commit, file);
   const source = blob && await sources.at(file, blob);
@@ -28,7 +30,10 @@ export async function functionsAt(
   );
   if (functions.length === 0 || !source) return hasGrammar(file) ? [] : null;
   const bodies = hasGrammar(file) ? await withTree(file, source.text, (_, all) => bodiesAmong(all)) : null;
-  const facts = functions.map(({ name, range }) => (
+  const wanted = functions.filter(({ range }) =>
+    !changed || touches(changed, [range.start.line + 1, range.end.line + 1])
+  );
+  const facts = wanted.map(({ name, range }) => (
     { name, lines: range.end.line - range.start.line + 1, branches: 0, isStub: false, ...bodies?.get(name) }
   ));
   // Of overloads, the longest stands for all.

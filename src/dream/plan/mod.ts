@@ -10,6 +10,7 @@ import type { Project } from "../../notes/project.ts";
 import { listDreams, type ListedDream } from "../archive/list.ts";
 import { namespaceOf } from "../archive/namespace.ts";
 import { traitsOf } from "../dreamers/traits.ts";
+import { type Change, changeSince } from "./change.ts";
 import { chooseChildren, chooseFiles, chooseTasks, type Chosen } from "./choose.ts";
 import { headToDreamOn } from "./head.ts";
 import { attemptsOf, categoryOf, parentNamed } from "./past.ts";
@@ -26,6 +27,8 @@ export interface PlanOptions {
   count: number | "files";
   /** A folder, a file or `file::Symbol`, from the shadow's root. */
   scope?: string;
+  /** A revision, to plan only for the lines that differ from it. */
+  since?: string;
   category?: DreamCategory;
   from?: string;
   accepts?(file: string): boolean;
@@ -37,18 +40,31 @@ export interface PlanOptions {
 
 export async function planDreams(project: Project, options: PlanOptions): Promise<Plan> {
   const { shadow } = project;
-  const base = await headToDreamOn(project);
+  const head = await headToDreamOn(project);
+  const change = options.since === undefined ? undefined : await changeSince(project, options.since, head);
+  const base = change?.base ?? head;
   const namespace = namespaceOf(shadow);
   const [dreams, branch, dirty] = await Promise.all([
     listDreams(project),
     currentBranch(shadow.root),
-    uncommittedFiles(shadow.root),
+    change ? [] : uncommittedFiles(shadow.root),
   ]);
   const { choices, skipped } = options.from === undefined
-    ? await chooseAfresh(project, options, dreams, base)
+    ? await chooseAfresh(project, options, dreams, base, change)
     : await chooseFrom(project, options, dreams);
-  const amended = await askPlugins(project, options.agent, nameTasks(choices), skipped);
-  const tasks = await withBases(project, amended, { dreams, base, skipped });
+  const amended = await askPlugins(project, options.agent, nameTasks(choices), { base, skipped });
+  const tasks = await withBases(project, amended.flatMap((task) => aimed(task, options, change)), {
+    dreams,
+    base,
+    skipped,
+  });
+  if (change && tasks.length === 0) {
+    const reason = `They are in no code, outside the tests, that ${options.agent} can work on.`;
+    skipped.push({
+      target: `The changes since ${options.since}`,
+      reason: change.lines.size > 0 ? reason : "There are none.",
+    });
+  }
 
   const files = new Set(tasks.map(({ target }) => target.file));
   const stale = dirty.filter((file) => files.has(file));
@@ -59,15 +75,24 @@ export async function planDreams(project: Project, options: PlanOptions): Promis
   return { namespace, base, branch, tasks, skipped };
 }
 
+/** Tells a task what the user aimed it at. One that a plugin added outside the change is left out. */
+function aimed(task: Named, { scope = "" }: PlanOptions, change?: Change): Named[] {
+  const { file } = task.target;
+  if (!change) return [parseAnchor(scope).file === file ? { ...task, aimed: true } : task];
+  const lines = change.lines.get(file);
+  return lines ? [{ ...task, aimed: true, change: { since: change.since, lines } }] : [];
+}
+
 async function chooseAfresh(
   project: Project,
   options: PlanOptions,
   dreams: ListedDream[],
   base: string,
+  change?: Change,
 ): Promise<Chosen> {
-  const { count, scope, category, accepts, underWay = [] } = options;
+  const { count, scope, accepts, underWay = [], allAtOnce } = options;
   const [{ files, aim }, past] = await Promise.all([
-    gatherFacts(project, { base, scope, accepts }),
+    gatherFacts(project, { base, scope, accepts, only: change?.lines }),
     // A dream on a whole file says nothing of what one on a function would find, nor the other way round.
     attemptsOf(project, dreams.filter(({ agent }) => traitsOf(agent).takesWholeFiles === (count === "files")), base),
   ]);
@@ -79,8 +104,14 @@ async function chooseAfresh(
     return [attempt, ...sweep.slice(1).map((anchor) => ({ ...attempt, target: parseAnchor(anchor), swept: true }))];
   });
   const parsed = new Memo<ReturnType<typeof functionsAt>>(Infinity);
-  const functionsOf = (file: string) => parsed.get(file, "", () => functionsAt(project, base, file));
-  const input = { files, aim, category, allAtOnce: options.allAtOnce, attempts: [...current, ...past], functionsOf };
+  const functionsOf = (file: string) =>
+    parsed.get(file, "", () => functionsAt(project, base, file, change?.lines.get(file)));
+  const { category = change && count !== "files" ? "bug hunting" : undefined } = options;
+  // A change is looked at afresh, and no dream on it builds on another.
+  const history = change
+    ? { isChange: true, allAtOnce: true, attempts: [] }
+    : { allAtOnce, attempts: [...current, ...past] };
+  const input = { files, aim, category, functionsOf, ...history };
   return await (count === "files" ? chooseFiles(input) : chooseTasks(input, count));
 }
 
@@ -120,11 +151,15 @@ function newId({ file, symbol }: Anchor): string {
 }
 
 /** A task that plugins leave as it is keeps its id, so that its children still find it. */
-async function askPlugins(project: Project, agent: string, tasks: Named[], skipped: Skipped[]): Promise<Named[]> {
+async function askPlugins(
+  project: Project,
+  agent: string,
+  tasks: Named[],
+  { base, skipped }: { base: string; skipped: Skipped[] },
+): Promise<Named[]> {
   if (!project.plugins.has("planDreams")) return tasks;
   const offered = tasks.map(({ id: _, sweep: __, ...task }) => ({ ...task, target: printAnchor(task.target) }));
   const ids = new Map(offered.map(({ target, category }, index) => [`${category} ${target}`, tasks[index].id]));
-  const base = await headToDreamOn(project);
   const amended: Named[] = [];
   const answer = await project.plugins.sequence("planDreams", offered, { agent });
   for (const { target: name, category, reason, parent = null } of answer) {

@@ -9,6 +9,7 @@ import { BUILT_IN, traitsOf } from "../../dream/dreamers/traits.ts";
 import { UserError } from "../../errors.ts";
 import { statOf } from "../../files.ts";
 import { DREAM_CATEGORIES, type DreamCategory } from "../../format/vocabulary.ts";
+import { baseOf } from "../../git/since.ts";
 import { lazy } from "../../lazy.ts";
 import type { Project } from "../../notes/project.ts";
 import type { Context } from "./context.ts";
@@ -39,6 +40,7 @@ export const BUDGET = {
 
 export const AIM = {
   scope: { value: "PATH", help: "Only this folder, file or FILE::SYMBOL" },
+  since: { value: "REV", help: "Only the lines that differ from this revision, uncommitted ones included" },
   category: { value: "CATEGORY", help: `Only one of: ${DREAM_CATEGORIES.join(", ")}` },
   from: { value: "ID", help: "Build on this dream's branch" },
 } as const;
@@ -66,14 +68,26 @@ export async function readRequest(
   context: Context,
   input: Input<typeof CAMPAIGN>,
 ): Promise<{ project: Project; request: CampaignRequest }> {
-  const { category, from, noReconcile, push, publishSecurity } = input;
+  const { since, category, from, noReconcile, push, publishSecurity } = input;
   const dream = settingsFrom(input);
   const { project, scope } = await context.scope(input.scope, Object.keys(dream).length > 0 ? { dream } : undefined);
   const { agent } = project.settings.dream;
   if (input.agentCommand && !traitsOf(agent).usesModel) {
     throw new UserError(`${agent} takes no --agent-command; add --agent command, or --agent acp for an ACP agent.`);
   }
-  const request = { scope, category: categoryNamed(category), from, reconcile: !noReconcile, push, publishSecurity };
+  if (since?.trim() === "") throw new UserError("--since is empty; give a revision, or leave it out.");
+  if (since !== undefined && from !== undefined) throw new UserError("--since and --from clash; give one of them.");
+  // A campaign in the background would tell of a mistyped revision only later.
+  if (since !== undefined && project.shadow.git) await baseOf(project.shadow.git, since);
+  const request = {
+    scope,
+    since,
+    category: categoryNamed(category),
+    from,
+    reconcile: !noReconcile,
+    push,
+    publishSecurity,
+  };
   return { project, request };
 }
 
