@@ -1,4 +1,4 @@
-/** The hunt for real bugs: cut a history at a past date, dream there, and score against the later fixes. See docs/bug-hunt.md. */
+/** The hunt for real bugs: cut a history at a past date, dream there, and score against the later fixes. See docs/internals/benchmarks.md. */
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { messageOf, UserError } from "../src/errors.ts";

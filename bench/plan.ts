@@ -1,4 +1,4 @@
-/** Does the planner aim better than a ranking by past fixes alone? `bench/plan.ts REPO...`; see docs/bug-hunt.md. */
+/** Does the planner aim better than a ranking by past fixes alone? `bench/plan.ts REPO...`; see docs/internals/benchmarks.md. */
 import { basename, resolve } from "node:path";
 import { gatherFacts } from "../src/dream/plan/facts.ts";
 import { functionsAt } from "../src/dream/plan/functions.ts";

@@ -1,6 +1,6 @@
 /**
  * What Python's and TypeScript's own parsers hold a file's symbols to be. These are written from the definition in
- * docs/symbols.md, and share no code with src/symbols.
+ * docs/reference/symbols.md, and share no code with src/symbols.
  */
 import ts from "typescript";
 

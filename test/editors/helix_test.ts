@@ -4,7 +4,7 @@ import { exampleFor, holdDreams, notesOf, stored } from "./example.ts";
 import { Terminal } from "./terminal.ts";
 
 const test = (name, fn) => testWith(["hx", "tmux"], `Helix ${name}`, fn);
-/** As docs/editors.md suggests. */
+/** As docs/guides/editor.md suggests. */
 const CONFIG = '[editor]\nend-of-line-diagnostics = "hint"\nlsp.display-progress-messages = true\n';
 
 async function example() {

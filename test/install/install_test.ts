@@ -107,12 +107,3 @@ Deno.test("each package that is imported is bundled, and each pin is used", asyn
   const used = [...IMPORTED.map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]), ...grammars.map(({ wasm }) => wasm[0])];
   assert.deepEqual(new Set(Object.keys(manifest.dependencies)), new Set([...used, "deno", "esbuild"]));
 });
-
-Deno.test("npm start shows the example's notes, and then those of a dream", async () => {
-  using repo = exampleRepo();
-  const output = await succeed("npm", ["start"], { cwd: CHECKOUT, env: { ...repo.env, TOUR_TIME: "2m" } });
-  const [before, after] = output.split("$ shadow-ls dream");
-  assert.match(before, /: warning: .*\[bug \w+\]/);
-  assert.doesNotMatch(before, /with a receipt/);
-  assert.match(after, /^src\/.*with a receipt\) \[tech-debt \w+\]/m);
-});

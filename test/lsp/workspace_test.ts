@@ -60,7 +60,7 @@ Deno.test("with no shadow it is silent and creates nothing, until the first note
     const file = "src/kiln.py";
     await using client = await Client.start(repo);
     assert.deepEqual(await client.open(file), []);
-    assert.deepEqual(await client.edit(file, "- 20", "- 30"), []);
+    assert.deepEqual(await client.edit(file, "[0, degrees]", "[1, degrees]"), []);
     await client.save(file);
     assert.equal(await client.hover(file, "fire"), null);
     assert.deepEqual(await client.actions(file, "fire", { triggerKind: 2 }), []);

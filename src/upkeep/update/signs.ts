@@ -9,7 +9,7 @@ export interface Scope {
   parent: string | null;
 }
 
-/** Log-odds, fitted to the histories that docs/benchmarks.md names for tuning. Each sign is from 0 to 1. */
+/** Log-odds, fitted to the histories that docs/internals/benchmarks.md names for tuning. Each sign is from 0 to 1. */
 const WEIGHTS = {
   /** How alike the code is, for as much as it has to say: `pass` is like much other code. */
   code: 3,
