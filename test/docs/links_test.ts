@@ -8,7 +8,9 @@ const PAGES = ["README.md", ...readdirSync(`${CHECKOUT}/docs`, { recursive: true
 
 const proseOf = (page) => Deno.readTextFileSync(page).replace(/^```.*?^```/gms, "");
 const headingsOf = (page) =>
-  [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-"));
+  [...proseOf(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")
+  );
 
 Deno.test("each link of the manual leads somewhere, and the README leads to each page", () => {
   const broken = [];
