@@ -33,8 +33,9 @@ async function tlsFront(server) {
 
 testWith(["temporal", "openssl"], "reaching the server and the remote", async (t) => {
   await using server = await new Server().start();
+  const target = (name) => `export function ${name}(heat) {\n  if (heat > 5) return heat * 2;\n  return 1;\n}\n`;
   const files = Object.fromEntries(
-    [..."abcdef"].map((name) => [`${name}.js`, `export function ${name}1() {}\nexport function ${name}2() {}\n`]),
+    [..."abcdef"].map((name) => [`${name}.js`, target(`${name}1`) + target(`${name}2`)]),
   );
   await using cluster = new Cluster(server, { files });
   const { home } = cluster;
@@ -100,7 +101,9 @@ testWith(["temporal", "openssl"], "reaching the server and the remote", async (t
     cluster.assertLandedOnce(landed = dreams);
     assert(dreams.length === 13 && children.length > 0);
     for (const { id, parent, branch } of children) {
-      assert.deepEqual(home.git("show", `origin/${branch}:trail`).split("\n").slice(-2), [parent, id]);
+      // A dreamer runs twice where its finding is put to it again.
+      const trail = new Set(home.git("show", `origin/${branch}:trail`).split("\n"));
+      assert.deepEqual([...trail].slice(-2), [parent, id]);
     }
     assert(!(await server.history(id)).includes(env.TEMPORAL_API_KEY));
   });
