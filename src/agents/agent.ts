@@ -25,6 +25,8 @@ export interface Program {
   settings?: string[];
   /** The variable that moves its home. */
   homeVariable?: string;
+  /** The variable that moves its temporary files, where `TMPDIR` does not. */
+  temporaryVariable?: string;
   /** More folders that it writes to, as `VARIABLE` or `VARIABLE/folder`. They are made where the variable is set. */
   movedState?: string[];
 }

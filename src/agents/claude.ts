@@ -18,6 +18,7 @@ export default {
     state: [".cache/claude", ".cache/claude-cli-nodejs", ".local/state/claude"],
     settings: [".claude/settings.json", ".claude/hooks", ".claude/plugins"],
     homeVariable: "CLAUDE_CONFIG_DIR",
+    temporaryVariable: "CLAUDE_CODE_TMPDIR",
   },
   dialect: { print: printAsClaude, sender },
   layout: {

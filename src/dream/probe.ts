@@ -2,7 +2,7 @@
 import { UserError } from "../errors.ts";
 import { LIMITS } from "../limits.ts";
 import type { Project } from "../notes/project.ts";
-import { markMadeHere } from "./archive/origin.ts";
+import { checkCanMark, markMadeHere } from "./archive/origin.ts";
 import { redactText, redactValue } from "./archive/redact.ts";
 import { Judge, todaysCode } from "./evidence/judge.ts";
 import { openSandbox } from "./machine/sandbox.ts";
@@ -30,6 +30,7 @@ export async function judgeProbe(project: Project, anchor: string, given: GivenP
   if (await redactText(project, words) !== words) {
     throw new UserError("The probe seems to hold a secret, and would be stored in the shadow; take that out.");
   }
+  checkCanMark();
   const { sandbox: mode, setupCommand } = project.settings.dream;
   const [sandbox, base] = await Promise.all([openSandbox(mode, project.warn), todaysCode(root)]);
   await using judge = new Judge({ root, sandbox, setupCommand });

@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../errors.ts";
+import { filtersFileOf, writeFilters } from "./filters.ts";
 import { findGit } from "./folders.ts";
 import { git, gitFields, type GitOptions, type GitResult, resolveCommit, runGit } from "./run.ts";
 
@@ -49,7 +50,15 @@ const PLAIN: Record<string, string> = Object.fromEntries([
 
 /** The variables that hold git to this worktree, whatever `.git` entries have appeared in it. */
 export function pinnedTo({ top, gitDir }: Linked): Record<string, string> {
-  return { ...PLAIN, GIT_DIR: gitDir, GIT_WORK_TREE: top };
+  const filters = `'include.path=${filtersFileOf(gitDir).replaceAll("'", `'\\''`)}'`;
+  return {
+    ...PLAIN,
+    GIT_CONFIG_PARAMETERS: `${PLAIN.GIT_CONFIG_PARAMETERS} ${filters}`,
+    GIT_DIR: gitDir,
+    GIT_WORK_TREE: top,
+    // A large file that the user never fetched stays a pointer.
+    GIT_LFS_SKIP_DOWNLOAD_ERRORS: "1",
+  };
 }
 
 function inside(tree: Linked, args: string[], options: GitOptions = {}): Promise<string> {
@@ -85,6 +94,7 @@ export async function addWorktree(
     await new Promise((done) => setTimeout(done, Math.random() * 30 * attempt));
   }
   const tree = { top, branch: null, gitDir: resolve(top, readFileSync(join(top, ".git"), "utf8").slice(8).trim()) };
+  await writeFilters(repository.checkout, tree.gitDir);
   await resetWorktree(tree, commit);
   return tree;
 }
@@ -144,6 +154,32 @@ export async function untrackedPaths(where: string | Linked): Promise<string[]> 
   const args = ["ls-files", "-z", "--others", "--directory"];
   const listing = await (typeof where === "string" ? git(where, args) : inside(where, args));
   return listing.split("\0").filter(Boolean).map((path) => path.replace(/\/$/, ""));
+}
+
+/** The ignored ones among them, and among what is in an untracked folder. */
+export async function ignoredPaths(checkout: string): Promise<string[]> {
+  const paths = await gitFields(checkout, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--directory",
+    "--ignored",
+    "--exclude-standard",
+  ]);
+  return paths.map((path) => path.replace(/\/$/, ""));
+}
+
+/** Puts back the tracked files that were changed or removed, but for `spared`. Gives the untracked paths. */
+export async function restoreFiles(tree: Linked, spared: string[]): Promise<string[]> {
+  await reclaim(tree);
+  const env = pinnedTo(tree);
+  const listing = await rawFields(tree.top, ["ls-files", "-z", "-t", "--modified", "--others", "--directory"], env);
+  const tagged = (tag: string) =>
+    listing.filter((line) => line[0] === tag).map((line) => Buffer.from(line.slice(2), "latin1"));
+  const changed = tagged("C").filter((path) => !spared.includes(path.toString()));
+  const stdin = Buffer.concat(changed.flatMap((path) => [path, Buffer.of(0)]));
+  if (changed.length > 0) await inside(tree, ["checkout-index", "--force", "--index", "-z", "--stdin"], { stdin });
+  return tagged("?").map((path) => path.toString().replace(/\/$/, ""));
 }
 
 export async function submodulePaths(tree: Linked): Promise<string[]> {

@@ -1,6 +1,7 @@
 /** Which dreams were made on this machine. That is recorded outside the repository, against their content. */
 import { createHash } from "node:crypto";
 import { userFolder } from "../../environment.ts";
+import { messageOf, UserError } from "../../errors.ts";
 import { readIfThere, writeAtomically } from "../../files.ts";
 import { hash } from "../../hash.ts";
 import type { Project } from "../../notes/project.ts";
@@ -15,6 +16,22 @@ export function digestOf(manifest: Manifest, patch: Uint8Array | null): string {
 
 const markPath = (digest: string): string => `${userFolder("state")}/dreamt/${digest}`;
 const pluginsOf = ({ settings }: Project): string => hash(JSON.stringify(settings.plugins));
+
+/** Refuses before a dream is begun, where it could not be recorded at its end. */
+export function checkCanMark(): void {
+  const trial = markPath(`trial-${crypto.randomUUID()}`);
+  try {
+    writeAtomically(trial, "");
+    Deno.removeSync(trial);
+  } catch (error) {
+    throw new UserError(
+      `Dreams are recorded in ${userFolder("state")}, which cannot be written (${
+        messageOf(error).split(" (os ")[0]
+      }); ` +
+        "set XDG_STATE_HOME to a folder that can.",
+    );
+  }
+}
 
 export function markMadeHere(project: Project, digest: string): void {
   writeAtomically(markPath(digest), pluginsOf(project));

@@ -2,6 +2,7 @@
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { AGENT_PROGRAMS } from "../../agents/mod.ts";
 import { entryAt, isWithin, namesIn, realPath } from "./paths.ts";
+import { interpreterFolders } from "./python.ts";
 import { TOOLCHAIN_VARIABLES } from "./variables.ts";
 
 export type Role = "probe" | "agent" | "setup";
@@ -43,7 +44,8 @@ const TOOLCHAINS = words(`
   Library/pnpm Library/Caches/pypoetry/virtualenvs
 `);
 const AGENTS = Object.values(AGENT_PROGRAMS);
-export const AGENT_LOGINS = AGENTS.flatMap(({ logins = [] }) => logins);
+export const TEMPORARY_VARIABLES = ["TMPDIR", ...AGENTS.flatMap(({ temporaryVariable }) => temporaryVariable ?? [])];
+const AGENT_LOGINS = AGENTS.flatMap(({ logins = [] }) => logins);
 const AGENT_STATE = [...AGENT_LOGINS, ...AGENTS.flatMap(({ state = [] }) => state), ".npm"];
 const CREDENTIALS = AGENT_LOGINS.concat(words(`
   .ssh .gnupg .aws .azure .kube .docker .netrc .npmrc .pypirc .git-credentials .config/gh .config/gcloud
@@ -53,6 +55,11 @@ const PACKAGE_CACHES = words(`
   .cache .cargo/registry .cargo/git go/pkg .m2/repository .gradle .nuget/packages .bun/install .yarn/berry
   .local/share/pnpm .local/share/uv Library/Caches Library/pnpm
 `);
+
+/** Untracked files of the user's checkout that are likely to hold credentials. */
+const SECRET =
+  /^\.env|\.env$|^\.(?:npmrc|yarnrc\.yml|pypirc|netrc|dev\.vars|direnv|mcp\.json|aws|ssh|terraform)$|secret|credential|^auth\.json$|^id_|\.(?:pem|key|p12|pfx|jks|tfvars|tfstate)$/i;
+export const isSecret = (name: string) => SECRET.test(name) || AGENT_LOGINS.includes(name.toLowerCase());
 
 const worktrees = new Map<string, WorktreeAccess>();
 
@@ -119,9 +126,24 @@ function toolchainsNamedIn(env: Record<string, string>, homes: string[]): string
   // A `bin` needs the `lib` beside it; but a tool's own folder at the top of a home may hold its login.
   const prefixes = list("PATH").filter((path) => basename(path) === "bin").map((path) => dirname(path))
     .flatMap((prefix) => homes.includes(dirname(prefix)) ? [join(prefix, "lib"), join(prefix, "pyvenv.cfg")] : prefix);
+  // What is in a `node_modules/.bin` leads to the packages beside it.
+  const packages = list("PATH").filter((path) => path.endsWith("/node_modules/.bin")).map((path) => dirname(path));
   const goPackages = list("GOPATH").map((path) => join(path, "pkg"));
-  const denoCache = list("XDG_CACHE_HOME").map((path) => join(path, "deno"));
-  return [...list("PATH"), ...prefixes, ...goPackages, ...denoCache, ...TOOLCHAIN_VARIABLES.flatMap(list)];
+  const moved = [
+    ...list("XDG_CACHE_HOME").flatMap((path) => ["deno", "node/corepack"].map((name) => join(path, name))),
+    ...list("XDG_DATA_HOME").flatMap((path) => ["pnpm", "yarn/berry/cache"].map((name) => join(path, name))),
+    ...list("YARN_GLOBAL_FOLDER").map((path) => join(path, "cache")),
+  ];
+  const python = list("VIRTUAL_ENV").flatMap(interpreterFolders);
+  return [
+    ...list("PATH"),
+    ...prefixes,
+    ...packages,
+    ...goPackages,
+    ...moved,
+    ...python,
+    ...TOOLCHAIN_VARIABLES.flatMap(list),
+  ];
 }
 
 /** The temporary folder is private, so a script or a program that is named in it must be let in, with its neighbours. */

@@ -1,7 +1,11 @@
 /** Gives a worktree the packages that are installed in the user's checkout, without copying them. */
 import { cpSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { childEnvironment } from "../../environment.ts";
+import { UserError } from "../../errors.ts";
 import { entryAt, isWithin, namesIn, realPath } from "./paths.ts";
+import { run } from "./process.ts";
+import { editableFolders, environmentFor, isVirtualEnvironment } from "./python.ts";
 
 /** The tops of the user's checkout and of the worktree. */
 export interface Tops {
@@ -14,11 +18,22 @@ const TOOL_OUTPUT = /^\.(?:cache|tmp|temp|vite.*|nuxt|astro)$/;
 /** Composer's loader finds the project's code from its own real path. */
 const COPIED_FROM_VENDOR = ["autoload.php", "composer", "bin"];
 
+/** Whether an untracked folder holds installed packages. */
+export function isDependencyFolder(folder: string): boolean {
+  return /\/(?:node_modules|vendor|\.yarn\/(?:cache|unplugged))$/.test(folder) || isVirtualEnvironment(folder);
+}
+
 /** The folders of installed packages among a checkout's untracked paths. */
 export function dependencyFolders(checkout: string, untracked: string[]): string[] {
-  return untracked.filter((path) =>
-    /(?:^|\/)(?:node_modules|vendor)$/.test(path) || isVirtualEnvironment(join(checkout, path))
-  );
+  return untracked.filter((path) => isDependencyFolder(join(checkout, path)));
+}
+
+/** Copies a folder of packages whole, for a tool that writes among them. `cp` is several times as quick as Deno. */
+export async function copyFolder({ checkout, top }: Tops, path: string): Promise<void> {
+  const flags = Deno.build.os === "darwin" ? "-cRPp" : "-RPp";
+  const command = ["cp", flags, realPath(join(checkout, path))!, join(top, path)];
+  const { exitCode, output } = await run(command, { cwd: top, env: childEnvironment() });
+  if (exitCode !== 0) throw new UserError(`${path} could not be copied: ${output.split("\n")[0]}`);
 }
 
 /** Mirrors each folder of the checkout as a writable folder of links, where the worktree has room. Gives those made. */
@@ -59,17 +74,12 @@ function workspaceTarget({ checkout, top }: Tops, link: string): string | null {
     : null;
 }
 
-function isVirtualEnvironment(folder: string): boolean {
-  return entryAt(join(folder, "pyvenv.cfg")) !== null;
-}
-
 /** The variables with which commands in `path` load the worktree's code and find its programs. */
 export function variablesFor(tops: Tops, path: string, dependencies: string[]): Record<string, string> {
   const { checkout, top } = tops;
   const around = (folder: string) => isWithin(dirname(folder), path);
   const folders = dependencies.map((each) => join(top, each)).filter(around).sort((a, b) => b.length - a.length);
-  const venv = folders.find(isVirtualEnvironment);
-  const activeVenv = venv ?? Deno.env.get("VIRTUAL_ENV");
+  const venv = folders.find(isVirtualEnvironment) ?? environmentFor(join(checkout, relative(top, path)));
   const programs = [
     ...venv ? [join(venv, "bin")] : [],
     ...folders.filter((folder) => basename(folder) === "node_modules").map((folder) => join(folder, ".bin")),
@@ -77,7 +87,7 @@ export function variablesFor(tops: Tops, path: string, dependencies: string[]): 
   const moved = (folder: string) => isWithin(checkout, folder) ? join(top, relative(checkout, folder)) : folder;
   const modules = [
     ...Deno.env.get("PYTHONPATH")?.split(":").filter(Boolean).map(moved) ?? [],
-    ...activeVenv ? editableFolders(activeVenv).map(moved).filter((folder) => isWithin(top, folder)) : [],
+    ...venv ? editableFolders(venv).map(moved).filter((folder) => isWithin(top, folder)) : [],
     // The folder of a package is no place to import from: its `types.py` would hide Python's own.
     ...[join(path, "src"), path].filter((folder) => entryAt(folder) && !entryAt(join(folder, "__init__.py"))),
   ];
@@ -86,21 +96,10 @@ export function variablesFor(tops: Tops, path: string, dependencies: string[]): 
     PYTHONPATH: [...new Set(modules)].join(":"),
     // Python would take a cached module for current after a change of the same size within the same second.
     PYTHONDONTWRITEBYTECODE: "1",
+    // Before a script, pnpm 11 would install all anew, since the project has moved.
+    ...folders.some((folder) => entryAt(join(folder, ".modules.yaml"))) &&
+      { pnpm_config_verify_deps_before_run: "false" },
     ...venv && { VIRTUAL_ENV: venv, UV_NO_SYNC: "1" },
     ...Deno.env.has("CARGO_TARGET_DIR") && { CARGO_TARGET_DIR: join(path, "target") },
   };
-}
-
-/** The folders that a virtual environment's editable installs import from. */
-function editableFolders(venv: string): string[] {
-  return namesIn(join(venv, "lib")).flatMap((python) => {
-    const site = join(venv, "lib", python, "site-packages");
-    return namesIn(site).flatMap((name) => {
-      const finder = /^__editable__.*finder\.py$/.test(name);
-      if (!finder && !name.endsWith(".pth")) return [];
-      const text = Deno.readTextFileSync(join(site, name));
-      if (!finder) return text.split(/\r?\n/).filter((line) => line.startsWith("/"));
-      return [...text.match(/^MAPPING\b.*/m)?.[0].matchAll(/: '(\/[^']+)'/g) ?? []].map(([, path]) => dirname(path));
-    });
-  });
 }

@@ -22,6 +22,9 @@ const recordSchema = z.object({
   dependencies: z.array(z.string()),
   /** Those of them that are folders of links into the user's checkout. */
   links: z.array(z.string()),
+  /** Files that are copied from the user's checkout, and the paths that they are under. None is committed. */
+  copies: z.object({ paths: z.array(z.string()), files: z.array(z.string()) }).default({ paths: [], files: [] }),
+  setupCommand: z.string().optional(),
   secrets: z.array(z.string()),
 });
 

@@ -1,5 +1,6 @@
 import { UserError } from "../../errors.ts";
 import { chunkDecoder } from "../../text.ts";
+import { watchMemory } from "./memory.ts";
 import { killTree, newMarker, watchOver } from "./reaper.ts";
 
 /** A string goes to `sh -c`. */
@@ -16,8 +17,15 @@ export interface StartOptions {
   contained?: boolean;
 }
 
-export interface RunOptions extends Omit<StartOptions, "stdin"> {
+export interface Caps {
   timeoutMs?: number;
+  /** It is killed once its processes hold more. */
+  memoryBytes?: number;
+  /** How much of the output's head is kept, and of its tail. */
+  keptCharacters?: number;
+}
+
+export interface RunOptions extends Omit<StartOptions, "stdin">, Caps {
   stdin?: string;
 }
 
@@ -39,6 +47,8 @@ export interface Finished {
   output: string;
   durationMs: number;
   timedOut: boolean;
+  /** The most memory that it was seen to hold, where that was capped. */
+  peakBytes?: number;
 }
 
 const KEPT_CHARACTERS = 256 * 1024;
@@ -86,14 +96,22 @@ function spawn([program, ...args]: string[], cwd: string, env: Record<string, st
 
 /** Runs a command to its end. When it is aborted or out of time, its exit code is null. */
 export function run(command: Command, options: RunOptions): Promise<Finished> {
-  return finish(() => start(command, { ...options, stdin: options.stdin ?? "" }), options.timeoutMs);
+  return finish(() => start(command, { ...options, stdin: options.stdin ?? "" }), options);
 }
 
 /** Collects the output of what `begin` starts. */
-export async function finish(begin: () => Running, timeoutMs?: number): Promise<Finished> {
+export async function finish(begin: () => Running, caps: Caps = {}): Promise<Finished> {
+  const { timeoutMs, memoryBytes, keptCharacters = KEPT_CHARACTERS } = caps;
   const began = performance.now();
   const running = begin();
-  const output = new HeadAndTail();
+  const output = new HeadAndTail(keptCharacters);
+  let peakBytes: number | undefined;
+  using _watch = memoryBytes === undefined ? null : watchMemory(running.pid, (bytes) => {
+    peakBytes = Math.max(peakBytes ?? 0, bytes);
+    if (bytes <= memoryBytes) return;
+    output.add(`\nError: stopped for using more than ${Math.round(memoryBytes / 2 ** 20)} MB of memory\n`);
+    running.kill();
+  });
   let timedOut = false;
   const timer = timeoutMs === undefined ? undefined : setTimeout(() => {
     timedOut = true;
@@ -110,7 +128,18 @@ export async function finish(begin: () => Running, timeoutMs?: number): Promise<
   const patience = setTimeout(() => readers.forEach((reader) => reader.cancel()), DRAIN_MS);
   await drained;
   clearTimeout(patience);
-  return { exitCode: timedOut ? null : exitCode, output: output.text(), durationMs, timedOut };
+  return {
+    exitCode: timedOut ? null : exitCode,
+    output: output.text(),
+    durationMs,
+    timedOut,
+    ...peakBytes && { peakBytes },
+  };
+}
+
+/** Whether the middle of an output was left out. */
+export function isCut(output: string): boolean {
+  return /^\[\d+ characters left out\]$/m.test(output);
 }
 
 class HeadAndTail {
@@ -118,12 +147,14 @@ class HeadAndTail {
   #tail = "";
   #dropped = 0;
 
+  constructor(private readonly kept: number) {}
+
   add(text: string): void {
-    if (this.#head.length < KEPT_CHARACTERS) this.#head += text;
+    if (this.#head.length < this.kept) this.#head += text;
     else this.#tail += text;
-    if (this.#tail.length < 2 * KEPT_CHARACTERS) return;
-    this.#dropped += this.#tail.length - KEPT_CHARACTERS;
-    this.#tail = this.#tail.slice(-KEPT_CHARACTERS);
+    if (this.#tail.length < 2 * this.kept) return;
+    this.#dropped += this.#tail.length - this.kept;
+    this.#tail = this.#tail.slice(-this.kept);
   }
 
   text(): string {

@@ -41,17 +41,19 @@ function send(pid: number, signal: Deno.Signal): void {
   }
 }
 
+/** Empty once the process has ended. */
+export function procFile(pid: string, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, "latin1");
+  } catch {
+    return "";
+  }
+}
+
 function fromProc(marker: string): Process[] {
-  const read = (pid: string, file: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/${file}`, "latin1");
-    } catch {
-      return "";
-    }
-  };
   return readdirSync("/proc").filter((name) => /^\d+$/.test(name)).map((pid) => {
-    const [, parent, group] = read(pid, "stat").replace(/^.*\) /s, "").split(" ");
-    return { pid: +pid, parent: +parent, group: +group, marked: read(pid, "environ").includes(`${marker}=`) };
+    const [, parent, group] = procFile(pid, "stat").replace(/^.*\) /s, "").split(" ");
+    return { pid: +pid, parent: +parent, group: +group, marked: procFile(pid, "environ").includes(`${marker}=`) };
   });
 }
 

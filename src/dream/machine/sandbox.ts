@@ -2,9 +2,10 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { childEnvironment } from "../../environment.ts";
 import { messageOf, UserError } from "../../errors.ts";
-import { type Request, type Role, rulesFor, stateFoldersFor } from "./access.ts";
+import { type Request, type Role, rulesFor, stateFoldersFor, TEMPORARY_VARIABLES } from "./access.ts";
 import { bubblewrap } from "./bubblewrap.ts";
 import { removeAll, temporaryFolder } from "./folders.ts";
+import { mostMemory } from "./memory.ts";
 import {
   argumentsOf,
   type Command,
@@ -78,7 +79,9 @@ function sandboxNamed(name: "bubblewrap" | "seatbelt" | "none"): Sandbox {
         contained: true,
       });
     }
-    const temporary = env.TMPDIR = Deno.makeTempDirSync({ dir: temporaryFolder("tmp") });
+    // A socket's path has at most 104 bytes, and the user's own temporary folder takes half of them.
+    const temporary = Deno.makeTempDirSync({ dir: Deno.realPathSync("/tmp"), prefix: "shadow-" });
+    for (const name of TEMPORARY_VARIABLES) env[name] = temporary;
     const running = start(seatbelt(request, rulesFor(request)), { cwd, env, signal, stdin });
     return { ...running, exited: running.exited.finally(() => removeAll(temporary)) };
   };
@@ -86,7 +89,10 @@ function sandboxNamed(name: "bubblewrap" | "seatbelt" | "none"): Sandbox {
     name,
     start: begin,
     run: (command, options) =>
-      finish(() => begin(command, { ...options, stdin: options.stdin ?? "" }), options.timeoutMs),
+      finish(() => begin(command, { ...options, stdin: options.stdin ?? "" }), {
+        ...options,
+        memoryBytes: options.role === "probe" ? Math.min(mostMemory(), options.memoryBytes ?? Infinity) : undefined,
+      }),
   };
 }
 

@@ -9,23 +9,27 @@ import {
   commitWorktree,
   createBranch,
   findRepository,
+  ignoredPaths,
   isTracked,
   type Linked,
   patternFor,
   pinnedTo,
   type Repository,
   resetWorktree,
+  restoreFiles,
   snapshot,
   submodulePaths,
   untrackedPaths,
 } from "../../git/worktree.ts";
 import { DreamerUnavailable } from "../errors.ts";
-import { AGENT_LOGINS, declareWorktree } from "./access.ts";
-import { dependencyFolders, linkFolders, variablesFor } from "./dependencies.ts";
+import { declareWorktree, isSecret } from "./access.ts";
+import { copyFolder, dependencyFolders, linkFolders, type Tops, variablesFor } from "./dependencies.ts";
 import { removeAll, unlockFolders } from "./folders.ts";
+import { chooseCopies, copyMissing } from "./ignored.ts";
 import { leasedFolders, readRecord, takeLease, vacate, type WorktreeRecord, writeRecord } from "./lease.ts";
-import { entryAt, realPath } from "./paths.ts";
+import { entryAt, namesIn, realPath } from "./paths.ts";
 import type { Sandbox } from "./sandbox.ts";
+import { movePackageMap, PNP_MAP } from "./yarn.ts";
 
 export { sweepWorktrees } from "./lease.ts";
 
@@ -65,6 +69,13 @@ export interface Worktree extends Linked {
   snapshot(): Promise<string>;
   /** Makes the links to dependencies anew, dropping whatever was written among them. */
   relink(): Promise<void>;
+  /** Puts copies in the place of the links to `node_modules`, from now on. False if that changes nothing. */
+  copyPackages(): Promise<boolean>;
+  /**
+   * Puts back what a command removed or changed, but for some files, from the shadow's root. Unlike a reset, it leaves
+   * what is new, and gives those paths from the top.
+   */
+  mend(spared: string[], options: Pick<WorktreeOptions, "sandbox" | "signal">): Promise<string[]>;
   /** Whether a file, from the shadow's root, is in the commit that it is on. */
   tracks(file: string): Promise<boolean>;
   remove(): Promise<void>;
@@ -74,10 +85,6 @@ export interface Worktree extends Linked {
 export const DROPPINGS = `node_modules .venv __pycache__ *.pyc .pytest_cache .mypy_cache .ruff_cache .hypothesis .tox
   *.egg-info .coverage .nyc_output .eslintcache *.tsbuildinfo .gradle .DS_Store`.split(/\s+/);
 
-/** Untracked files of the user's checkout that are likely to hold credentials. */
-const SECRET =
-  /^\.env|\.env$|^\.(?:npmrc|yarnrc\.yml|pypirc|netrc|dev\.vars|direnv|mcp\.json|aws|ssh|terraform)$|secret|credential|^auth\.json$|^id_|\.(?:pem|key|p12|pfx|jks|tfvars|tfstate)$/i;
-const isSecret = (name: string) => SECRET.test(name) || AGENT_LOGINS.includes(name.toLowerCase());
 const SETUP_LIMIT_MS = 30 * 60_000;
 
 /** A checkout of `commit` outside the repository, with the project's dependencies. */
@@ -88,22 +95,29 @@ export async function openWorktree(options: WorktreeOptions): Promise<Worktree> 
   const { folder, lock } = takeLease(repository, namespace ? `${namespace}-${name}` : name, options.base);
   try {
     const top = join(folder, "tree", basename(checkout));
-    const [tree, untracked] = await Promise.all([
+    const [tree, untracked, ignored] = await Promise.all([
       addWorktree(repository, top, commit),
       untrackedPaths(checkout),
+      setupCommand ? [] : ignoredPaths(checkout),
     ]);
     mkdirSync(join(folder, "scratch"));
     writePushBan(tree);
     await restoreRoot(top, prefix);
-    const wanted = [...setupCommand ? [] : dependencyFolders(checkout, untracked), ...await submodulePaths(tree)];
-    const links = linkFolders({ checkout, top }, wanted);
+    const submodules = await submodulePaths(tree);
+    const copied = chooseCopies({ checkout, top }, submodules, ignored);
+    const copies = { paths: [...copied.keys()], files: [...copied.values()].flat() };
+    supplyCopies({ checkout, top }, copies.files);
+    const links = linkFolders({ checkout, top }, [
+      ...setupCommand ? [] : dependencyFolders(checkout, untracked),
+      ...submodules.filter((path) => !copied.has(path)),
+    ]);
     const dependencies = [...links];
     const secrets = [
-      ...untracked.filter((path) => isSecret(basename(path)) && !dependencies.includes(path))
+      ...untracked.filter((path) => isSecret(basename(path)) && !dependencies.includes(path) && !copied.has(path))
         .map((path) => join(checkout, path)),
       ...["config", "config.worktree", "modules", "FETCH_HEAD"].map((file) => join(common, file)),
     ];
-    const record = { ...tree, name, keep: false, prefix, dependencies, links, secrets };
+    const record = { ...tree, name, keep: false, prefix, dependencies, links, copies, setupCommand, secrets };
     if (setupCommand) {
       dependencies.push(...await setUp(worktreeFrom(repository, folder, record), setupCommand, options));
     }
@@ -129,9 +143,21 @@ export async function reopenWorktree({ root, name }: { root: string; name: strin
   return null;
 }
 
+/** The open worktree that has this scratch folder. */
+export function worktreeWith(repository: Repository, scratch: string): Worktree {
+  return worktreeFrom(repository, dirname(scratch), readRecord(dirname(scratch))!);
+}
+
+function supplyCopies(tops: Tops, files: string[]): void {
+  for (const file of copyMissing(tops, files)) {
+    if (PNP_MAP.test(file) && entryAt(join(tops.top, file))?.isFile) movePackageMap(tops, file);
+  }
+}
+
 function worktreeFrom(repository: Repository, folder: string, record: WorktreeRecord, lock?: Deno.FsFile): Worktree {
   const { checkout, common } = repository;
-  const { top, gitDir, branch, prefix, dependencies, links, secrets } = record;
+  const { top, gitDir, branch, prefix, dependencies, links, copies, setupCommand, secrets } = record;
+  const tops = { checkout, top };
   const tree = { top, gitDir, branch };
   const path = resolve(top, prefix);
   const linked = links.flatMap((each) => realPath(join(checkout, each)) ?? []);
@@ -139,13 +165,20 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
   // Cargo's output is as slow to make again as dependencies are.
   const built = [path, top].some((each) => entryAt(join(each, "Cargo.toml"))) ? ["target/"] : [];
   const spared = () => [...dependencies.map(patternFor), ...built];
+  const leftOut = () => [...spared(), ...copies.paths.map(patternFor), ...DROPPINGS];
+  // If a parent folder had become a link, a removal would delete files elsewhere.
+  const isPlain = (each: string) => realPath(dirname(join(top, each))) === dirname(join(top, each));
+  const sizeOf = (each: string) => entryAt(join(top, each)) ? 1 + namesIn(join(top, each)).length : 0;
+  let sizes = dependencies.map(sizeOf);
+  const packages = links.filter((each) => basename(each) === "node_modules");
+  let copiesPackages = false;
   let removal: Promise<void> | undefined;
-  return {
+  const worktree: Worktree = {
     ...tree,
     path,
     checkout,
     scratch: join(folder, "scratch"),
-    env: { ...variablesFor({ checkout, top }, path, dependencies), ...pushBanFor(tree) },
+    env: { ...variablesFor(tops, path, dependencies), ...pushBanFor(tree) },
     gitEnv: pinnedTo(tree),
     async reset(revision) {
       const commit = revision === undefined ? "HEAD" : await commitNamed(checkout, revision);
@@ -153,23 +186,49 @@ function worktreeFrom(repository: Repository, folder: string, record: WorktreeRe
         await resetWorktree(tree, commit);
         await cleanWorktree(tree, spared());
       };
+      // Git cleans nothing in a submodule's folder.
+      for (const each of copies.paths.filter(isPlain)) await removeAll(join(top, each));
       await attempt().catch(() => (unlockFolders(top), attempt()));
       await restoreRoot(top, prefix);
+      supplyCopies(tops, copies.files);
     },
     async commit(message) {
       await restoreRoot(top, prefix);
-      return await commitWorktree(tree, message, [...spared(), ...DROPPINGS]);
+      return await commitWorktree(tree, message, leftOut());
     },
-    snapshot: () => snapshot(top, [...spared(), ...DROPPINGS], pinnedTo(tree)),
+    snapshot: () => snapshot(top, leftOut(), pinnedTo(tree)),
     async relink() {
-      // If a parent folder had become a link, the removal would delete files elsewhere.
-      const ours = links.filter((each) => realPath(dirname(join(top, each))) === dirname(join(top, each)));
+      const ours = links.filter(isPlain);
       for (const each of ours) await removeAll(join(top, each));
-      linkFolders({ checkout, top }, links);
+      for (const each of ours) if (copiesPackages && packages.includes(each)) await copyFolder(tops, each);
+      linkFolders(tops, links);
+      sizes = dependencies.map(sizeOf);
+    },
+    async copyPackages() {
+      if (copiesPackages || packages.length === 0) return false;
+      copiesPackages = true;
+      await worktree.relink();
+      return true;
+    },
+    async mend(files, options) {
+      await restoreRoot(top, prefix);
+      const untracked = await restoreFiles(tree, files.map((file) => prefix + file));
+      supplyCopies(tops, copies.files);
+      if (dependencies.some((each, at) => sizeOf(each) < sizes[at])) {
+        await worktree.relink();
+        if (setupCommand) {
+          await cleanWorktree(tree, [...links.map(patternFor), ...built]);
+          await setUp(worktree, setupCommand, options);
+          sizes = dependencies.map(sizeOf);
+        }
+      }
+      const ours = new Set([...dependencies, ...copies.paths]);
+      return untracked.filter((each) => !ours.has(each));
     },
     tracks: (file) => isTracked(tree, prefix + file),
     remove: () => removal ??= vacate(repository, folder).finally(() => lock?.close()),
   };
+  return worktree;
 }
 
 async function commitNamed(root: string, revision: string): Promise<string> {
@@ -191,7 +250,11 @@ async function restoreRoot(top: string, prefix: string): Promise<void> {
 }
 
 /** Runs the setup command, and gives the paths that it made. */
-async function setUp(worktree: Worktree, command: string, { sandbox, signal }: WorktreeOptions): Promise<string[]> {
+async function setUp(
+  worktree: Worktree,
+  command: string,
+  { sandbox, signal }: Pick<WorktreeOptions, "sandbox" | "signal">,
+): Promise<string[]> {
   const { path, top, env } = worktree;
   const options = { cwd: path, env, writable: [top], signal, timeoutMs: SETUP_LIMIT_MS };
   const { exitCode, output, timedOut } = await sandbox.run(command, { role: "setup", ...options });

@@ -1,12 +1,13 @@
 /** The dreamer that needs no model: it changes the code in small ways, and notes what the tests let through. */
 import { join } from "node:path";
 import { checkOutAll } from "../../git/experiment.ts";
-import { findRepository, linkedWorktrees, untrackedPaths } from "../../git/worktree.ts";
+import { findRepository, untrackedPaths } from "../../git/worktree.ts";
 import { Cache } from "../../store/cache.ts";
 import { TargetSkipped } from "../errors.ts";
 import { removeAll } from "../machine/folders.ts";
-import { isWithin, realPath } from "../machine/paths.ts";
+import { realPath } from "../machine/paths.ts";
 import { openSandbox } from "../machine/sandbox.ts";
+import { worktreeWith } from "../machine/worktree.ts";
 import type { Dreamer, DreamerOptions } from "../types.ts";
 import { isMutable } from "./dialects.ts";
 import { type CoverageSource, Experiment } from "./experiment.ts";
@@ -31,13 +32,9 @@ export async function open(options: DreamerOptions): Promise<Dreamer> {
   let hasDreamt = false;
   return {
     async dream(job) {
-      const { worktree: path, scratch, env, task, signal } = job;
-      const tree = { ...linkedWorktrees(repository).find(({ top }) => isWithin(top, path))!, branch: null };
-      const copy = await WorkingCopy.open(
-        { path, top: tree.top, checkout: repository.checkout, scratch, env },
-        sandbox,
-        signal,
-      );
+      const { scratch, task, signal } = job;
+      const tree = worktreeWith(repository, scratch);
+      const copy = await WorkingCopy.open(tree, sandbox, signal);
       const installed = new Set(await untrackedPaths(tree));
       const experiment = new Experiment(job, copy, options, coverageAt(task.base));
       const outcomes = await experiment.run().catch((error) => {

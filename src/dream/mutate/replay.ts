@@ -3,9 +3,10 @@ import { parseAnchor, printAnchor, resolveSymbol } from "../../format/anchor.ts"
 import type { Replay, ReplayOptions } from "../evidence/judge.ts";
 import type { Finished } from "../machine/process.ts";
 import type { Sandbox } from "../machine/sandbox.ts";
+import type { Worktree } from "../machine/worktree.ts";
 import type { Mutation, Receipt } from "../types.ts";
 import { languageOf } from "./dialects.ts";
-import { failedToBuild, type Site, WorkingCopy } from "./working_copy.ts";
+import { failedToBuild, WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import { lastLines, mutationOf } from "./report.ts";
 import { isUnder, occurrenceOf, type ParsedSource, readSource } from "./source.ts";
@@ -13,7 +14,7 @@ import { findSuite } from "./suite.ts";
 
 export interface MutationReplayOptions extends Pick<ReplayOptions, "anchor" | "signal"> {
   /** A clean checkout of the code to try, as `openWorktree` gives it. Its sources are left as they were. */
-  worktree: Site;
+  worktree: Worktree;
   /** The commit that it is on, for the new receipt. */
   commit: string;
   sandbox: Sandbox;

@@ -1,6 +1,7 @@
 /** What the dreams of one process share: the project, its settings, the sandbox and the judges' checkouts. */
 import type { Project } from "../../notes/project.ts";
 import type { Settings } from "../../store/settings.ts";
+import { checkCanMark } from "../archive/origin.ts";
 import { Judge } from "../evidence/judge.ts";
 import { openSandbox, type Sandbox } from "../machine/sandbox.ts";
 
@@ -10,6 +11,7 @@ export class DreamResources {
   private constructor(readonly project: Project, readonly settings: Settings["dream"], readonly sandbox: Sandbox) {}
 
   static async open(project: Project, settings: Settings["dream"]): Promise<DreamResources> {
+    checkCanMark();
     return new DreamResources(project, settings, await openSandbox(settings.sandbox, project.warn));
   }
 

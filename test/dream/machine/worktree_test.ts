@@ -103,9 +103,86 @@ Deno.test("a submodule's files are there, and stay out of the commit", async () 
   repo.git("-c", "protocol.file.allow=always", "submodule", "add", library.root, "third");
   const head = repo.commit();
   await using worktree = await open(repo);
+  assert.equal(await worktree.sh("echo more >> third/lib.txt && touch third/new && find third -type l"), "");
   await worktree.reset();
-  assert.equal(await worktree.sh("cat third/lib.txt"), "library");
+  assert.equal(await worktree.sh("ls third; cat third/lib.txt"), "lib.txt\nlibrary");
   assert.equal(await worktree.commit("Nothing"), head);
+});
+
+Deno.test("ignored files are copied, but for secrets, leftovers and what is too large, and none is committed", async () => {
+  using repo = Repo.create({ ".gitignore": "dist/\n_version.py\n.env\n*.log\ndata/\n", "zoo/a.py": "" });
+  const ignored = [
+    "dist/a.js",
+    "dist/secrets.js",
+    "dist/.env",
+    "zoo/_version.py",
+    ".env",
+    "a.log",
+    "data/big",
+    "draft",
+  ];
+  repo.write(Object.fromEntries(ignored.map((file) => [file, "theirs"])));
+  Deno.truncateSync(repo.path("data/big"), 2 ** 30);
+  await using worktree = await open(repo);
+  const list = "find . -type f ! -name '.git*' | sort | xargs";
+  assert.equal(await worktree.sh(list), "./dist/a.js ./dist/secrets.js ./zoo/_version.py ./zoo/a.py");
+  await worktree.sh("echo ours > dist/a.js; rm .gitignore");
+  assert.equal(repo.git("diff", "--name-only", "HEAD", await worktree.snapshot()), ".gitignore");
+  await worktree.reset();
+  assert.deepEqual([await worktree.sh("cat dist/a.js"), repo.read("dist/a.js")], ["theirs", "theirs"]);
+});
+
+Deno.test("a checkout filter finds its script and its key, as in the user's checkout", async () => {
+  using repo = Repo.create({ "a": "" });
+  repo.write({ "rot.sh": `tr "$(cat "$(git rev-parse --git-dir)/key")" n-za-m`, ".git/key": "a-z" });
+  for (const kind of ["smudge", "clean"]) repo.git("config", `filter.my.rot.${kind}`, `sh "./rot.sh" %f`);
+  repo.git("config", "filter.my.rot.required", "true");
+  repo.write({ ".gitattributes": "*.txt filter=my.rot", ".git/info/exclude": "rot.sh", "b.txt": "abc" });
+  repo.commit();
+  await using worktree = await open(repo);
+  assert.equal(await worktree.sh("cat b.txt; printf d >> b.txt"), "abc");
+  assert.equal(repo.git("show", `${await worktree.commit("Try")}:b.txt`), "nopq");
+});
+
+Deno.test("an emptied worktree is mended, with its packages and what a setup command made", async () => {
+  using repo = Repo.create({ ".gitignore": "node_modules/\nmade\n", "app/a": "tracked " });
+  repo.write({ "node_modules/dep/a": "linked ", "app/made": "made" });
+  for (
+    const setupCommand of [
+      undefined,
+      "mkdir -p ../node_modules/dep; printf 'linked ' > ../node_modules/dep/a; printf made > made",
+    ]
+  ) {
+    await using worktree = await open(repo, { root: repo.path("app"), setupCommand });
+    await worktree.sh("cd ..; rm -rf app node_modules/*");
+    await worktree.mend([], { sandbox });
+    assert.equal(await worktree.sh("cat a ../node_modules/dep/a made"), "tracked linked made");
+  }
+});
+
+Deno.test("Yarn's map leads from the worktree to a cache outside the checkout", async () => {
+  using repo = Repo.create({ ".gitignore": ".pnp.*" });
+  const places = ["./packages/a/", "../cache/a.zip/a/", "./.yarn/__virtual__/b-1/2/cache/b.zip/b/"];
+  repo.write({ ".pnp.cjs": places.map((place) => `"packageLocation": "${place}",`).join("\n") });
+  await using worktree = await open(repo);
+  const [own, plain, virtual] = (await worktree.sh("cat .pnp.cjs")).match(/(?<=: ").*(?=")/g);
+  const up = virtual.replace(/__virtual__\/b-1\/(\d+)\//, (_, count) => "../".repeat(count));
+  assert.deepEqual([own, join(worktree.top, plain), join(worktree.top, up)], [
+    places[0],
+    join(repo.root, "../cache/a.zip/a/"),
+    join(repo.root, "../cache/b.zip/b/"),
+  ]);
+});
+
+Deno.test("a probe is stopped once it holds too much memory", async () => {
+  const command = `node -e 'const all = Buffer.alloc(2e8, 1); setInterval(() => all[0]++, 100)'; echo after`;
+  const { exitCode, output } = await sandbox.run(command, {
+    role: "probe",
+    cwd: "/",
+    writable: [],
+    memoryBytes: 2 ** 27,
+  });
+  assert.deepEqual([exitCode, output.trim()], [null, "Error: stopped for using more than 128 MB of memory"]);
 });
 
 Deno.test("what setupCommand makes survives a reset and is never committed, and its failure leaves nothing", async () => {

@@ -1,0 +1,47 @@
+/** Watches how much memory a command's processes hold. A limit set by `ulimit` would stop Node and Go from starting. */
+import { readdirSync } from "node:fs";
+import { totalmem } from "node:os";
+import { readIfThere } from "../../files.ts";
+import { decode } from "../../text.ts";
+import { procFile } from "./reaper.ts";
+
+const POLL_MS = 500;
+
+/** What no test or probe may pass: half of what the machine, or our container, has. */
+export function mostMemory(): number {
+  return Math.min(totalmem(), Number(readIfThere("/sys/fs/cgroup/memory.max")) || Infinity) / 2;
+}
+
+/** Reports the bytes that a process and its descendants hold, until it is disposed of. */
+export function watchMemory(leader: number, report: (bytes: number) => void): Disposable {
+  const timer = setInterval(() => {
+    const all = Deno.build.os === "linux" ? fromProc() : fromPs();
+    const children = Map.groupBy(all, ({ parent }) => parent);
+    const tree = all.filter(({ pid }) => pid === leader);
+    for (const { pid } of tree) tree.push(...children.get(pid) ?? []);
+    report(tree.reduce((sum, { kilobytes }) => sum + 1024 * kilobytes, 0));
+  }, POLL_MS);
+  return { [Symbol.dispose]: () => clearInterval(timer) };
+}
+
+interface Usage {
+  pid: number;
+  parent: number;
+  kilobytes: number;
+}
+
+function fromProc(): Usage[] {
+  return readdirSync("/proc").filter((name) => /^\d+$/.test(name)).map((pid) => {
+    const status = procFile(pid, "status");
+    const [parent, kilobytes] = [/^PPid:\s*(\d+)/m, /^RssAnon:\s*(\d+)/m].map((line) => +(line.exec(status)?.[1] ?? 0));
+    return { pid: +pid, parent, kilobytes };
+  });
+}
+
+function fromPs(): Usage[] {
+  const { stdout } = new Deno.Command("/bin/ps", { args: ["-ax", "-o", "pid=,ppid=,rss="] }).outputSync();
+  return decode(stdout).trim().split("\n").map((line) => {
+    const [pid, parent, kilobytes] = line.trim().split(/\s+/).map(Number);
+    return { pid, parent, kilobytes };
+  }).filter(({ pid, parent }) => pid !== parent);
+}
