@@ -20,7 +20,7 @@ export async function measure(): Promise<Row[]> {
   const theirs = () =>
     timeProcess(FROG!.hook, {
       cwd: root,
-      env: { SHADOWFROG_TMP_DIR: Deno.makeTempDirSync({ dir: join(root, "..") }) },
+      env: { PATH: FROG!.path, SHADOWFROG_TMP_DIR: Deno.makeTempDirSync({ dir: join(root, "..") }) },
       stdin,
       runs: 1,
       warmUps: 0,

@@ -1,12 +1,18 @@
 /** ShadowFrog's own programs, from the checkout that `--shadowfrog` names. Null without one. */
+import { execFileSync } from "node:child_process";
+import { dirname } from "node:path";
 import type { Row } from "./measure.ts";
 
 const checkout = Deno.env.get("BENCH_SHADOWFROG");
 
-export const FROG = !checkout ? null : {
+/** Python itself, since a version manager's shim takes longer to start than Python does. */
+const python = checkout && execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+
+export const FROG = !python ? null : {
+  path: `${dirname(python)}:${Deno.env.get("PATH")}`,
   hook: ["bash", `${checkout}/hook-templates/scripts/shadow-frog-pre-tool.sh`],
-  init: ["python3", `${checkout}/skills/shadow-frog-init/shadow-init.py`],
-  search: ["python3", `${checkout}/skills/shadow-frog-viewer/shadow-viewer.py`, "--search"],
+  init: [python, `${checkout}/skills/shadow-frog-init/shadow-init.py`],
+  search: [python, `${checkout}/skills/shadow-frog-viewer/shadow-viewer.py`, "--search"],
 };
 
 /** `most` is the target, as a share of ShadowFrog's time. */

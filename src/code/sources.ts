@@ -153,7 +153,7 @@ export class Sources {
     const { file } = source;
     const answer = this.plugins.has("outline") && await this.plugins.first("outline", { file, text: source.text });
     if (answer || parsed) return answer || parsed!;
-    const parse = async () => await (await symbols()).outline(file, source.text);
+    const parse = async () => await (await symbols()).outline(file, source.text, { isVersion: true });
     if (slot === undefined) return await parse();
     const blob = await source.blob();
     return this.#cached(slot, blob) ?? this.shadow.cache.set("outlines", slot, cacheStamp(blob), await parse());

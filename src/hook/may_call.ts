@@ -7,8 +7,14 @@ import type { FileEdit, Placed } from "./types.ts";
 
 const MOST_LINES = 20;
 
+const verdicts = new WeakMap<Placed<FileEdit>, boolean>();
+
 /** An edit of a file with no notes may still begin to call what has some. This reads only that file's text. */
-export function mayAddCall({ shadow, file, apply }: Placed<FileEdit>): boolean {
+export function mayAddCall(edit: Placed<FileEdit>): boolean {
+  return verdicts.get(edit) ?? verdicts.set(edit, hasCallNear(edit)).get(edit)!;
+}
+
+function hasCallNear({ shadow, file, apply }: Placed<FileEdit>): boolean {
   const path = `${shadow.root}/${file}`;
   if (!findLanguage(file)?.resolves || (statOf(path)?.size ?? 0) > LARGE_SOURCE) return false;
   const old = withLineFeeds(readIfThere(path) ?? "");

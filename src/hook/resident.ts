@@ -1,4 +1,4 @@
-/** Answers hooks from a process that stays. Each event opens its project anew, as it does in a hook's own process. */
+/** Answers hooks from a process that stays. Each event reads the settings anew, and looks at each file that it uses. */
 import { rmSync } from "node:fs";
 import { messageOf } from "../errors.ts";
 import { parentOf } from "../files.ts";

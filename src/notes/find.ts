@@ -4,7 +4,7 @@ import { type Anchor, resolveSymbol } from "../format/anchor.ts";
 import { haveSameText } from "../format/claim.ts";
 import { readEvent } from "../format/ledger.ts";
 import { UNSETTLED } from "../format/lines.ts";
-import { LEDGER_FOLDER, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf } from "../format/paths.ts";
+import { LEDGER_FOLDER, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf, slugOfPath } from "../format/paths.ts";
 import { packageAt, PACKAGES_FOLDER } from "../format/packages.ts";
 import type { CodeSymbol, Outline } from "../symbols/types.ts";
 import { decode } from "../text.ts";
@@ -18,10 +18,15 @@ import { lazy } from "../lazy.ts";
  * The notes that are about a file or name it: its own, cross-cutting ones, and those that involve it.
  * With `linked: false` only its own shadow and what that points to is read.
  */
-export function storedAbout({ files, referrers }: Project, file: string, { linked = true } = {}): StoredNote[] {
+export function storedAbout(project: Project, file: string, { linked = true } = {}): StoredNote[] {
+  return storedAmong(project, file, linked ? project.referrers.into(file) : []);
+}
+
+/** A file's own notes, and those that name it in the shadow files that it points to or in `referrers`. */
+function storedAmong({ files }: Project, file: string, referrers: string[]): StoredNote[] {
   const path = shadowPathOf(file);
   const own = files.read(path);
-  const others = new Set([...own.pointsTo, ...linked ? referrers.into(file) : []]);
+  const others = new Set([...own.pointsTo, ...referrers]);
   others.delete(path);
   const namesFile = (note: StoredNote) => note.refs.some((ref) => ref.file === file);
   return [...own.notes, ...[...others].flatMap((other) => files.read(other).notes.filter(namesFile))];
@@ -33,7 +38,8 @@ export async function storedOn(
   { file, symbol }: Anchor,
   wanted: (note: StoredNote) => boolean = () => true,
 ): Promise<StoredNote[]> {
-  const stored = storedAbout(project, file).filter(wanted);
+  const crossFiles = project.referrers.into(file).filter((path) => slugOfPath(path) !== null);
+  const stored = storedAmong(project, file, crossFiles).filter(wanted);
   if (stored.length === 0) return [];
   const symbols = (await project.sources.get(file)?.outline())?.symbols ?? [];
   return stored.filter(({ anchor, refs }) =>

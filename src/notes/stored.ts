@@ -44,7 +44,7 @@ export function idIn(path: string, anchor: Anchor | null, text: string): string 
   return noteId(anchor ? printAnchor(anchor) : path.slice(0, -".md".length), text);
 }
 
-const SECOND_IDS_PATH = ledgerPathOf(INDEX_PATH);
+export const SECOND_IDS_PATH = ledgerPathOf(INDEX_PATH);
 
 export function secondIds(reader: ShadowReader): Set<string> {
   try {

@@ -2,8 +2,9 @@ import type { Node, Tree } from "web-tree-sitter";
 import { OWN_NAME } from "./fingerprint.ts";
 import { Page } from "./layout.ts";
 import { asInEditor, codeOf, load, withoutLoneReturns } from "./parser.ts";
-import { FILE_SCOPE, Reader, type ReaderOptions } from "./reader.ts";
-import { outlineOf } from "./recovery.ts";
+import { PassCache } from "./pass_cache.ts";
+import { FILE_SCOPE, type Piece, Reader } from "./reader.ts";
+import { outlineOf, type RecoveryOptions } from "./recovery.ts";
 import { APART, completed } from "./secondary.ts";
 import type { CodeSymbol, Outline, Range } from "./types.ts";
 
@@ -16,18 +17,25 @@ export interface Definition {
   body: Node | null;
 }
 
-export async function outline(
-  grammar: string,
-  saved: string,
-  fingerprints: boolean,
-  visit?: ReaderOptions["visit"],
-): Promise<Outline> {
+/** By grammar: what was read from the statements of recent texts. */
+const statements = new Map<string, PassCache<Piece>>();
+
+/** As `outline`, for a text that may share most of its statements with one that was read before. */
+export async function outlineOfVersion(grammar: string, text: string): Promise<Outline> {
+  const memo = statements.get(grammar) ?? statements.set(grammar, new PassCache()).get(grammar)!;
+  const read = await outline(grammar, text, { fingerprints: true, memo });
+  memo.endPass();
+  // Callers tell the symbols of two versions apart by identity.
+  return { ...read, symbols: read.symbols.map((symbol) => ({ ...symbol })) };
+}
+
+export async function outline(grammar: string, saved: string, options: RecoveryOptions): Promise<Outline> {
   const language = await load(grammar);
   const text = asInEditor(saved);
   const source = codeOf(language, text);
   const tree = language.tryParse(source);
   try {
-    return outlineOf(tree, language, { text, source }, { fingerprints, visit });
+    return outlineOf(tree, language, { text, source }, options);
   } finally {
     tree?.delete();
   }
@@ -36,8 +44,9 @@ export async function outline(
 export async function tokensOf(grammar: string, text: string): Promise<Map<string, string[]>> {
   const keyOf = ({ name, secondary }: CodeSymbol) => secondary ? `\0${name.replace(APART, "")}` : name;
   const seen = new Map<string, string[]>();
-  const { symbols } = await outline(grammar, text, true, (symbol, _node, _body, tokens) => {
-    seen.set(keyOf(symbol), seen.get(keyOf(symbol))?.concat(tokens) ?? tokens);
+  const { symbols } = await outline(grammar, text, {
+    fingerprints: true,
+    visit: (symbol, _node, _body, tokens) => seen.set(keyOf(symbol), seen.get(keyOf(symbol))?.concat(tokens) ?? tokens),
   });
   const page = new Page("", (await load(grammar)).grammar.layout);
   let lines: string[] | undefined;

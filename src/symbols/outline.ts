@@ -16,13 +16,18 @@ function needsThread(text: string): boolean {
   return text.length > LARGE_SOURCE && !("postMessage" in globalThis);
 }
 
-/** A file's symbols and fingerprints. A file with no grammar has no symbols, and a fingerprint of its text. */
-export async function outline(path: string, text: string, { fingerprints = true } = {}): Promise<Outline> {
+/**
+ * A file's symbols and fingerprints. A file with no grammar has no symbols, and a fingerprint of its text.
+ * `isVersion` says that other versions of the text are likely to be read too.
+ */
+export async function outline(path: string, text: string, { fingerprints = true, isVersion = false } = {}): Promise<Outline> {
   const grammar = grammarOf(path);
   if (grammar && needsThread(text)) {
     return (await runOnThread<Outline[]>({ job: "outlines", files: [{ path, text }], fingerprints }))[0];
   }
-  return grammar ? (await engine()).outline(grammar, text, fingerprints) : plainOutline(text, fingerprints);
+  if (!grammar) return plainOutline(text, fingerprints);
+  const { outline, outlineOfVersion } = await engine();
+  return isVersion && fingerprints ? outlineOfVersion(grammar, text) : outline(grammar, text, { fingerprints });
 }
 
 /** Each symbol's tokens as its fingerprint sees them, but a container's with its members. Overloads are joined. */

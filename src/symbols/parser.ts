@@ -1,5 +1,6 @@
 import { Language, type ParseOptions, Parser, type Tree } from "web-tree-sitter";
 import { packageFolder } from "../installation.ts";
+import { LARGE_SOURCE } from "../limits.ts";
 import type { Grammar } from "./grammar.ts";
 import { loadGrammar } from "./registry.ts";
 
@@ -21,6 +22,9 @@ const COMMENT = /comment$|^line_continuation$/;
 const LITERAL = /string|heredoc_body|nowdoc|^char(acter)?(_literal)?$|^rune_literal$|^regex|^jsx_text$/;
 /** The parser copies all that it is handed, and after an edit it reads only a little at each of many places. */
 const READ_AHEAD = 1024;
+/** The trees of so many texts of each language are kept, if they are long enough to take milliseconds to parse. */
+const TREES_KEPT = 4;
+const WORTH_KEEPING = 20_000;
 
 const loaded = new Map<string, Promise<Loaded>>();
 let runtime: Promise<void> | undefined;
@@ -43,12 +47,26 @@ async function loadAnew(name: string): Promise<Loaded> {
     parser.reset();
     return parser.parse((index) => text.slice(index, readEnd(text, index)), old, options);
   }
+  // Outlines, names and calls are read from the same text, one after another.
+  const recent = new Map<string, Tree>();
+  function parseOnce(source: string, old?: Tree, options?: ParseOptions): Tree | null {
+    if (old || source.length < WORTH_KEEPING || source.length > LARGE_SOURCE) return parse(source, old, options);
+    const tree = recent.get(source)?.copy() ?? parse(source, old, options);
+    if (!tree || recent.has(source) || tree.rootNode.hasError) return tree;
+    recent.set(source, tree.copy());
+    if (recent.size > TREES_KEPT) {
+      const [[text, oldest]] = recent;
+      oldest.delete();
+      recent.delete(text);
+    }
+    return tree;
+  }
   return {
     grammar,
     roles,
     types: language.types,
-    parse: (text, old) => parse(text, old)!,
-    tryParse: (text, old) => parse(text, old, { progressCallback: ({ hasError }) => hasError }),
+    parse: (text, old) => parseOnce(text, old)!,
+    tryParse: (text, old) => parseOnce(text, old, { progressCallback: ({ hasError }) => hasError }),
   };
 }
 

@@ -8,10 +8,21 @@ const LOOK_BACK = 300;
  */
 export function touchedLines(old: string[], now: string[]): number[] {
   const { start, tail } = sharedEnds(old, now);
-  const pairsOf = (lines: string[]) =>
-    lines.slice(start, lines.length - tail + 1).map((line, at) => `${lines[start + at - 1]}\n${line}`);
-  const known = Map.groupBy(pairsOf(old), (pair) => pair);
-  return pairsOf(now).flatMap((pair, at) => known.get(pair)?.pop() === undefined ? start + at : []);
+  const endOf = (lines: string[]) => Math.min(lines.length - tail + 1, lines.length);
+  // By a line and the one before it: how often the old text has that pair.
+  const known = new Map<string, Map<string, number>>();
+  for (let at = start; at < endOf(old); at++) {
+    const counts = known.get(old[at]) ?? known.set(old[at], new Map()).get(old[at])!;
+    counts.set(old[at - 1], (counts.get(old[at - 1]) ?? 0) + 1);
+  }
+  const touched: number[] = [];
+  for (let at = start; at < endOf(now); at++) {
+    const counts = known.get(now[at]);
+    const count = counts?.get(now[at - 1]);
+    if (count) counts!.set(now[at - 1], count - 1);
+    else touched.push(at);
+  }
+  return touched;
 }
 
 /** False where no touched line has a call on it, or lies within the brackets of one. */
