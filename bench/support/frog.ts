@@ -6,7 +6,8 @@ import type { Row } from "./measure.ts";
 const checkout = Deno.env.get("BENCH_SHADOWFROG");
 
 /** Python itself, since a version manager's shim takes longer to start than Python does. */
-const python = checkout && execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
+const python = checkout &&
+  execFileSync("python3", ["-c", "import sys; print(sys.executable)"], { encoding: "utf8" }).trim();
 
 export const FROG = !python ? null : {
   path: `${dirname(python)}:${Deno.env.get("PATH")}`,

@@ -20,6 +20,8 @@ import { isLive } from "../notes/rank.ts";
 import { type NoteFile, placesOf } from "../notes/stored.ts";
 
 export const FIX = "run `shadow-ls check --fix`";
+/** Far quicker to rule out than a whole path. */
+const EXTENSION = /\.[a-z]/;
 const PATH_IN_TEXT = /(?<![\w./-])[\w./-]{1,200}\.[a-z]{1,5}(?![\w(])/g;
 
 /** What the checks of one shadow file need to know of the other files and the code. */
@@ -61,7 +63,7 @@ export async function invariantFindings(around: Surroundings, path: string, note
 }
 
 /** A hint about headings is not worth parsing a large file that has no notes. */
-export function checksHeadings({ project, read, isFull }: Surroundings, path: string): boolean {
+function checksHeadings({ project, read, isFull }: Surroundings, path: string): boolean {
   const sourceSize = () => statOf(`${project.shadow.root}/${sourceOf(path)}`)?.size ?? 0;
   return isFull && (read(path).notes.length > 0 || sourceSize() <= LARGE_SOURCE);
 }
@@ -76,8 +78,8 @@ async function missingHeadings(around: Surroundings, path: string): Promise<Code
 }
 
 async function repeats(project: Project, path: string, { notes, headings }: NoteFile): Promise<Problem[]> {
+  if (new Set(notes.map(({ id }) => id.slice(6))).size === notes.length) return [];
   const alike = [...Map.groupBy(notes, ({ id }) => id.slice(6)).values()].filter((group) => group.length > 1).flat();
-  if (alike.length === 0) return [];
   const spellings = await spellingsOf(project, sourceOf(path) ?? "", headings);
   const groups = Map.groupBy(alike, ({ anchor, text }) => `${spellings.get(anchor?.symbol ?? "")} ${claimKey(text)}`);
   return [...groups.values()].flatMap(([first, ...copies]) =>
@@ -124,6 +126,7 @@ async function refProblems(around: Surroundings, notes: Note[]): Promise<{ broke
 function unnamedFiles({ shadow }: Project, notes: Note[]): Problem[] {
   // A dream's note names the tests that it rests on in its receipt.
   return notes.filter((note) => note.kind !== "preference" && isLive(note) && !note.history.receipt).flatMap((note) => {
+    if (!EXTENSION.test(note.text)) return [];
     const unnamed = (note.text.match(PATH_IN_TEXT) ?? []).find((file) =>
       languageOf(file) && isSafePath(file) && !placesOf(note).some((place) => `/${place.file}`.endsWith(`/${file}`)) &&
       statOf(`${shadow.root}/${file}`)?.isFile

@@ -19,6 +19,7 @@ export interface Rewording {
 
 /** What `update` writes by itself, and so says nothing of whether anyone stands by the words. */
 const BY_UPKEEP = ["pinned", "stale", "restored", "moved"];
+const MARKUP = /[`\\]|\]\(/;
 /** Past this many shadow files, one walk of the whole folder is quicker than matching each path. */
 const FEW = 20;
 
@@ -32,19 +33,30 @@ export async function rewordedFindings(project: Project, notes: StoredNote[]): P
   });
 }
 
+/** Whether `rewordings` has anything to look into among the notes of one shadow file. */
+export function mayBeReworded(project: Project, notes: StoredNote[]): boolean {
+  return suspectsAmong(project, notes).length > 0;
+}
+
+function suspectsAmong({ shadow, files }: Project, notes: StoredNote[]): StoredNote[] {
+  const marked = notes.filter(({ text }) => looksFormatted(text) || MARKUP.test(text));
+  if (marked.length === 0) return [];
+  const [{ path }] = marked;
+  const historyOf = files.histories(path);
+  const ledgers = new Ledgers(shadow);
+  const hasLedger = shadow.info(ledgerPathOf(path)) !== null;
+  return marked.filter(({ id, text }) =>
+    !historyOf(id).recordedAt && (hasLedger || looksFormatted(text)) &&
+    ledgers.eventsOf(path, id).every(({ type }) => BY_UPKEEP.includes(type))
+  );
+}
+
 /** `notes` are all those of their files. The ledger knows the old words by their id, and git may have them whole. */
 export async function rewordings(project: Project, notes: StoredNote[]): Promise<Rewording[]> {
-  const { shadow, files } = project;
+  const { shadow } = project;
   const ledgers = new Ledgers(shadow);
   const present = new Set(notes.map(({ id }) => id));
-  const suspects = [...Map.groupBy(notes, ({ path }) => path)].flatMap(([path, own]) => {
-    const historyOf = files.histories(path);
-    const hasLedger = shadow.info(ledgerPathOf(path)) !== null;
-    return own.filter(({ id, text }) =>
-      !historyOf(id).recordedAt && (looksFormatted(text) || (hasLedger && /[`\\]|\]\(/.test(text))) &&
-      ledgers.eventsOf(path, id).every(({ type }) => BY_UPKEEP.includes(type))
-    );
-  });
+  const suspects = [...Map.groupBy(notes, ({ path }) => path).values()].flatMap((own) => suspectsAmong(project, own));
   const firsts = await firstWordings(project, [...new Set(suspects.map(({ path }) => path))]).catch(
     unlessRefused(null),
   );

@@ -13,6 +13,7 @@ const KIND_WORDS =
 
 /** One spelling for every way to write a symbol: `class Kiln` is `Kiln`, and `a::b(x)` is `a.b`. */
 export function symbolName(spelling: string): string | null {
+  if (/^[\w.]+$/.test(spelling)) return spelling;
   const name = spelling.trim().replace(KIND_WORDS, "").replaceAll("::", ".")
     .replace(/^\(\*?(\w+)\)\./, "$1.")
     .replace(/^([^\s(]+)(?<!operator)\(.*\)$/, "$1");

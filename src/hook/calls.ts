@@ -18,7 +18,9 @@ export async function notesOnNewCalls(project: Project, edits: Placed<FileEdit>[
     const saved = sources.saved(file);
     const old = withLineFeeds(saved?.text ?? "");
     const text = apply(old);
-    return text === null ? [] : [{ before: saved?.text === old ? saved : sources.of(file, old), after: sources.of(file, text) }];
+    return text === null
+      ? []
+      : [{ before: saved?.text === old ? saved : sources.of(file, old), after: sources.of(file, text) }];
   };
   const versions = await Promise.all(edits.map((edit) => Promise.try(versionsOf, edit).catch(unlessRefused([]))));
   return (await guardCalls(project, versions.flat())).map(({ note }) => note).sort(byTrust);

@@ -16,7 +16,11 @@ const kept = new Memo<Pick<Project, "files" | "sources">>(3);
 function readSoFar({ shadow, settings, files, sources }: Project): Pick<Project, "files" | "sources"> {
   // A plugin that outlines files ends with its project.
   if (settings.plugins.length > 0) return { files, sources };
-  const stamp = JSON.stringify([settings.bundled, shadow.git && checkoutStamp(shadow.git), shadow.stamp(SECOND_IDS_PATH)]);
+  const stamp = JSON.stringify([
+    settings.bundled,
+    shadow.git && checkoutStamp(shadow.git),
+    shadow.stamp(SECOND_IDS_PATH),
+  ]);
   return kept.get(shadow.root, stamp, () => ({ files, sources }));
 }
 

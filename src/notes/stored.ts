@@ -37,7 +37,7 @@ export interface NoteFile {
   headings: string[];
 }
 
-const EMPTY: NoteFile = { notes: [], problems: [], pointsTo: [], backPointers: [], headings: [] };
+export const NO_NOTES: NoteFile = { notes: [], problems: [], pointsTo: [], backPointers: [], headings: [] };
 
 /** A text's id in a shadow file, unless another claim has it; `idFor` looks. */
 export function idIn(path: string, anchor: Anchor | null, text: string): string {
@@ -85,7 +85,7 @@ export function keepSecondIds(tx: Transaction, { path, id }: { path: string; id:
 
 /** The notes in any of the three kinds of shadow file. Of two claims with one id, the later takes its second id. */
 export function parseNotes(path: string, text: string | null, seconds?: Set<string>): NoteFile {
-  if (text === null) return EMPTY;
+  if (text === null) return NO_NOTES;
   const holders = new Map<string, string>();
   const idOf = (anchor: Anchor | null, text: string) => {
     const id = idIn(path, anchor, text);
@@ -119,12 +119,16 @@ export function parseNotes(path: string, text: string | null, seconds?: Set<stri
   };
   if (path === PREFERENCES_PATH) {
     const { entries, problems } = parsePreferences(text);
-    return { ...EMPTY, problems, notes: entries.map((entry) => stored("preference", null, entry, entry, entry.start)) };
+    return {
+      ...NO_NOTES,
+      problems,
+      notes: entries.map((entry) => stored("preference", null, entry, entry, entry.start)),
+    };
   }
   if (slugOfPath(path) !== null) {
     const cross = parseCrossFile(text);
     const notes = cross.text ? [stored("cross", null, cross, null, cross.textSpan?.start ?? 0)] : [];
-    return { ...EMPTY, problems: cross.problems, notes };
+    return { ...NO_NOTES, problems: cross.problems, notes };
   }
   const file = subjectOf(path)!;
   const { sections, problems, backPointers } = parseShadowFile(text);
@@ -155,7 +159,7 @@ export class NoteFiles {
         return parseNotes(path, this.shadow.read(path), secondIds(this.shadow));
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
-        return { ...EMPTY, problems: [{ line: 0, message: error.message }] };
+        return { ...NO_NOTES, problems: [{ line: 0, message: error.message }] };
       }
     });
   }

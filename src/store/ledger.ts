@@ -19,6 +19,11 @@ export class Ledgers {
   /** The history of the note `id` in the shadow file `path`, with that of every id that it took over from. */
   historyOf(path: string, id: string): History {
     if (!this.#index(path).has(id)) return this.#isLeftOut(path) ? NOT_KNOWN : NO_HISTORY;
+    const events = this.eventsOf(path, id);
+    return events.some(({ type }) => type === "moved") ? this.#historyAcrossMoves(path, id) : foldEvents(events);
+  }
+
+  #historyAcrossMoves(path: string, id: string): History {
     const events: LedgerEvent[] = [];
     const homes = new Map([[id, path]]);
     for (const [id, path] of homes) {

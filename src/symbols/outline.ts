@@ -20,7 +20,11 @@ function needsThread(text: string): boolean {
  * A file's symbols and fingerprints. A file with no grammar has no symbols, and a fingerprint of its text.
  * `isVersion` says that other versions of the text are likely to be read too.
  */
-export async function outline(path: string, text: string, { fingerprints = true, isVersion = false } = {}): Promise<Outline> {
+export async function outline(
+  path: string,
+  text: string,
+  { fingerprints = true, isVersion = false } = {},
+): Promise<Outline> {
   const grammar = grammarOf(path);
   if (grammar && needsThread(text)) {
     return (await runOnThread<Outline[]>({ job: "outlines", files: [{ path, text }], fingerprints }))[0];

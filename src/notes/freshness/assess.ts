@@ -33,7 +33,7 @@ export interface Note extends StoredNote {
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** Shadow files assessed at once: enough to share git processes, and few enough to bound memory. */
-const WIDTH = 250;
+export const WIDTH = 250;
 
 /** Finds each note's freshness, from the unsaved buffer where there is one. The order is kept. */
 export async function assess(project: Project, stored: StoredNote[]): Promise<Note[]> {
