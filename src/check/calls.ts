@@ -23,6 +23,6 @@ export async function callFindingsSince(project: Project, base: string, touched:
   const edits = await Promise.all(
     [...touched, ...added].map(({ was, now }) => load(was, now).catch(unlessRefused([]))),
   );
-  const calls = (await guardCalls(project, edits.flat())).map(({ finding }) => finding);
+  const calls = (await guardCalls(project, edits.flat(), base)).map(({ finding }) => finding);
   return [...calls, ...await packageFindingsSince(project, base, touched)];
 }

@@ -106,6 +106,7 @@ export async function findingsSince(
         ...await guardFindings(project, guarding, {
           before,
           after: change.after,
+          since: base,
           by: "person",
         }),
       );

@@ -28,15 +28,17 @@ export class FileDiff {
     return true;
   }
 
-  /** From the first to the last line that differs within a symbol; where it is gone, one line. */
-  rangeIn(name: string | null): Range {
+  /** From the first to the last line that differs within a symbol, now called `newName`; where it is gone, one line. */
+  rangeIn(name: string | null, newName = name): Range {
     const old = linesOf(this.before);
     const now = linesOf(this.after);
-    const span = spanOf(this.is, name);
+    const span = spanOf(this.is, newName);
     const [oldRest, rest] = span || name === null ? [0, 0] : this.#startsNear(name);
     let [oldStart, oldEnd] = span && spanOf(this.was, name) || [oldRest, old.length];
     let [start, end] = span ?? [rest, now.length];
     const last = end - 1;
+    // The line that names it differs anyway.
+    if (span && newName !== name && start < last) [start, oldStart] = [start + 1, oldStart + 1];
     while (start < end && oldStart < oldEnd && now[start] === old[oldStart]) {
       [start, oldStart] = [start + 1, oldStart + 1];
     }

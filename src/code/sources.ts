@@ -76,6 +76,10 @@ export class Sources {
     else this.#buffers.delete(file);
   }
 
+  get buffers(): SourceFile[] {
+    return [...this.#buffers.values()];
+  }
+
   /** An earlier version, from git or from a snapshot; null where neither has it. */
   at(file: string, blob: string): Promise<SourceFile | null> {
     const slot = `${file}\n${blob}`;

@@ -3,6 +3,7 @@
  * than all the rest of a hook. Wherever the text leaves a doubt, this gives no answer, and the file is parsed.
  */
 import type { SourceFile } from "../code/sources.ts";
+import { hash } from "../hash.ts";
 import { Page } from "../symbols/layout.ts";
 import { grammarOf, loadGrammar } from "../symbols/registry.ts";
 import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
@@ -39,13 +40,14 @@ export async function outlineAfterBodyEdit(before: SourceFile, text: string): Pr
   if (is.at(-1) === ":") return undefined;
   if (!isBalanced(was) || !isBalanced(is) || !surelyDiffer(was, is)) return undefined;
 
+  const mark = `edited ${hash(text)}`;
   const symbols = outline.symbols.map((other) => ({
     ...other,
     range: shifted(other.range, last, growth),
     nameRange: other.range.start.line > last ? shifted(other.nameRange, last, growth) : other.nameRange,
-    fingerprint: other === symbol ? "edited" : other.fingerprint,
+    fingerprint: other === symbol ? mark : other.fingerprint,
   }));
-  return { symbols, fingerprint: "edited", broken: false };
+  return { symbols, fingerprint: mark, broken: false };
 }
 
 /** The lines of `old` that were replaced, as arguments for `slice`. */

@@ -2,6 +2,7 @@
 import { unlessRefused } from "../errors.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { FileDiff } from "../code/file_diff.ts";
+import type { SourceFile } from "../code/sources.ts";
 import { guardEdit, mayGuard } from "../notes/guard.ts";
 import { symbolsOf } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
@@ -51,7 +52,7 @@ export async function beforeEdit(
   const known = session.peek();
   const asked = mode === "off"
     ? []
-    : edits.map((edit) => warningsFor(project, moves, edit, known).catch(unlessRefused(null)));
+    : edits.map((edit) => warningsFor(project, moves, edit, edits, known).catch(unlessRefused(null)));
   const found = (await Promise.all(asked)).filter((warnings) => warnings !== null);
   const called = mode === "off" ? [] : await notesOnNewCalls(project, edits);
   const undone = mode === "off" ? [] : await fixesToBeUndone(project, edits);
@@ -107,6 +108,7 @@ async function warningsFor(
   project: Project,
   moves: Moves,
   { file, apply }: Placed<FileEdit>,
+  edits: Placed<FileEdit>[],
   told: Told,
 ): Promise<Warnings | null> {
   const { warnings, fixed, all } = digestOf(project, file, moves);
@@ -148,12 +150,23 @@ async function warningsFor(
   const { own, findings } = await guardEdit(project, notes, {
     before,
     after,
+    alongside: edits.filter((other) => other.file !== file).flatMap((other) => proposed(project, other)),
     by: "agent",
   });
   const guarding = findings.map((finding) => itemFor(finding, notes, own));
   const general = notes.filter((note) => isGeneral(note) && isActive(note))
     .sort(byTrust).map(itemOf);
   return guarding.length + general.length > 0 ? { file, guarding, general, all } : null;
+}
+
+/** A file as an edit would leave it. */
+function proposed({ sources }: Project, { file, apply }: Placed<FileEdit>): SourceFile[] {
+  try {
+    const text = apply(withLineFeeds(sources.saved(file)?.text ?? ""));
+    return text === null ? [] : [sources.of(file, text)];
+  } catch (error) {
+    return unlessRefused([])(error);
+  }
 }
 
 /** A plugin's finding may have no note behind it, or other words than the guard's `own` finding had. */

@@ -2,6 +2,9 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import { realPathOf, statOf } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
 import { symbolAt } from "../code/locate.ts";
+import { committedVersion } from "../code/codebase.ts";
+import { loadRenames } from "../code/renames/lazily.ts";
+import { mayGuard } from "../notes/guard.ts";
 import type { Project } from "../notes/project.ts";
 import { linesOf, type SourceFile } from "../code/sources.ts";
 import type { Finding } from "../plugin/api.ts";
@@ -29,7 +32,9 @@ export class Document {
   readonly dismissed = new Set<string>();
   readonly repeated = new Set<string>();
 
+  /** What the guard compares with: the text that it was opened with, until the saved one has been looked at. */
   #openedText: string;
+  #isOpenedSettled = false;
   #wasOnDisk = false;
   #overlay: Overlay | null = null;
   #view: Promise<View | null> | null = null;
@@ -107,8 +112,11 @@ export class Document {
     return await this.#overlay?.syntax.referenceAt(source.text, position) ?? null;
   }
 
-  async warm({ source }: View): Promise<void> {
+  /** Does now what the first keystroke would have to. */
+  async warm({ project, source, notes }: View): Promise<void> {
     await this.#overlay?.syntax.warm(source.text);
+    await loadRenames();
+    if (notes.some(mayGuard)) await (await committedVersion(project, source.file).catch(project.warnOfGit))?.outline();
   }
 
   /** Call when its text has changed. */
@@ -136,6 +144,9 @@ export class Document {
       this.#detach();
       const syntax = new BufferSyntax(project, file);
       const text = this.buffer.getText();
+      // An editor may open a file with an unsaved edit that it has restored.
+      if (!this.#isOpenedSettled) this.#openedText = syntax.savedText() ?? this.#openedText;
+      this.#isOpenedSettled = true;
       const opened = syntax.saved(this.#openedText) ?? syntax.source(this.#openedText);
       const source = text === this.#openedText ? opened : syntax.source(text);
       this.#overlay = { project, syntax, opened, source, head: project.past.head().catch(project.warnOfGit) };

@@ -1,4 +1,11 @@
-/** The edit guard of an open file, whose notes may move while it is open. */
+/** The guards of an open file, whose notes may move while it is open. */
+import { committedVersion } from "../code/codebase.ts";
+import { FileDiff } from "../code/file_diff.ts";
+import { loadRenames } from "../code/renames/lazily.ts";
+import { unlessRefused } from "../errors.ts";
+import { parseAnchor, resolveSymbol } from "../format/anchor.ts";
+import type { Fingerprint } from "../format/ledger.ts";
+import { guardCalls } from "../notes/call_guard.ts";
 import type { SourceFile } from "../code/sources.ts";
 import { symbolsOf } from "../notes/find.ts";
 import type { Note } from "../notes/freshness/assess.ts";
@@ -14,7 +21,7 @@ interface Sighting extends Pick<StoredNote, "anchor" | "refs"> {
   source: SourceFile;
 }
 
-/** By the text that a file was opened with, and by id: where each moved note was first seen. */
+/** By the text that a file was opened with, and by the first id: where each moved note was first seen. */
 const sightings = new WeakMap<SourceFile, Map<string, Sighting>>();
 
 /** Code that was renamed since `opened` is guarded under its old name, and code that has arrived from its arrival on. */
@@ -30,14 +37,16 @@ export async function guardsOf(
       before,
       after,
       by: "person",
+      isSettled: async (note, name) => await isAsNoted(note, after, name) || await isAsCommitted(project, after, name),
     });
-  if (!notes.some((note) => note.written && mayGuard(note))) return await guard(opened, notes);
+  if (!notes.some(isFollowed)) return await guard(opened, notes);
 
   const seen = sightings.get(opened) ?? sightings.set(opened, new Map()).get(opened)!;
   const byBefore = new Map<SourceFile, Note[]>([[opened, []]]);
   for (const note of notes) {
-    const first = note.written && mayGuard(note) && (seen.get(note.id) ?? await sightingOf(note, opened, after));
-    if (first) seen.set(note.id, first);
+    const key = note.history.firstId ?? note.id;
+    const first = isFollowed(note) && (seen.get(key) ?? await sightingOf(note, opened, after));
+    if (first) seen.set(key, first);
     const { source, anchor, refs } = first || { ...note, source: opened };
     if (!byBefore.has(source)) byBefore.set(source, []);
     byBefore.get(source)!.push({ ...note, anchor, refs });
@@ -46,16 +55,65 @@ export async function guardsOf(
   // A plugin's own warnings are those on the edit as a whole.
   return [
     ...main,
-    ...later.flat().filter(({ id }) => id !== null && seen.has(id) && !main.some((own) => own.id === id)),
+    ...later.flat().filter(({ id }) => notes.some((note) => note.id === id) && !main.some((own) => own.id === id)),
   ];
 }
 
+/** A guarding note that has moved with its code, or is about to. */
+function isFollowed(note: Followed<Note>): boolean {
+  return mayGuard(note) && Boolean(note.written || note.baseline?.fingerprints.some(({ now }) => now));
+}
+
 async function sightingOf(note: Followed<Note>, opened: SourceFile, now: SourceFile): Promise<Sighting | null> {
-  for (const [source, { anchor, refs }] of [[opened, note.written!], [opened, note], [now, note]] as const) {
+  for (const [source, { anchor, refs }] of [[opened, note.written ?? note], [opened, note], [now, note]] as const) {
     const placed = { kind: note.kind, anchor, refs, orphaned: false };
     if (symbolsOf(placed, source.file, await source.outline(), { involved: true }).length > 0) {
       return { source, anchor, refs };
     }
   }
   return null;
+}
+
+/** Whether a symbol has the code that a note was made on, or last confirmed on. */
+async function isAsNoted(note: Note, source: SourceFile, name: string | null): Promise<boolean> {
+  const { symbols } = await source.outline();
+  const isOfSymbol = ({ anchor, now }: Fingerprint) => {
+    const { file, symbol } = parseAnchor(now ?? anchor);
+    return file === source.file && symbol !== null && resolveSymbol(symbols, symbol)[0]?.name === name;
+  };
+  const noted = note.baseline?.fingerprints.find(isOfSymbol);
+  // A note that is in neither the ledger nor a commit may be held against whatever was last saved.
+  return Boolean(noted && (note.history.baseline || noted.commit)) && note.freshness !== "unknown" &&
+    !note.orphaned && !note.changed.some(isOfSymbol);
+}
+
+/** Whether a symbol has the code that HEAD has, under whatever name. Null asks about the whole file. */
+async function isAsCommitted(project: Project, after: SourceFile, name: string | null): Promise<boolean> {
+  const before = await committedVersion(project, after.file).catch(project.warnOfGit);
+  if (!before) return false;
+  const { nameAfter, onlyRenames } = await loadRenames();
+  const was = name && await nameAfter({ before: after, after: before }, name);
+  if (name !== null && was === null) return false;
+  return !new FileDiff(before, await before.outline(), after, await after.outline()).changes(was) ||
+    (was !== null && Boolean(await onlyRenames(project, { before, after }, was).catch(project.warnOfGit)));
+}
+
+/** The guarded calls that are new both to the opened text and to HEAD, unless they came to a new file from another. */
+export async function callGuardsOf(project: Project, opened: SourceFile, after: SourceFile): Promise<Finding[]> {
+  const added = (await guardCalls(project, [{ before: opened, after }])).map(({ finding }) => finding);
+  if (added.length === 0 || !project.shadow.git) return added;
+  const { sources } = project;
+  const sinceCommit = async (source: SourceFile) => ({
+    before: await committedVersion(project, source.file) ?? sources.of(source.file, ""),
+    after: source,
+  });
+  // An editor makes the file that code moves to, and then fills it.
+  const others = opened.text === "" ? sources.buffers.filter(({ file }) => file !== after.file) : [];
+  const edits = await Promise.all([after, ...others].map(sinceCommit)).catch(unlessRefused(null))
+    .catch(project.warnOfGit);
+  if (!edits || (others.length === 0 && edits[0].before.text === opened.text)) return added;
+  const uncommitted = (await guardCalls(project, edits)).map(({ finding }) => finding);
+  return added.filter(({ id, line }) =>
+    uncommitted.some((other) => other.file === after.file && other.id === id && other.line === line)
+  );
 }

@@ -1,6 +1,5 @@
 import { messageOf, unlessRefused, UserError } from "../errors.ts";
 import { shadowPathOf } from "../format/paths.ts";
-import { guardCalls } from "../notes/call_guard.ts";
 import { findingsIn } from "../notes/findings.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { hasAnyShadow, symbolsOf } from "../notes/find.ts";
@@ -13,7 +12,7 @@ import type { Outline } from "../symbols/types.ts";
 import { assessAfter, type Followed, storedAfter } from "../upkeep/pending/notes.ts";
 import type { Moves } from "../upkeep/update/moves.ts";
 import { regressionsIn } from "./fixes.ts";
-import { guardsOf } from "./guards.ts";
+import { callGuardsOf, guardsOf } from "./guards.ts";
 import { revise } from "./revision.ts";
 
 /** One version of an open source file, with its notes. A request reads one view, so it never mixes old with new. */
@@ -32,7 +31,7 @@ export interface View {
 }
 
 export interface ViewOptions {
-  /** The text when the file was opened. */
+  /** The saved text when the file was opened. */
   opened: SourceFile;
   linked: boolean;
   moves: Moves;
@@ -57,8 +56,7 @@ export async function viewOf(project: Project, source: SourceFile, options: View
     : { notes: known.sort(byTrust), findings: await findingsIn(project, file, known) };
   const guards: Finding[] = await guardsOf(project, notes, opened, source)
     .catch(unlessRefused([]));
-  const calls = await hasAnyShadow(project) ? await guardCalls(project, [{ before: opened, after: source }]) : [];
-  guards.push(...calls.map(({ finding }) => finding));
+  if (await hasAnyShadow(project)) guards.push(...await callGuardsOf(project, opened, source));
   guards.push(...(await regressionsIn(project, source)).map(({ finding }) => finding));
   return { project, source, outline, linked, notes, findings, guards };
 }

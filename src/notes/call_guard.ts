@@ -20,9 +20,10 @@ export interface CallWarning {
 
 /**
  * One `call-guard` finding, on the callee's name, for each guarding note of each call that the edits add or give other
- * arguments. They are taken together, since a call may have moved from one file to another.
+ * arguments. They are taken together, since a call may have moved from one file to another. `since` is the commit
+ * that they start from, if not HEAD.
  */
-export async function guardCalls(project: Project, all: Edit[]): Promise<CallWarning[]> {
+export async function guardCalls(project: Project, all: Edit[], since?: string): Promise<CallWarning[]> {
   const severity = severityOf(project.settings, "call-guard");
   const edits = all.filter(({ before, after }) => before.text !== after.text && [before, after].every(isResolvable));
   if (severity === "off" || !edits.some(({ before, after }) => mayTouchCall(linesOf(before), linesOf(after)))) {
@@ -35,7 +36,8 @@ export async function guardCalls(project: Project, all: Edit[]): Promise<CallWar
     const find = async () => (await notesOnUse(project, use, isWarning).catch(unlessRefused([]))).filter(isActive);
     return known.get(key) ?? known.set(key, find()).get(key)!;
   };
-  const added = await (await loadUses()).addedCalls(project, edits, async (use) => (await guarding(use)).length > 0);
+  const isGuarded = async (use: Use) => (await guarding(use)).length > 0;
+  const added = await (await loadUses()).addedCalls(project, edits, isGuarded, since);
   const warnings = edits.flatMap(({ after: { file } }, at) =>
     added[at].map(async (use) =>
       (await guarding(use)).map((note) => {

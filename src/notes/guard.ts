@@ -8,7 +8,10 @@ import { symbolsOf } from "./find.ts";
 import type { Project } from "./project.ts";
 import { byTrust, isActive, isAlarming, isFixed } from "./rank.ts";
 import { FileDiff } from "../code/file_diff.ts";
-import type { SourceFile } from "../code/sources.ts";
+import { loadRenames } from "../code/renames/lazily.ts";
+import type { Change } from "../code/renames/mod.ts";
+import { unlessRefused } from "../errors.ts";
+import type { CodeSymbol } from "../symbols/types.ts";
 import type * as Relapsing from "./relapse.ts";
 import type { StoredNote } from "./stored.ts";
 
@@ -23,6 +26,12 @@ export function mayGuard(note: StoredNote): boolean {
   return !isFileLevel && isWarning(note);
 }
 
+export interface GuardedChange extends Change {
+  by: "person" | "agent";
+  /** Whether a note's symbol, under its name afterwards, needs no warning although it differs. Null is one that is gone. */
+  isSettled?(note: Note, name: string | null): Promise<boolean>;
+}
+
 /** The findings of `guardEdit`, as plugins left them. */
 export async function guardFindings(...args: Parameters<typeof guardEdit>): Promise<Finding[]> {
   return (await guardEdit(...args)).findings;
@@ -30,15 +39,15 @@ export async function guardFindings(...args: Parameters<typeof guardEdit>): Prom
 
 /**
  * One `edit-guard` finding, on the edited lines of `after`, for each guarding note whose symbol has other code there than
- * in `before`, or is gone, in trust order; then a `regression` for each fixed note whose code it brings back.
- * `notes` are the notes about the file. `own` are the findings
- * before plugins saw them.
+ * in `before`, or is gone, in trust order; then a `regression` for each fixed note whose code it brings back. A pure
+ * rename or move is no edit. `notes` are the notes about the file. `own` are the findings before plugins saw them.
  */
 export async function guardEdit(
   project: Project,
   notes: Note[],
-  { before, after, by }: { before: SourceFile; after: SourceFile; by: "person" | "agent" },
+  change: GuardedChange,
 ): Promise<{ own: Finding[]; findings: Finding[] }> {
+  const { before, after, by, isSettled } = change;
   const { file } = before;
   const severity = severityOf(project.settings, "edit-guard");
   const guarding = notes.filter((note) => mayGuard(note) && isActive(note));
@@ -51,19 +60,30 @@ export async function guardEdit(
   }
 
   const edit = new FileDiff(before, await before.outline(), after, await after.outline());
-  const own = guarding.sort(byTrust).flatMap((note): Finding[] => {
+  const edits = new Map<string, Promise<{ name: string | null } | null>>();
+  const editOf = (name: string) =>
+    edits.get(name) ?? edits.set(name, editBeyondNames(project, change, name)).get(name)!;
+  const touched: { note: Note; symbol: CodeSymbol; name: string | null }[] = [];
+  for (const note of guarding.sort(byTrust)) {
     // The edit itself may be what orphans the note, so it is placed by the text before.
     const placed = note.orphaned ? { ...note, orphaned: false } : note;
-    const symbol = symbolsOf(placed, file, edit.was, { involved: true }).find(({ name }) => edit.changes(name));
-    if (!symbol || severity === "off") return [];
-    const range = edit.rangeIn(symbol.name);
+    for (const symbol of symbolsOf(placed, file, edit.was, { involved: true })) {
+      const found = edit.changes(symbol.name) && await editOf(symbol.name);
+      if (!found || await isSettled?.(note, found.name)) continue;
+      touched.push({ note, symbol, ...found });
+      break;
+    }
+  }
+  const own = touched.flatMap(({ note, symbol, name }): Finding[] => {
+    if (severity === "off") return [];
+    const range = edit.rangeIn(symbol.name, name ?? symbol.name);
     const { id, labels } = note;
     const about = note.anchor && (note.anchor.file !== file || !resolveSymbol([symbol], note.anchor.symbol!).length)
       ? `which a note on ${note.anchor.symbol} involves`
       : `which has a ${
         labels.find((label) => label === "security") ?? labels.find((label) => label === "bug") ?? "person's"
       } note`;
-    const message = `You are changing ${symbol.name}, ${about}: ${noteMessage(note)}`;
+    const message = `You are changing ${name ?? symbol.name}, ${about}: ${noteMessage(note)}`;
     return [{
       file,
       line: range.start.line + 1,
@@ -83,4 +103,15 @@ export async function guardEdit(
   if (!asksPlugins) return { own, findings: own };
   const symbols = [...new Set(edit.was.symbols.map(({ name }) => name))].filter((name) => edit.changes(name));
   return { own, findings: await project.plugins.sequence("beforeEdit", own, { file, text: after.text, symbols, by }) };
+}
+
+/** What a symbol that differs is called afterwards, or null for a name where it is gone; null where no code was edited. */
+async function editBeyondNames(
+  project: Project,
+  change: Change,
+  name: string,
+): Promise<{ name: string | null } | null> {
+  const { nameAfter, onlyRenames } = await loadRenames();
+  const isRenamed = await onlyRenames(project, change, name).catch(unlessRefused(false)).catch(project.warnOfGit);
+  return isRenamed ? null : { name: await nameAfter(change, name) };
 }

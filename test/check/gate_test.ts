@@ -62,7 +62,7 @@ Deno.test("A change is held to the guards of its base, however it disarms one", 
 
 Deno.test("Only a person's word on the very code acknowledges a guard", async () => {
   using repo = await guarded("bug");
-  repo.edit("a.py", "def read", "def fetch");
+  repo.edit("a.py", "def read(user, path", "def fetch(user, path, mode");
   await repo.json("update");
   await repo.json("confirm", repo.id, "--via", "agent");
   assert.deepEqual(await codes(repo), ["edit-guard"]);

@@ -59,8 +59,9 @@ Deno.test("every way to write an edit finds the symbol that changes, and no othe
   for (
     const [input, denies] of [
       [patchOf(`*** Delete File: ${file_path}`), true],
-      [replace("def fire", "def burn"), true],
-      [replace("class Kiln", "class Oven"), true],
+      [replace("def fire", "def burn"), false],
+      [replace("class Kiln", "class Oven"), false],
+      [replace("def fire(self", "def burn(self, fuel"), true],
       [replace("return", "yield", { replace_all: true }), true],
       [replace("Ramp up.", "Warm up."), false],
       [replace("heat * 2", "(heat*2)"), false],

@@ -96,3 +96,33 @@ Deno.test("a reload after git switch is no edit, and neither is the reload after
   assert.deepEqual(await guardsAfter(client, "kiln.py", "+ 2", "+ 1"), []);
   assert.equal((await guardsAfter(client, "kiln.py", "+ 1", "+ 3")).length, 1);
 });
+
+const allGuards = (diagnostics) => diagnostics.filter(({ code }) => /guard/.test(code)).map(({ code }) => code);
+
+Deno.test("an unsaved edit that the editor restores warns, and the code that it is reverted to does not", async () => {
+  using repo = kiln();
+  await using client = await Client.start(repo);
+  assert.deepEqual(allGuards(await client.open("kiln.py", KILN.replace("+ 1", "+ 2"))), ["edit-guard"]);
+  assert.deepEqual(allGuards(await client.edit("kiln.py", "+ 2", "+ 1")), []);
+  await client.close("kiln.py");
+  assert.deepEqual(allGuards(await client.open("kiln.py", KILN.replaceAll("\n", "\r\n"))), []);
+});
+
+Deno.test("code that is back to what is committed, or to what its note was made on, does not warn", async () => {
+  using repo = kiln();
+  repo.edit("kiln.py", "plan(degrees)\n", "None\n");
+  await using client = await Client.start(repo);
+  await client.open("kiln.py");
+  assert.deepEqual(allGuards(await client.edit("kiln.py", "None", "plan(1)")), ["edit-guard", "call-guard"]);
+  assert.deepEqual(allGuards(await client.edit("kiln.py", "plan(1)", "plan(degrees)")), []);
+  await client.close("kiln.py");
+
+  repo.git("restore", "kiln.py");
+  repo.edit("kiln.py", "- 20", "- 30");
+  await repo.json("record", "kiln.py::Kiln.cool", "It cracks the glaze.", "--label", "bug");
+  repo.edit("kiln.py", "- 30", "- 40");
+  await client.open("kiln.py");
+  for (const [from, to, count] of [["40", "50", 1], ["50", "30", 0], ["30", "60", 1], ["60", "20", 0]]) {
+    assert.equal((await guardsAfter(client, "kiln.py", from, to)).length, count, to);
+  }
+});

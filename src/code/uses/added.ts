@@ -1,6 +1,8 @@
-/** The calls that a change adds or gives other arguments. One that it only moves or reformats was there. */
+/** The calls that a change adds or gives other arguments. One that it only moves, reformats or renames was there. */
 import type { Mention } from "../../symbols/bindings.ts";
 import type { Codebase } from "../codebase.ts";
+import { loadRenames } from "../renames/lazily.ts";
+import { respelled, swapsBetween } from "../renames/words.ts";
 import { linesOf, type SourceFile } from "../sources.ts";
 import { Resolver } from "./resolver.ts";
 import { touchedLines } from "./touched.ts";
@@ -28,6 +30,7 @@ export async function addedCalls(
   codebase: Codebase,
   edits: Edit[],
   isWanted: (use: Use) => Promise<boolean>,
+  since?: string,
 ): Promise<Use[][]> {
   const texts = edits.map(({ after }) => after);
   const suspects: Map<string, Use>[] = [];
@@ -59,12 +62,19 @@ export async function addedCalls(
   // Each old call accounts for one of today's. The surest pairs are made first, and those across files last.
   const left = news.map((calls) => new Set(calls));
   const spare = olds.map((calls) => new Set(calls));
+  const isRenamed = async (call: Call, old: Call, at: number) => {
+    const [was, is] = [old, call].map(({ callee, given }) => `${callee} ${given}`);
+    const swaps = swapsBetween(texts[at].file, was, is);
+    return swaps !== null && respelled(was, swaps) === respelled(is, swaps) &&
+      await (await loadRenames()).areRenames(codebase, { ...edits[at], since, alongside: texts }, swaps);
+  };
   const pair = async (accepts: (call: Call, old: Call, at: number) => boolean, acrossFiles = false) => {
     for (const [at, calls] of left.entries()) {
       for (const call of calls) {
         for (const pool of acrossFiles ? spare : [spare[at]]) {
           for (const old of pool) {
-            if (!calls.has(call) || !accepts(call, old, at) || !await areAlike(call, old)) continue;
+            if (!calls.has(call) || !accepts(call, old, at)) continue;
+            if (!await areAlike(call, old) && !await isRenamed(call, old, at)) continue;
             calls.delete(call);
             pool.delete(old);
           }

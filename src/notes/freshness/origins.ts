@@ -72,6 +72,7 @@ export class Origins {
       const fingerprints = placesOf(note).map((place) => ({
         anchor: printAnchor(place),
         blob: commit.blobs[place.file],
+        commit: known.added[keyOf(note)],
       }));
       return { fingerprints, at: dated(commit.time) };
     }));

@@ -4,10 +4,11 @@ import type { Fingerprint } from "../../format/ledger.ts";
 import { packageOf } from "../../format/packages.ts";
 import { hasGrammar } from "../../symbols/registry.ts";
 import type { Outline } from "../../symbols/types.ts";
-import { type Differences, Inputs } from "./inputs.ts";
+import { type Changed, type Differences, Inputs } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
 import { fingerprintIn, versionAt } from "../../code/fingerprints.ts";
 import type { Project } from "../project.ts";
+import { isOnlyRenamed } from "./renamed.ts";
 import { ALGORITHM } from "../../code/sources.ts";
 import { placesOf, type StoredNote } from "../stored.ts";
 
@@ -25,6 +26,7 @@ export class Versions {
 
   #inputs: Inputs;
   #differences = new Map<StoredNote, Differences>();
+  #renamed = new Set<Fingerprint>();
 
   constructor(private project: Project) {
     this.#inputs = new Inputs(project);
@@ -57,8 +59,27 @@ export class Versions {
     await Promise.all(notes.map(async (note) => {
       const differ = note.baseline?.fingerprints.filter((one) => /changed|replaced/.test(this.compare(one))) ?? [];
       const withVersion = (one: Fingerprint) => one.version ? { ...one, versionNow: this.#versionNow(one)! } : one;
-      this.#differences.set(note, await this.#inputs.differences(note, differ.map(withVersion)));
+      const differences = await this.#inputs.differences(note, differ.map(withVersion));
+      this.#differences.set(note, { ...differences, changed: await this.#beyondRenames(note, differences.changed) });
     }));
+  }
+
+  /** Leaves out what differs only by a rename. An orphan's code counts as gone until the note has followed it. */
+  async #beyondRenames(note: StoredNote, changed: Changed[]): Promise<Changed[]> {
+    if (changed.length === 0 || (note.anchor ? [note.anchor] : note.refs).every((home) => this.isMissing(home))) {
+      return changed;
+    }
+    const { project } = this;
+    const renamed = await Promise.all(
+      changed.map((one) =>
+        !one.version && (one.isValue || this.compare(one) === "changed") && this.#once(
+          `${one.anchor}\n${one.now}\n${one.blob}\n${one.isValue}`,
+          () => isOnlyRenamed(project, one).catch(unlessRefused(false)).catch(project.warnOfGit),
+        )
+      ),
+    );
+    for (const [at, one] of changed.entries()) if (renamed[at]) this.#renamed.add(one);
+    return changed.filter((one) => !this.#renamed.has(one));
   }
 
   /** For a note that was loaded. */
@@ -90,6 +111,7 @@ export class Versions {
 
   /** `replaced`: a short name that meant one symbol then means another now. A note is never given to a neighbour. */
   compare(fingerprint: Fingerprint): "same" | "changed" | "replaced" | "unknown" {
+    if (this.#renamed.has(fingerprint)) return "same";
     const version = this.#versionNow(fingerprint);
     if (version && fingerprint.version) return version === fingerprint.version ? "same" : "changed";
     const was = this.#anchor(fingerprint.anchor);

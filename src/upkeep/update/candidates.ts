@@ -1,11 +1,11 @@
 /** Homes to offer for a note whose code is gone. */
+import { lastPart } from "../../code/renames/words.ts";
 import { type Anchor, printAnchor } from "../../format/anchor.ts";
 import type { Note } from "../../notes/freshness/assess.ts";
 import type { Project } from "../../notes/project.ts";
 import { Follower } from "./follow.ts";
 import { nameLikeness } from "./likeness.ts";
 import { goneRefs } from "./move.ts";
-import { lastPart } from "./pieces.ts";
 import { timelineOf, withBuffers } from "./scope.ts";
 import { current, printFor } from "./whereabouts.ts";
 

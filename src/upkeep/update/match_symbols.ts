@@ -1,6 +1,7 @@
 /** Which new symbol a vanished one became. A wrong home is worse than none, so every rule here leans towards doubt. */
+import { lastPart } from "../../code/renames/words.ts";
 import { likeness } from "./likeness.ts";
-import { lastPart, type Piece } from "./pieces.ts";
+import type { Piece } from "./pieces.ts";
 import { isInside, type Pairing, pairingsOf, type Scope } from "./signs.ts";
 import { type FilePair, type Scene, sceneOf } from "./scene.ts";
 

@@ -1,5 +1,6 @@
 /** Symbols as the matcher sees them. */
 import { lazy } from "../../lazy.ts";
+import { lastPart } from "../../code/renames/words.ts";
 import type { SourceFile } from "../../code/sources.ts";
 import { type Bag, bagOf } from "./likeness.ts";
 
@@ -33,17 +34,6 @@ const GROUPS: Record<string, Piece["group"]> = {
 };
 /** Stands for the name of a member's type, so that renaming the type leaves the member as it was. */
 const PARENT_NAME = "\u0003";
-
-export const lastPart = (name: string): string => name.slice(name.lastIndexOf(".") + 1);
-
-/** Finds a name where it is a whole word. */
-export function wordPattern(name: string): RegExp {
-  return new RegExp(`(?<![\\w$])${RegExp.escape(name)}(?![\\w$])`, "g");
-}
-
-export function wordsOf(text: string): Set<string> {
-  return new Set(text.match(/[\p{L}\p{N}_$]+/gu));
-}
 
 /** A version's symbols, given the other version of its file. Where it has none of its own, nothing is worked out. */
 export async function piecesOf(source: SourceFile, other: SourceFile | null): Promise<Piece[]> {

@@ -1,6 +1,7 @@
+import { lastPart, wordsOf } from "../../code/renames/words.ts";
 import type { SourceFile } from "../../code/sources.ts";
 import type { CodeSymbol } from "../../symbols/types.ts";
-import { lastPart, type Piece, piecesOf, wordsOf } from "./pieces.ts";
+import { type Piece, piecesOf } from "./pieces.ts";
 
 /** The two versions of a file, under whatever names. */
 export interface FilePair {

@@ -1,6 +1,7 @@
 /** What speaks for a new symbol being one that has vanished, and how much each sign weighs. */
+import { lastPart, wordPattern, wordsOf } from "../../code/renames/words.ts";
 import { keptOf, likeness, nameLikeness, ownPart } from "./likeness.ts";
-import { lastPart, type Piece, wordPattern, wordsOf } from "./pieces.ts";
+import type { Piece } from "./pieces.ts";
 import type { Scene } from "./scene.ts";
 
 /** Where a symbol's type is after the change, or for one at the top, its file. */

@@ -1,4 +1,5 @@
 /** Decides, for the places that notes name in changed files, which have moved and which are gone. */
+import { lastPart, wordPattern } from "../../code/renames/words.ts";
 import { unlessRefused } from "../../errors.ts";
 import { type Anchor, parseAnchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
@@ -11,7 +12,6 @@ import { placesOf } from "../../notes/stored.ts";
 import { readOr } from "./derived.ts";
 import type { Follower } from "./follow.ts";
 import { destination } from "./moves.ts";
-import { lastPart, wordPattern } from "./pieces.ts";
 import type { Relocation } from "./relocate.ts";
 import { type Destination, once } from "./step.ts";
 
