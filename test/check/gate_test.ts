@@ -65,7 +65,7 @@ Deno.test("Only a person's word on the very code acknowledges a guard", async ()
   repo.edit("a.py", "def read(user, path", "def fetch(user, path, mode");
   await repo.json("update");
   await repo.json("confirm", repo.id, "--via", "agent");
-  assert.deepEqual(await codes(repo), ["edit-guard"]);
+  assert.deepEqual(await codes(repo), ["changed", "edit-guard"]);
   await repo.json("confirm", repo.id);
   const { code, stderr } = await repo.run([
     "check",
