@@ -49,20 +49,22 @@ export interface Layers {
 
 export interface LayerOptions {
   overrides?: unknown;
-  /** Passes over a broken layer with a warning, where an error would take the notes away. */
+  /** Passes over a wrong setting or an unreadable file with a warning, where an error would take the notes away. */
   lenient?: boolean;
   warn(message: string): void;
 }
 
 /** Changes with the schema, since checked files are cached: a hook has no time to load zod. */
-const SCHEMA_VERSION = "4";
+const SCHEMA_VERSION = "5";
 const schema = () => lazy<typeof import("./settings_schema.ts")>("./settings_schema.ts", import.meta);
 
 export async function readLayers(shadow: Shadow, { overrides, lenient, warn }: LayerOptions): Promise<Layers> {
   const take = async (check: () => Promise<CheckedLayer | null>): Promise<SettingsLayer> => {
     try {
       const checked = await check();
-      for (const warning of checked?.warnings ?? []) warn(warning);
+      const { errors = [], warnings = [] } = checked ?? {};
+      if (errors.length > 0 && !lenient) throw new UserError(errors[0]);
+      for (const message of [...errors, ...warnings]) warn(message);
       return checked?.layer ?? {};
     } catch (error) {
       if (!lenient || !(error instanceof UserError)) throw error;

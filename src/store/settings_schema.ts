@@ -68,30 +68,43 @@ export type SettingsLayer = z.output<typeof layerSchema>;
 export type PluginSetting = z.output<typeof pluginSchema>;
 
 export interface CheckedLayer {
+  /** Without what is wrong or unknown. */
   layer: SettingsLayer;
+  /** One for each setting whose value is wrong. */
+  errors: string[];
   /** Unknown keys are passed over, since a later release may have written them. */
   warnings: string[];
 }
 
 /** Checks one layer of settings. `origin` names it in messages. */
 export function checkLayer(value: unknown, origin: string): CheckedLayer {
-  const copy = structuredClone(value);
+  const copy = structuredClone(value) as object;
+  const errors: string[] = [];
   const warnings: string[] = [];
   const unknownKey = (path: PropertyKey[]) =>
     warnings.push(`${origin}: "${path.join(".")}" is no setting, and is ignored.`);
+  const at = (path: PropertyKey[]) => path.reduce((part, key) => Reflect.get(part, key), copy);
+  const wrong: PropertyKey[][] = [];
   for (const issue of layerSchema.safeParse(copy).error?.issues ?? []) {
-    if (issue.code !== "unrecognized_keys") {
-      const where = issue.path.length > 0 ? `"${issue.path.join(".")}"` : "its content";
-      throw new UserError(`${origin}: ${where} is wrong (${issue.message.replace(/^Invalid \w+: /, "")}); correct it.`);
+    const { path, message } = issue;
+    if (issue.code === "unrecognized_keys") {
+      for (const key of issue.keys) Reflect.deleteProperty(at(path), key) && unknownKey([...path, key]);
+      continue;
     }
-    const holder = issue.path.reduce((part, key) => Reflect.get(part, key), copy as object);
-    for (const key of issue.keys) Reflect.deleteProperty(holder, key) && unknownKey([...issue.path, key]);
+    const where = path.length > 0 ? `"${path.join(".")}"` : "its content";
+    errors.push(`${origin}: ${where} is wrong (${message.replace(/^Invalid \w+: /, "")}); correct it.`);
+    if (path.length === 0) return { layer: {}, errors, warnings };
+    // A plugin goes whole: it must not run with a part of what it was given.
+    wrong.push(path.slice(0, 2));
   }
-  const layer = layerSchema.parse(copy);
+  for (const path of wrong) Reflect.deleteProperty(at(path.slice(0, -1)), path.at(-1)!);
+  // That leaves holes in lists.
+  const closed = Object.entries(copy).map(([key, part]) => [key, Array.isArray(part) ? Object.values(part) : part]);
+  const layer = layerSchema.parse(Object.fromEntries(closed));
   for (const code of Object.keys(layer.severity ?? {})) {
     if (!FINDING_CODES.some((known) => known === code) && !code.includes("/")) unknownKey(["severity", code]);
   }
-  return { layer, warnings };
+  return { layer, errors, warnings };
 }
 
 /** Reads a settings file: JSON, in which comments and trailing commas are allowed. */

@@ -9,5 +9,6 @@ Deno.test("the lists of commands, settings and MCP tools are current: run `npm r
 
 Deno.test("the example of settings is valid", () => {
   const page = Deno.readTextFileSync(`${CHECKOUT}/docs/reference/settings.md`);
-  assert.deepEqual(checkFile(/```jsonc\n(.*?)```/s.exec(page)[1], "example").warnings, []);
+  const { errors, warnings } = checkFile(/```jsonc\n(.*?)```/s.exec(page)[1], "example");
+  assert.deepEqual([...errors, ...warnings], []);
 });

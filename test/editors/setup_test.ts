@@ -74,7 +74,7 @@ Deno.test("setup neovim leaves the user's files alone, and honours NVIM_APPNAME"
 testWith(["hx"], "setup helix keeps the servers that Helix had, and every line of the user's", async () => {
   using repo = home({ [LANGUAGES]: MINE });
   const health = () =>
-    Promise.all(["python", "rust", "zig", "go", "markdown"].map(async (language) => {
+    Promise.all(["python", "rust", "zig", "go", "markdown", "jsonc", "docker-compose"].map(async (language) => {
       const text = await succeed("hx", ["--health", language], { cwd: repo.root, env: repo.env });
       return [...stripVTControlCharacters(text).split("Configured debug")[0].matchAll(/[✓✘] ([\w-]+):/g)].map((
         [, name],

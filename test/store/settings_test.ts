@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { mergeLayers, readLayers } from "../../src/store/settings.ts";
-import { checkFile } from "../../src/store/settings_schema.ts";
+import { checkFile, checkLayer } from "../../src/store/settings_schema.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { Repo } from "../support/repo.ts";
 
@@ -46,9 +47,40 @@ Deno.test("a file may have comments, an unknown key warns, and a wrong value nam
   );
   assert.deepEqual(layer.plugins, [{ path: "a", options: {}, permissions: {} }]);
   assert.deepEqual(warnings, [`f: "plugins.0.permissions.ffi" is no setting, and is ignored.`]);
-  assert.throws(
-    () => checkFile(`{ "plugins": [{ "path": "a", "permissions": { "net": "example.test" } }] }`, "f"),
+  assert.match(
+    checkFile(`{ "plugins": [{ "path": "a", "permissions": { "net": "example.test" } }] }`, "f").errors[0],
     /f: "plugins.0.permissions.net" is wrong \(expected true, false or a list of strings\)/,
   );
   assert.throws(() => checkFile(`{\n"a" 1 }`, "f"), /f:2 is not valid JSON/);
+});
+
+Deno.test("a wrong setting drops only itself, and stops a command", async () => {
+  const overrides = {
+    severity: { bug: "loud", note: "off" },
+    history: "no",
+    dream: { count: 0, time: "1m" },
+    plugins: [{ path: "/a.ts", timeoutMs: 0, permissions: { net: 1 } }, { path: "/b.ts" }],
+    links: ["-x", "../lib"],
+  };
+  const { layer, errors } = checkLayer(overrides, "Settings");
+  assert.deepEqual(layer, {
+    severity: { note: "off" },
+    dream: { time: "1m" },
+    plugins: [{ path: "/b.ts", options: {}, permissions: {} }],
+    links: ["../lib"],
+  });
+  assert.equal(errors.length, 6);
+  await assert.rejects(settingsOf({}, { overrides }), /"severity\.bug" is wrong/);
+
+  const key = fc.constantFrom("severity", "dream", "plugins", "links", "hook", "path", "count", "permissions", "x");
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.jsonValue({ maxDepth: 0 }),
+      fc.array(tie("value")),
+      fc.dictionary(key, tie("value")),
+    ),
+  }));
+  const keepsTheRest = (part) => checkLayer({ ...part, history: false }, "f").layer.history === false;
+  await fc.assert(fc.property(fc.dictionary(key, value), keepsTheRest), { seed: 1, numRuns: 200 });
 });
