@@ -7,7 +7,8 @@ import { openOutput } from "./core/output.ts";
 export default operation({
   actors: ["person"],
   usage: ["[-o FILE]"],
-  about: "The page works offline, and holds every note with its receipt, and every dream with its report and patch.",
+  about: "The page works offline. It holds every note with its code and receipt, every dream with its report and\n" +
+    "patch, and the fixes that are ready to merge.",
   input: { output: { value: "FILE", short: "o", help: "Where to write it; by default, outside the working tree" } },
   examples: ["report -o shadow.html", "report --json"],
   async run(context, { output }) {
@@ -16,12 +17,9 @@ export default operation({
     const isOwn = output === undefined;
     const path = output ?? `${project.shadow.stateFolder}/report.html`;
     const { file, write } = openOutput(context, path, (text) => isOwn || isReport(text));
-    const { html, notes, dreams, securityDreams } = await renderReport(project, context.counting());
+    const { html, notes, dreams, securityDreams, exploits } = await renderReport(project, context.counting());
     write(html);
-    if (securityDreams > 0) {
-      const count = plural(securityDreams, "dream");
-      project.warn(`The page holds the probes of ${count} with security notes; share it with care.`);
-    }
+    if (exploits) project.warn(`The page holds the probes of ${exploits}; share it with care.`);
     return {
       value: { file, notes, dreams, securityDreams },
       text: () => `Wrote ${plural(notes, "note")} and ${plural(dreams, "dream")} to ${file}`,

@@ -3,7 +3,6 @@ import { hierarchy, treemap, treemapSquarify } from "d3-hierarchy";
 import { statOf } from "../files.ts";
 import { parseAnchor } from "../format/anchor.ts";
 import type { Project } from "../notes/project.ts";
-import { sourceFiles } from "../upkeep/update/files.ts";
 import { LIMITS } from "../limits.ts";
 import { decode } from "../text.ts";
 import type { Area, PageDream, PageNote, Tile } from "./data.ts";
@@ -18,11 +17,11 @@ interface Branch {
   children: Map<string, Branch>;
 }
 
-export async function coverageOf(project: Project, notes: PageNote[], dreams: PageDream[]): Promise<Area[]> {
+export function coverageOf(project: Project, sources: string[], notes: PageNote[], dreams: PageDream[]): Area[] {
   const noted = Map.groupBy(notes.flatMap(({ files }) => files), (file) => file);
   const visited = new Set(dreams.flatMap(({ targets }) => targets.map((target) => parseAnchor(target).file)));
   const top = newBranch("");
-  for (const file of await sourceFiles(project)) {
+  for (const file of sources) {
     const lines = linesIn(`${project.shadow.root}/${file}`);
     const count = noted.get(file)?.length ?? 0;
     // Nothing is to be learned about an empty file.
@@ -38,9 +37,11 @@ export async function coverageOf(project: Project, notes: PageNote[], dreams: Pa
   const branches = [withoutLoneFolders(top)];
   for (const { children } of branches) for (const child of children.values()) branches.push(child);
   const indexes = new Map(branches.map((branch, index) => [branch, index]));
-  return branches.map((branch) =>
-    branch.children.size > 0 ? { ...branch.area, tiles: tilesOf(branch, indexes) } : branch.area
-  );
+  return branches.map((branch) => {
+    if (branch.children.size === 0) return branch.area;
+    const children = [...branch.children.values()].sort((a, b) => b.area.lines - a.area.lines);
+    return { ...branch.area, tiles: tilesOf(branch, indexes), children: children.map((child) => indexes.get(child)!) };
+  });
 }
 
 function newBranch(path: string): Branch {

@@ -1,9 +1,22 @@
 /** Puts the page together. Whatever comes from the project goes in as JSON, and the policy lets only our own code run. */
 import { createHash } from "node:crypto";
-import type { DreamPapers, PageData } from "./data.ts";
+import type { DreamPapers, PageCode, PageData } from "./data.ts";
 
 /** Each comes after those that it imports. They share one scope in the page, so no two may declare the same name. */
-const SCRIPTS = ["dom", "data", "rows", "overview", "search", "treemap", "sunburst", "panel", "keys", "main"];
+const SCRIPTS = [
+  "dom",
+  "data",
+  "address",
+  "rows",
+  "overview",
+  "search",
+  "treemap",
+  "sunburst",
+  "papers",
+  "panel",
+  "keys",
+  "main",
+];
 const STYLES = ["base", "lists", "charts", "panel"];
 const TITLE = "<title>Shadow report</title>";
 
@@ -12,7 +25,7 @@ export function isReport(head: string): boolean {
   return head.startsWith("<!doctype html>") && head.includes("trusted-types 'none'") && head.includes(TITLE);
 }
 
-export function pageHtml(data: PageData, papers: Map<string, DreamPapers>): string {
+export function pageHtml(data: PageData, code: PageCode, papers: Map<string, DreamPapers>): string {
   const script = SCRIPTS.map((name) => source(`${name}.js`).replace(/^import [^;]+;\n/gm, "")).join("\n");
   const style = STYLES.map((name) => source(`${name}.css`)).join("\n");
   const policy = [
@@ -34,6 +47,7 @@ export function pageHtml(data: PageData, papers: Map<string, DreamPapers>): stri
     `<style>${style}</style>`,
     source("body.html"),
     embed("data", data),
+    embed("code", code),
     ...data.dreams.map(({ id }, index) => embed(`papers-${index}`, papers.get(id))),
     `<script type="module">${script}</script>`,
     "</html>\n",

@@ -2,6 +2,7 @@
 import { hierarchy, partition } from "d3-hierarchy";
 import type { ListedDream } from "../dream/archive/mod.ts";
 import type { PageDream } from "./data.ts";
+import { proseOf } from "./markdown.ts";
 
 export function pageDreams(dreams: ListedDream[]): PageDream[] {
   const parents = parentsOf(dreams);
@@ -15,7 +16,7 @@ export function pageDreams(dreams: ListedDream[]): PageDream[] {
     const { id, title, category, verdict, agent, targets, notes, reconciled } = data;
     placed.push({
       id,
-      title: title || id,
+      title: proseOf(title || id),
       category,
       verdict,
       parent: parents.get(id) ?? null,

@@ -1,9 +1,12 @@
 /** Markdown as plain data. It has no attributes, so nothing in it can run, load or link. */
 import MarkdownIt from "markdown-it";
-import type { Markup } from "./data.ts";
+import type { Markup, Prose } from "./data.ts";
 
 // Raw HTML stays text, as it does by default.
 const parser = new MarkdownIt();
+
+/** A note is plain text but for its code spans: `__init__` and `a * b * c` are no emphasis. */
+const spanParser = new MarkdownIt("zero").enable(["backticks", "escape"]).disable("text_join");
 
 /** Emphasis can nest without end, and both JSON and the page walk the markup by recursion. */
 const MOST_DEPTH = 40;
@@ -15,6 +18,18 @@ type Element = Exclude<Markup, string>;
 export function markupOf(markdown: string): Markup[] {
   const tokens = parser.parse(markdown, {});
   return nest(tokens[0]?.tag === "h1" ? tokens.slice(3) : tokens);
+}
+
+export function proseOf(text: string): Prose {
+  if (!text.includes("`")) return [text];
+  const parts = [""];
+  for (const { type, content, markup } of spanParser.parseInline(text, {})[0].children!) {
+    if (type === "code_inline") parts.push(content, "");
+    else if (type === "hardbreak") parts[parts.length - 1] += "\\\n";
+    // Only a backtick needs its backslash, so that a path or a pattern keeps its own.
+    else parts[parts.length - 1] += type === "text_special" && content !== "`" ? markup : content;
+  }
+  return parts;
 }
 
 function nest(tokens: Token[]): Markup[] {

@@ -82,10 +82,14 @@ async function homesOf(project: Project, note: Note): Promise<Candidate[]> {
 
 /** The steps as they are typed after `shadow-ls`. Only an editor opens a receipt. */
 export function commandsOf(steps: Step[]): string[] {
-  const quoted = (word: string) => /^\w[\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
   return steps.filter(({ operation }) => operation !== "receipt").map(({ operation, input }) => {
     const { id, anchor, from, into } = input;
     if (into) return `meditate --merge ${into},${id}`;
     return [operation, id, anchor && quoted(anchor), from && `--from ${quoted(from)}`].filter(Boolean).join(" ");
   });
+}
+
+/** As one word for a shell. */
+export function quoted(word: string): string {
+  return /^\w[\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { markupOf } from "../../src/report/markdown.ts";
 import { CAPPED, dream, frogDream, kilnRepo, probeFor } from "../support/dreams.ts";
-import { testWith } from "../support/programs.ts";
-import { panelOf, reportOf, texts } from "./browser.ts";
+import { addressIs, panelOf, testPages, texts } from "./browser.ts";
 
 const HOSTILE = `</script><script>alert(1)</script><img src=x onerror=alert(2)><!--<script>"'><svg onload=alert(3)> $&`;
 const MARKDOWN = [
@@ -15,9 +14,9 @@ const MARKDOWN = [
   "left\u202Eright",
 ].join("\n\n");
 
-testWith(["chromium", "node"], "Hostile text stays text, wherever it comes from", async () => {
+testPages("Hostile text stays text, wherever it comes from", async (reportOf) => {
   const file = `"><img src=x onerror=alert(9)>/<b>#%.mjs`;
-  using repo = kilnRepo({ [file]: "export function odd() {}\n" });
+  using repo = kilnRepo({ [file]: `export function odd() {\n  // ${HOSTILE}\n}\n` });
   const ours = await dream(repo, {
     title: `Ours ${HOSTILE}`,
     report: MARKDOWN,
@@ -30,11 +29,22 @@ testWith(["chromium", "node"], "Hostile text stays text, wherever it comes from"
   const { id } = await repo.json("record", `${file}::odd`, `Typed ${HOSTILE}`);
   await repo.json("refute", id, "--reason", HOSTILE);
   repo.git("switch", "-qc", "<img/src=x/onerror=alert(10)>");
-  await using report = await reportOf(repo);
+  const report = await reportOf(repo);
+
+  await report.visit("the policy refuses markup", async (page) => {
+    const outcome = await page.evaluate(() => {
+      try {
+        document.body.innerHTML = "<b>markup</b>";
+      } catch (error) {
+        return error.name;
+      }
+    });
+    assert.equal(outcome, "TypeError");
+  }, { expected: /Trusted|require-trusted-types/ });
 
   // With the policy off too, so that neither defence hides a hole in the other.
-  for (const bypassCSP of [false, true]) {
-    await report.visit(async (page) => {
+  for (const name of ["with its policy", "with no policy"]) {
+    await report.visit(name, async (page) => {
       const assertInert = async () => {
         const active = "img, iframe, body style, body meta, [onerror], [onload], a:not([href^='#'])";
         assert.equal(await page.locator(active).count(), 0);
@@ -48,7 +58,7 @@ testWith(["chromium", "node"], "Hostile text stays text, wherever it comes from"
         assert.ok((await texts(panel, "dd, pre")).some((text) => text.includes(HOSTILE.slice(0, 40))));
         await assertInert();
         await page.keyboard.press("Escape");
-        await page.waitForURL((url) => !/^#(note|dream)\//.test(url.hash));
+        await addressIs(page, "");
       }
       const go = (hash) => page.evaluate((hash) => location.hash = hash, hash);
       await go(`dream/${ours.id}`);
@@ -56,24 +66,19 @@ testWith(["chromium", "node"], "Hostile text stays text, wherever it comes from"
       for (const part of [HOSTILE, "[run](javascript:alert(5))", "go (other.html) [image: spy]", "left\uFFFDright"]) {
         assert.ok(paper.includes(part), part);
       }
+      await go(`note/${id}`);
+      assert.ok((await (await panelOf(page, "Typed")).locator(".listing").textContent()).includes(HOSTILE));
       await go(`note/${encodeURIComponent(HOSTILE)}`);
       await panelOf(page, HOSTILE);
       await go(`notes?${new URLSearchParams({ file })}`);
       await page.getByText(`1 of 2 notes, about ${file}`).waitFor();
       await assertInert();
-    }, { bypassCSP });
-  }
-
-  await report.visit(async (page) => {
-    const outcome = await page.evaluate(() => {
-      try {
-        document.body.innerHTML = "<b>markup</b>";
-      } catch (error) {
-        return error.name;
-      }
     });
-    assert.equal(outcome, "TypeError");
-  }, { expected: /TrustedHTML/ });
+    Deno.writeTextFileSync(
+      report.file,
+      Deno.readTextFileSync(report.file).replace(/<meta http-equiv="Content-S.*/, ""),
+    );
+  }
 });
 
 const INERT = "p h4 h5 ul ol li blockquote pre diff code em strong s span br hr table thead tbody tr th td".split(" ");

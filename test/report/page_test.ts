@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { testWith } from "../support/programs.ts";
-import { Repo } from "../support/repo.ts";
-import { panelOf, reportOf, shown, texts } from "./browser.ts";
+import { addressIs, back, panelOf, shown, testPages, texts } from "./browser.ts";
 import { FORGED, hireWithAPast, LOST, REFUND, ROUNDED } from "./hire.ts";
 
 const results = (page) => texts(page, ".results > .card:first-child .claim");
@@ -10,11 +8,11 @@ const background = (page) => page.evaluate(() => getComputedStyle(document.docum
 const LIGHT = "rgb(247, 247, 245)";
 const DARK = "rgb(20, 22, 26)";
 
-testWith(["chromium", "node"], "The page of a project with a past, offline", async (t) => {
+testPages("The page of a project with a past", async (reportOf) => {
   const hire = await hireWithAPast();
   using repo = hire.repo;
-  await using report = await reportOf(repo);
-  const step = (name, use, options) => t.step(name, () => report.visit(use, options));
+  const report = await reportOf(repo);
+  const step = report.visit;
 
   await step("asks its five questions in order, and warns of exploits", async (page) => {
     assert.deepEqual(await texts(page, "section > h2"), [
@@ -50,15 +48,18 @@ testWith(["chromium", "node"], "The page of a project with a past, offline", asy
   await step("opens a note's receipt, its dream's report and its patch", async (page) => {
     await page.locator("#attention").getByText(shown(FORGED)).click();
     const panel = await panelOf(page, shown(FORGED));
-    assert.deepEqual(await texts(panel, "summary"), ["Receipt", "Dream report", "Patch"]);
-    assert.match(await panel.locator("details[open]").innerText(), /Tripwire: reached[^]*node forge\.mjs[^]*fare: 0/);
+    assert.deepEqual(await texts(panel, "summary"), ["Code today", "Next steps", "Receipt", "Dream report", "Patch"]);
+    assert.match(
+      await panel.locator("details[open]").last().innerText(),
+      /Tripwire: reached[^]*node forge\.mjs[^]*fare: 0/,
+    );
     await panel.getByText("Dream report").click();
     assert.deepEqual(await panel.locator("td").allInnerTexts(), ["none", "400", "ME-100-6", "0"]);
     await panel.getByRole("link", { name: "Forging a voucher" }).click();
     await (await panelOf(page, "Forging a voucher")).getByText("Capping the discount").click();
     await (await panelOf(page, "Capping the discount")).getByText("Patch", { exact: true }).click();
     assert.match(await panel.locator(".added").last().innerText(), /Math\.min\(percent, 100\)/);
-    await page.goBack();
+    await back(page);
     await panelOf(page, "Forging a voucher");
   });
 
@@ -132,15 +133,21 @@ testWith(["chromium", "node"], "The page of a project with a past, offline", asy
     };
     await press("j", "j", "j", "k");
     assert.ok((await focused(page)).includes(shown(FORGED)));
+    const theme = await background(page);
     await press("/");
     await page.keyboard.type("vouchers.js 100 percent");
-    assert.equal(await background(page), LIGHT);
+    assert.equal(await background(page), theme);
     await press("Enter", "Enter");
     await panelOf(page, REFUND);
-    await press("j", "j", "Enter");
-    assert.deepEqual(await texts(page, "details[open] summary"), ["Receipt", "Dream report"]);
+    await press("j", "j", "j", "j", "Enter");
+    assert.deepEqual(await texts(page, "details[open] summary"), [
+      "Code today",
+      "Next steps",
+      "Receipt",
+      "Dream report",
+    ]);
     await press("Escape");
-    await page.waitForURL(/#notes\?q=/);
+    await addressIs(page, "#notes?q=vouchers.js+100+percent");
     assert.ok((await focused(page)).includes(REFUND));
     await press("5");
     await page.locator("#lineage > h2:focus").waitFor();
@@ -149,32 +156,72 @@ testWith(["chromium", "node"], "The page of a project with a past, offline", asy
     assert.match(await focused(page), /^Returning to a full station/);
   });
 
-  for (const [colorScheme, first, other] of [["light", LIGHT, DARK], ["dark", DARK, LIGHT]]) {
-    await step(`follows a ${colorScheme} system, and switches`, async (page) => {
-      assert.equal(await background(page), first);
-      await page.keyboard.press("t");
-      assert.equal(await background(page), other);
-      await page.click("#theme");
-      assert.equal(await background(page), first);
-    }, { colorScheme });
-  }
+  await step("follows the system's theme, and keeps a switch over a reload", async (page, program) => {
+    const [system, other] = program === "chromium" ? [LIGHT, DARK] : [DARK, LIGHT];
+    assert.equal(await background(page), system);
+    await page.keyboard.press("t");
+    await page.reload();
+    assert.equal(await background(page), other);
+    await page.click("#theme");
+    await page.reload();
+    assert.equal(await background(page), system);
+  });
 
-  await step("fits a phone", async (page) => {
+  await step("keeps the search and the folder in the address, and Back undoes each step", async (page) => {
+    const folder = () => page.textContent(".trail");
+    const top = await folder();
+    await page.locator(".contents a", { hasText: "src/" }).click();
+    await addressIs(page, "#coverage/src");
+    await back(page);
+    await addressIs(page, "");
+    assert.equal(await folder(), top);
+    await page.getByRole("searchbox").fill("negative");
+    await page.locator(".contents a", { hasText: "src/" }).click();
+    await page.locator(".links a", { hasText: "Lately" }).click();
+    await addressIs(page, "#lately?q=negative&map=src");
+    await page.reload();
+    assert.deepEqual([await results(page), await folder()], [[REFUND], `${top}/src`]);
+    await page.locator(".results .row").click();
+    await (await panelOf(page, REFUND)).getByRole("link", { name: "Capping the discount" }).click();
+    await addressIs(page, `#dream/${hire.capping.id}?q=negative&map=src`);
+    await page.getByRole("button", { name: "Close" }).click();
+    await addressIs(page, "#lately?q=negative&map=src");
+    await back(page);
+    await addressIs(page, "#coverage/src?q=negative");
+    await back(page);
+    await addressIs(page, "#notes?q=negative");
+  });
+
+  await step("closes the panel at a click outside it, but not at the end of a selection", async (page) => {
+    await (await panelOf(page, "Forging a voucher")).getByText("Capping the discount").click();
+    const { x, y } = await (await panelOf(page, "Capping the discount")).locator("h2").boundingBox();
+    await page.mouse.move(x + 150, y + 10);
+    await page.mouse.down();
+    await page.mouse.move(100, y + 10, { steps: 3 });
+    await page.mouse.up();
+    await page.locator("summary", { hasText: "Patch" }).click();
+    await page.mouse.click(100, 300);
+    await addressIs(page, "");
+  }, { hash: `#dream/${hire.forging.id}` });
+
+  await step("shows a note's code, and says what each next step does", async (page) => {
+    await page.locator("#attention").getByText(REFUND).click();
+    const panel = await panelOf(page, REFUND);
+    const [numbers, code] = await texts(panel, ".listing span");
+    const lines = repo.read("src/vouchers.js").split("\n");
+    assert.match(code, /^export function redeem[^]*\n}$/);
+    assert.equal(code, numbers.split("\n").map((number) => lines[number - 1]).join("\n"));
+    assert.match((await texts(panel, ".steps li")).join("\n"), /^shadow-ls resolve \w{12}Says that it was true/m);
+  });
+
+  await step("fits a phone, where the map is a list that names everything", async (page) => {
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth > innerWidth), false);
+    await page.locator(".contents a", { hasText: "src/" }).click();
+    const names = await page.locator(".contents .place:visible").allTextContents();
+    assert.deepEqual(names.sort(), ["fares.js", "rides.js", "station.js", "vouchers.js"]);
   }, { viewport: { width: 360, height: 700 } });
 
   await step("says so when a link names nothing", (page) => panelOf(page, "no note with the id gone%"), {
     hash: "#note/gone%",
-  });
-});
-
-testWith(["chromium"], "A folder with no shadow and no git gets a page that says what to do", async () => {
-  using repo = Repo.create({}, { git: false });
-  await using report = await reportOf(repo);
-  assert.equal(repo.exists(".shadow"), false);
-  await report.visit(async (page) => {
-    for (const key of "j/k3") await page.keyboard.press(key);
-    assert.equal(await page.locator("section:has(.empty)").count(), 5);
-    assert.match(await page.textContent("#attention"), /No notes yet\. Add one with shadow-ls record/);
   });
 });

@@ -8,9 +8,29 @@ export const data = embedded("data");
 
 export const dreamsById = new Map(data.dreams.map((dream) => [dream.id, dream]));
 
-/** @param {string} id @returns {Note | undefined} */
+export const fixesById = new Map(data.fixes.map((fix) => [fix.id, fix]));
+
+const laterIds = new Map(Object.entries(data.laterIds));
+
+/** Also by an id that it had before it moved or was merged. @param {string} id @returns {Note | undefined} */
 export function noteById(id) {
-  return data.notes.find((note) => note.id === id);
+  const ids = new Set([id]);
+  for (const each of ids) {
+    const note = data.notes.find((note) => note.id === each);
+    if (note) return note;
+    if (laterIds.get(each) === null) return undefined;
+    if (laterIds.has(each)) ids.add(laterIds.get(each));
+  }
+  // The second half of an id stands for the text, which finds a note that was moved by hand.
+  const alike = data.notes.filter((note) => note.id.slice(6) === id.slice(6));
+  return alike.length === 1 ? alike[0] : undefined;
+}
+
+let parsedCode;
+
+/** @returns {import("../data.ts").PageCode} */
+export function codeOnPage() {
+  return parsedCode ??= embedded("code");
 }
 
 /** @param {Dream} dream @returns {import("../data.ts").DreamPapers} */
@@ -19,8 +39,13 @@ export function papersOf(dream) {
 }
 
 /** @param {Note} note */
-export function isStale({ status, freshness }) {
-  return status !== "refuted" && ["changed", "orphaned", "expired"].includes(freshness);
+export function isClosed({ status }) {
+  return status === "refuted" || status === "fixed";
+}
+
+/** @param {Note} note */
+export function isStale(note) {
+  return !isClosed(note) && ["changed", "orphaned", "expired"].includes(note.freshness);
 }
 
 /** @param {{ at: number | null }} a @param {{ at: number | null }} b */
@@ -34,7 +59,8 @@ export const BASES = {
   receipt: ["Has a receipt", "shadow-ls ran its evidence itself. Whether the sentence fits the run is yours to judge."],
   word: ["An agent's word", "An agent called it verified. Nothing was replayed."],
   uncertain: ["Uncertain", "Nothing shows that it holds for today's code."],
-  closed: ["Refuted or fixed", "It does not hold, and is kept so that nobody claims it again."],
+  fixed: ["Fixed", "It was true, and the code has been put right."],
+  refuted: ["Refuted", "It is false, and is kept so that nobody claims it again."],
 };
 
 /** The class that gives a dream its colour. @param {{ category: string }} dream */

@@ -45,7 +45,12 @@ export function paged(items, row, first = 5) {
     more.hidden = left === 0;
     return list.children[from];
   };
-  more.addEventListener("click", () => show(step).querySelector("a")?.focus());
+  more.addEventListener("click", () => {
+    const added = show(step).querySelector(".row");
+    // The button may be gone now, so a row that is no link must take the focus too.
+    if (!added.matches("a")) added.tabIndex = -1;
+    added.focus();
+  });
   // A button that stands for one row saves no room.
   show(items.length === first + 1 ? first + 1 : first);
   return h("div.card", list, more);
@@ -56,14 +61,19 @@ export function listPart(title, items, row) {
   return items.length > 0 && [h("h3", title, h("span.count", number(items.length))), paged(items, row)];
 }
 
-/** Text whose `code spans` are set as code. @param {string} text */
-export function prose(text) {
-  return text.split(/`([^`\n]+)`/).map((part, index) => index % 2 === 1 ? h("code", part) : part);
+/** @param {import("../data.ts").Prose} [parts] */
+export function prose(parts) {
+  return parts?.map((part, index) => index % 2 === 1 ? h("code", part) : part);
+}
+
+/** The page's own words, in which backticks come in pairs. @param {string} text */
+export function ownWords(text) {
+  return prose(text.split("`"));
 }
 
 /** @param {string} text */
 export function empty(text) {
-  return h("p.empty", prose(text));
+  return h("p.empty", ownWords(text));
 }
 
 const NUMBERS = new Intl.NumberFormat("en");

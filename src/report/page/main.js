@@ -1,39 +1,24 @@
 /** Draws the page, and follows its address. */
-import { onKey, switchTheme } from "./keys.js";
+import { amendAddress, closePanel, followAddress } from "./address.js";
+import { onKey, restoreTheme, switchTheme } from "./keys.js";
 import { showAttention, showHeader, showLately } from "./overview.js";
 import { openDream, openNote, panel } from "./panel.js";
 import { applyQuery, focusSearch, showSearch } from "./search.js";
 import { showLineage } from "./sunburst.js";
 import { showCoverage } from "./treemap.js";
 
-/** The address to go back to when the panel closes. */
-let behindPanel = "#";
-
-/** @param {HashChangeEvent} [event] */
-function followAddress(event) {
-  const [, view, mark, rest] = /^#?(\w*)([/?]?)(.*)$/.exec(location.hash);
-  const name = decoded(rest);
-  if (view === "note" || view === "dream") {
-    if (event && !panel.open) behindPanel = new URL(event.oldURL).hash || "#";
-    return view === "note" ? openNote(name) : openDream(name);
-  }
-  const isComingBack = panel.open && (location.hash || "#") === behindPanel;
+/** @param {import("./address.js").Address} address @param {boolean} isNew */
+function show({ view, name, query, folder }, isNew) {
+  applyQuery(query);
+  const drawn = showCoverage(folder);
+  if (drawn !== folder) amendAddress({ folder: drawn });
+  if (view === "note") return openNote(name);
+  if (view === "dream") return openDream(name);
   panel.close();
-  if (isComingBack) return;
-  if (view === "notes" && mark === "?") applyQuery(rest);
-  if (view === "coverage") showCoverage(name);
+  if (!isNew) return;
   const target = document.getElementById(`${view}/${name}`) ?? document.querySelector(`section[id="${view}"] > h2`);
   target?.scrollIntoView();
   target?.focus({ preventScroll: true });
-}
-
-/** A link that was cut short in the middle of an escape names nothing. */
-function decoded(text) {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 /** Marks the link to the section that is being read. */
@@ -45,24 +30,31 @@ function markSection() {
   for (const link of links) link.ariaCurrent = link === current ? "location" : null;
 }
 
+/** The backdrop counts as the dialog itself. So does a drag that starts on one side of its edge and ends on the other. */
+function closeOnBackdrop() {
+  let pressed;
+  let released;
+  panel.addEventListener("pointerdown", ({ target }) => pressed = target);
+  panel.addEventListener("pointerup", ({ target }) => released = target);
+  panel.addEventListener(
+    "click",
+    ({ target }) => [target, pressed, released].every((each) => each === panel) && closePanel(),
+  );
+}
+
+restoreTheme();
 showHeader();
 showAttention();
 showLately();
 showSearch();
-showCoverage("");
 showLineage();
-followAddress();
+followAddress(show);
 markSection();
+closeOnBackdrop();
 
-addEventListener("hashchange", followAddress);
-// A link to the present address changes nothing, and should still lead there.
-addEventListener("click", ({ target }) => target.closest("a")?.href === location.href && followAddress());
 addEventListener("scroll", markSection);
 addEventListener("keydown", onKey);
 document.getElementById("find").addEventListener("click", focusSearch);
 document.getElementById("theme").addEventListener("click", switchTheme);
-// The backdrop counts as the dialog itself.
-panel.addEventListener("click", ({ target }) => target === panel && panel.close());
-panel.addEventListener("close", () => {
-  if (!panel.open && /^#(note|dream)\//.test(location.hash)) history.replaceState(null, "", behindPanel);
-});
+// The browser can close it too, as at a phone's Back gesture.
+panel.addEventListener("close", () => panel.open || closePanel());

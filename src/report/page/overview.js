@@ -1,22 +1,21 @@
 /** The top of the page: what it holds, what needs attention, and what is new. */
-import { data, isStale, newestFirst } from "./data.js";
-import { day, dotted, empty, fillSection, h, number, paged, plural, prose } from "./dom.js";
+import { data, isStale, newestFirst, noteById } from "./data.js";
+import { day, dotted, empty, fillSection, h, number, ownWords, paged, plural, prose } from "./dom.js";
 import { dreamRow, noteRow } from "./rows.js";
 
 const CONCERNS = [
-  { name: "security", title: "Security", hint: "live notes", has: (note) => isLiveWith(note, "security") },
-  { name: "bug", title: "Bugs", hint: "live notes", has: (note) => isLiveWith(note, "bug") },
+  { name: "security", title: "Security", hint: "open, and not accepted", has: (note) => isLiveWith(note, "security") },
+  { name: "bug", title: "Bugs", hint: "open, and not accepted", has: (note) => isLiveWith(note, "bug") },
   { name: "stale", title: "Stale", hint: "code changed or gone", has: isStale },
   { name: "conflict", title: "Conflicts", hint: "for a person to settle", has: (note) => note.conflict },
 ];
 
-const isLiveWith = (note, label) => note.live && note.labels.includes(label);
+const isLiveWith = (note, label) => (note.active || note.regressed) && note.labels.includes(label);
 
 export function showHeader() {
-  const { name, branch, at, notes, dreams, problems } = data;
-  const exploits = dreams.filter(({ security }) => security).length;
+  const { name, branch, at, notes, dreams, problems, exploits } = data;
   const waiting = dreams.filter(({ reconciled }) => !reconciled).length;
-  const notice = (kind, title, text) => h(`p.notice.${kind}`, h("strong", title), " ", prose(text));
+  const notice = (kind, title, text) => h(`p.notice.${kind}`, h("strong", title), " ", text);
   document.title = `${name}: shadow report`;
   document.getElementById("top").append(h(
     "div",
@@ -25,14 +24,17 @@ export function showHeader() {
       "p.quiet",
       dotted(plural(notes.length, "note"), plural(dreams.length, "dream"), branch && `on ${branch}`, day(at)),
     ),
-    exploits > 0 && notice(
+    exploits && notice(
       "security",
       "Share with care.",
-      `This page holds the probes and patches of ${plural(exploits, "dream")} with security notes. ` +
-        "They may be working exploits.",
+      `This page holds the probes and patches of ${exploits}. They may be working exploits.`,
     ),
     waiting > 0 &&
-      notice("plain", `${plural(waiting, "dream")} not reconciled.`, "`shadow-ls reconcile` brings the notes in."),
+      notice(
+        "plain",
+        `${plural(waiting, "dream")} not reconciled.`,
+        ownWords("`shadow-ls reconcile` brings the notes in."),
+      ),
     problems.length > 0 &&
       notice("stale", `${plural(problems.length, "shadow file")} could not be read.`, problems.slice(0, 3).join(" ")),
   ));
@@ -59,7 +61,18 @@ export function showAttention() {
   fillSection(
     "attention",
     h("div.figures", groups.map(tile)),
-    found.length > 0 ? found.map(list) : empty("Nothing does: no live bug or security note, none stale, no conflict."),
+    data.fixes.length > 0 && [
+      h(
+        "h3",
+        { id: "attention/fixes", tabindex: -1 },
+        "Fixes ready to merge",
+        h("span.count", number(data.fixes.length)),
+      ),
+      paged(data.fixes, fixRow, 3),
+    ],
+    found.length > 0
+      ? found.map(list)
+      : data.fixes.length === 0 && empty("Nothing does: no open bug or security note, none stale, no conflict."),
   );
 }
 
@@ -79,6 +92,17 @@ export function showLately() {
         part("Skipped", data.skipped, skipRow, 3, "Nothing was skipped."),
       ),
     ),
+  );
+}
+
+/** @param {import("../data.ts").PageFix} fix */
+function fixRow({ id, branch, title }) {
+  return h(
+    "a.row",
+    { href: `#note/${id}` },
+    h("span.place", noteById(id).place),
+    h("span.claim", prose(title)),
+    h("span.meta", branch),
   );
 }
 

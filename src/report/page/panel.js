@@ -1,6 +1,8 @@
 /** The side panel: one note or one dream, with its evidence. */
-import { BASES, data, dreamsById, noteById, papersOf } from "./data.js";
+import { amendAddress, closePanel } from "./address.js";
+import { BASES, data, dreamsById, fixesById, noteById, papersOf } from "./data.js";
 import { day, dotted, empty, fill, h, listPart, plural, prose } from "./dom.js";
+import { build, codePart, fixPart, fold, paperParts, receiptOf } from "./papers.js";
 import { dreamRow, noteRow, tagsOf } from "./rows.js";
 
 export const panel = document.getElementById("panel");
@@ -9,6 +11,8 @@ export const panel = document.getElementById("panel");
 export function openNote(id) {
   const note = noteById(id);
   if (!note) return openMissing("Note", id);
+  if (note.id !== id) amendAddress({ name: note.id });
+  const fix = fixesById.get(note.id);
   const dream = dreamsById.get(note.dream);
   const papers = dream && papersOf(dream);
   const [basis, meaning] = BASES[note.basis];
@@ -19,21 +23,29 @@ export function openNote(id) {
     facts({
       "Rests on": [h(`i.swatch.${note.basis}`), h("strong", `${basis}.`), ` ${meaning}`],
       "Standing": note.trust,
-      "Reason": note.reason,
-      "Conflict": note.conflict,
+      "Reason": prose(note.reason),
+      "Conflict": prose(note.conflict),
       "Also involves": note.involves?.map((place) => h("div.place", place)),
       "Learned": day(note.at),
+      "Learned from": note.quotation &&
+        [h("q", prose(note.quotation.text)), h("div.place", note.quotation.document)],
       "Author": note.author,
-      "Replay": note.replay,
+      "Replay": prose(note.replay),
       "Dream": dream ? dreamLink(dream) : note.dream,
       "Receipt from": prover && prover !== dream && dreamLink(prover),
-      "Next": note.next.map((words) => h("div", h("code", `shadow-ls ${words}`))),
     }),
     listPart("Seems to contradict", (note.against ?? []).map(noteById), noteRow),
+    fix ? [fixPart(fix), stepsPart(note), codePart(note)] : [codePart(note), stepsPart(note)],
     note.receipt && fold("Receipt", true, note.ownReceipt?.map(build) ?? receiptOf(note.receipt)),
     note.lastReceipt && fold("Latest replay", false, note.lastReceipt.map(build)),
     papers ? paperParts(papers, !note.receipt) : note.dream && empty("Its dream is not in the archive."),
   ]);
+}
+
+/** @param {import("./data.js").Note} note */
+function stepsPart({ id, next }) {
+  const step = ({ command, effect }) => h("li", h("code", command.join(id)), h("span.quiet", effect));
+  return data.steps[next].length > 0 && fold("Next steps", true, h("ul.steps", data.steps[next].map(step)));
 }
 
 /** @param {string} id */
@@ -42,7 +54,9 @@ export function openDream(id) {
   if (!dream) return openMissing("Dream", id);
   const papers = papersOf(dream);
   const parent = dreamsById.get(dream.parent);
-  const notes = data.notes.filter((note) => note.dream === id);
+  // A note names one dream, though several may have found it.
+  const found = new Set(dream.reconciled ? papers.claims?.map(noteById) : []);
+  const notes = data.notes.filter((note) => note.dream === id || found.has(note));
   // Receipts that no note leads to, as before a reconcile.
   const loose = Object.entries(papers.receipts)
     .filter(([index]) => !notes.some(({ receipt }) => receipt?.dream === id && receipt.index === Number(index)));
@@ -75,7 +89,7 @@ function openMissing(kind, id) {
 }
 
 function openPanel(kind, parts) {
-  const close = h("button", { type: "button", click: () => panel.close() }, "Close ", h("kbd", "Esc"));
+  const close = h("button", { type: "button", click: closePanel }, "Close ", h("kbd", "Esc"));
   const content = h("div.content", { tabindex: -1 }, parts);
   fill(panel, h("header", h("p.eyebrow", kind), close), content);
   if (!panel.open) panel.showModal();
@@ -85,44 +99,4 @@ function openPanel(kind, parts) {
 function facts(values) {
   const given = Object.entries(values).filter(([, value]) => value && value.length !== 0);
   return h("dl", given.map(([name, value]) => [h("dt", name), h("dd", value)]));
-}
-
-function fold(title, isOpen, content) {
-  return h("details", { open: isOpen ? "" : undefined }, h("summary", title), h("div.paper", content));
-}
-
-function receiptOf({ dream: id, index, command }) {
-  const dream = dreamsById.get(id);
-  const receipt = dream && papersOf(dream).receipts[index];
-  return receipt?.map(build) ?? [h("p", "The archive no longer has this receipt. Its command was:"), block(command)];
-}
-
-/** @param {import("../data.ts").DreamPapers} papers @param {boolean} isReportOpen */
-function paperParts({ report, patch, problems }, isReportOpen) {
-  const noPatch = patch === null ? "The archive has no patch." : "This dream changed no code.";
-  return [
-    fold("Dream report", isReportOpen, report?.map(build) ?? h("p.quiet", "The archive has no report.")),
-    fold("Patch", false, patch ? diff(patch) : h("p.quiet", noPatch)),
-    problems.map((problem) => h("p.notice.stale", problem)),
-  ];
-}
-
-/** @param {import("../data.ts").Markup} markup */
-function build(markup) {
-  if (typeof markup === "string") return markup;
-  const [tag, ...children] = markup;
-  if (tag === "diff") return diff(children[0]);
-  return tag === "pre" ? block(children[0]) : h(tag, children.map(build));
-}
-
-function block(content) {
-  return h("pre", content);
-}
-
-function diff(text) {
-  const kindOf = (line) => {
-    if (/^(diff |index |--- |\+\+\+ |new file|deleted file)/.test(line)) return "file";
-    return { "+": "added", "-": "removed", "@": "hunk" }[line[0]] ?? "same";
-  };
-  return h("pre.diff", text.trimEnd().split(/\r?\n/).map((line) => h(`span.${kindOf(line)}`, line || " ")));
 }

@@ -1,12 +1,15 @@
 /** A note or a dream as one row of a list. */
-import { colourOf, isStale } from "./data.js";
+import { colourOf, fixesById, isClosed, isStale } from "./data.js";
 import { day, dotted, h, plural, prose } from "./dom.js";
 
 /** @param {import("./data.js").Note} note */
 export function tagsOf(note) {
-  const isLoud = (label) => note.live && (label === "security" || label === "bug");
+  const isLoud = (label) => (note.active || note.regressed) && (label === "security" || label === "bug");
   return [
     note.labels.map((label) => h(isLoud(label) ? `span.tag.${label}` : "span.tag", label)),
+    note.regressed ? h("span.tag.bug", "regression") : isClosed(note) && h("span.tag", note.status),
+    note.accepted && h("span.tag", "accepted"),
+    fixesById.has(note.id) && h("span.tag.ready", "fix ready"),
     isStale(note) && h("span.tag.stale", note.freshness),
     note.conflict && h("span.tag.conflict", "conflict"),
   ];
@@ -15,7 +18,7 @@ export function tagsOf(note) {
 /** @param {import("./data.js").Note} note */
 export function noteRow(note) {
   return h(
-    note.status === "refuted" ? "a.row.struck" : "a.row",
+    isClosed(note) && !note.regressed ? "a.row.struck" : "a.row",
     { href: `#note/${note.id}` },
     h("span.head", h("span.place", note.place), tagsOf(note)),
     h("span.claim", prose(note.text)),

@@ -1,4 +1,5 @@
 /** Every note, with search and filters. Their state is the address: `#notes?q=cache&label=bug`. */
+import { amendAddress } from "./address.js";
 import { BASES, data, newestFirst } from "./data.js";
 import { empty, fill, fillSection, h, listPart, number, paged, plural } from "./dom.js";
 import { dreamRow, noteRow } from "./rows.js";
@@ -6,13 +7,14 @@ import { dreamRow, noteRow } from "./rows.js";
 /** For each menu, the values that a note has. */
 const MENUS = {
   label: (note) => note.labels,
-  status: (note) => [note.status],
+  status: (note) => note.accepted ? [note.status, "accepted"] : [note.status],
   source: (note) => [note.source],
   freshness: (note) => [note.freshness],
 };
 const FILTERS = { ...MENUS, basis: (note) => [note.basis], file: (note) => note.files };
 
-let query = new URLSearchParams();
+/** @type {URLSearchParams | undefined} */
+let query;
 /** @type {string[] | undefined} Made at the first search, so that the page opens without it. */
 let searchTexts;
 
@@ -49,14 +51,13 @@ export function showSearch() {
   if (data.notes.length === 0) return fillSection("notes", empty("Each note will be here, with what it rests on."));
   fillSection(
     "notes",
-    h("p.quiet", "Open a note for its receipt, its dream's report and its patch."),
+    h("p.quiet", "Open a note for its code, its receipt, its dream's report and its patch."),
     h("div.shares", bases.map(([basis, notes]) => h(`i.${basis}`, { style: { flexGrow: notes.length } }))),
     h("div.legend", basisButtons),
     h("div.controls", { role: "search" }, searchBox, menus),
     h("p.tally", tally, clearButton),
     results,
   );
-  applyQuery("");
 }
 
 export function focusSearch() {
@@ -67,6 +68,8 @@ export function focusSearch() {
 
 /** @param {string} text What follows the `?` of an address. */
 export function applyQuery(text) {
+  // Drawing the same results again would lose the focus, and the rows that "Show more" added.
+  if (query?.toString() === text) return;
   query = new URLSearchParams(text);
   if (searchBox.value !== (query.get("q") ?? "")) searchBox.value = query.get("q") ?? "";
   for (const menu of menus) menu.value = query.get(menu.name) ?? "";
@@ -86,15 +89,19 @@ export function applyQuery(text) {
 }
 
 function narrow(name, value) {
-  if (value) query.set(name, value);
-  else query.delete(name);
-  applyQuery(`${query}`);
-  history.replaceState(null, "", query.size > 0 ? `#notes?${query}` : "#notes");
+  const wanted = new URLSearchParams(query);
+  if (value) wanted.set(name, value);
+  else wanted.delete(name);
+  searchFor(`${wanted}`);
+}
+
+function searchFor(text) {
+  applyQuery(text);
+  amendAddress({ view: "notes", name: "", query: text });
 }
 
 function clearFilters() {
-  query = new URLSearchParams();
-  narrow("q", "");
+  searchFor("");
   searchBox.focus();
 }
 
@@ -107,7 +114,7 @@ function matchingDreams() {
   const words = soughtWords();
   if (words.length === 0 || query.size > 1) return [];
   return data.dreams.filter(({ id, title, targets }) => {
-    const text = folded([id, title, targets].join(" "));
+    const text = folded([id, title.join(""), targets].join(" "));
     return words.every((word) => text.includes(word));
   }).sort(newestFirst);
 }
@@ -118,7 +125,7 @@ function matchingNotes() {
     .map(([name, valuesOf]) => ({ valuesOf, wanted: query.get(name) }));
   if (words.length > 0) {
     searchTexts ??= data.notes.map(({ id, text, place, labels, involves = [] }) =>
-      folded([id, text, place, labels, involves].join(" "))
+      folded([id, text.join(""), place, labels, involves].join(" "))
     );
   }
   return data.notes.filter((note, index) =>

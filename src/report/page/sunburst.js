@@ -1,6 +1,7 @@
 /** Lineage, twice: as a sunburst to take in at a glance, and as a tree of chains to read and to walk by keyboard. */
+import { go } from "./address.js";
 import { colourOf, data, newestFirst } from "./data.js";
-import { dotted, empty, fill, fillSection, h, number, paged, plural, prose } from "./dom.js";
+import { dotted, empty, fill, fillSection, h, number, ownWords, paged, plural, prose } from "./dom.js";
 import { dreamRow } from "./rows.js";
 
 /** The radii of the hole and of the whole. Later generations than `MOST_RINGS` are only in the tree. */
@@ -19,7 +20,7 @@ export function showLineage() {
     : `Each ring builds on the one inside it. The longest chain is ${plural(generations, "dream")} deep.`;
   fillSection(
     "lineage",
-    h("p.quiet", prose(story)),
+    h("p.quiet", ownWords(story)),
     h(
       "div.columns.lineage",
       h("div.wheel", sunburst(Math.min(generations, MOST_RINGS)), categoryLegend()),
@@ -56,8 +57,8 @@ function sunburst(rings) {
     const classes = [colourOf(dream), verdict === "dead_end" && "dead-end", to - from > 0.008 && "wide"];
     return h(`path.${classes.filter(Boolean).join(".")}`, {
       d: arcPath(from, to, radius(depth), radius(depth + 1) - 0.5),
-      click: () => location.hash = `dream/${id}`,
-      pointerenter: () => fill(hub, h("span", title), h("small", dotted(category, verdict.replace("_", " ")))),
+      click: () => go(`#dream/${id}`),
+      pointerenter: () => fill(hub, h("span", prose(title)), h("small", dotted(category, verdict.replace("_", " ")))),
       pointerleave: rest,
     });
   });

@@ -1,4 +1,5 @@
 /** The coverage map of one folder, and the files in it that nobody has looked at. */
+import { encodedPath } from "./address.js";
 import { data } from "./data.js";
 import { dotted, empty, fillSection, h, number, paged, plural } from "./dom.js";
 
@@ -7,9 +8,19 @@ import { dotted, empty, fillSection, h, number, paged, plural } from "./dom.js";
 /** Notes per 100 lines. An area takes the last shade that it reaches. */
 const SHADES = [[0, "under 1"], [1, "1 to 5"], [5, "5 to 15"], [15, "15 or more"]];
 
-/** @param {string} path A folder; the top one stands in for any that is unknown. */
+/** @type {Area | undefined} */
+let drawnFolder;
+
+/** Gives the folder that is shown: "" for the top one, which stands in for any that is unknown. @param {string} path */
 export function showCoverage(path) {
   const folder = data.areas.find((area) => area.tiles && area.path === path) ?? data.areas[0];
+  if (folder !== drawnFolder) drawFolder(folder);
+  drawnFolder = folder;
+  return folder === data.areas[0] ? "" : path;
+}
+
+/** @param {Area} folder */
+function drawFolder(folder) {
   if (!folder.tiles) return fillSection("coverage", empty("There are no source files."));
   const unseen = data.areas.filter((area) => !area.tiles && area.seen === 0 && isWithin(area, folder))
     .sort((a, b) => b.lines - a.lines);
@@ -23,7 +34,7 @@ export function showCoverage(path) {
     ),
     h(
       "div.columns.map",
-      h("div", h("h3.trail", trailTo(folder)), h("div.treemap", tilesIn(folder)), shadeLegend()),
+      h("div", h("h3.trail", trailTo(folder)), h("div.treemap", tilesIn(folder)), shadeLegend(), contentsOf(folder)),
       h(
         "div",
         h("h3", "Not looked at", unseen.length > 0 && h("span.count", number(unseen.length))),
@@ -36,7 +47,39 @@ export function showCoverage(path) {
 const isWithin = (area, folder) => folder.path === "" || area.path.startsWith(`${folder.path}/`);
 const nameIn = (folder, area) => folder.path === "" ? area.path : area.path.slice(folder.path.length + 1);
 const breakable = (path) => path.split(/(?<=\/)/).map((part) => [part, h("wbr")]);
-const folderAddress = ({ path }) => `#coverage/${encodeURIComponent(path).replaceAll("%2F", "/")}`;
+const folderAddress = ({ path }) => `#coverage/${encodedPath(path)}`;
+
+/** @param {Area} area */
+function addressOf(area) {
+  if (area.tiles) return folderAddress(area);
+  return area.notes > 0 ? `#notes?${new URLSearchParams({ file: area.path })}` : undefined;
+}
+
+/** @param {Area} area */
+function sizeOf({ lines, notes, tiles, seen, files }) {
+  const reach = tiles ? `${number(seen)} of ${plural(files, "file")} looked at` : seen === 0 && "not looked at";
+  return dotted(plural(lines, "line"), plural(notes, "note"), reach);
+}
+
+/** The map as bars, each with its whole name, however small it is. A phone has room for these only. @param {Area} folder */
+function contentsOf(folder) {
+  const areas = folder.children.map((index) => data.areas[index]);
+  const row = (area) =>
+    h(
+      addressOf(area) ? "a.row" : "div.row",
+      { href: addressOf(area) },
+      h("span.place", breakable(nameIn(folder, area)), area.tiles && "/"),
+      h("span.meta", sizeOf(area)),
+      h(
+        `span.extent.${shadeOf(area)}`,
+        { style: { width: `${100 * area.lines / areas[0].lines}%` } },
+        area.seen > 0 && area.unseenLines > 0 && h("i.unseen", { style: { width: unseenShare(area) } }),
+      ),
+    );
+  return h("div.contents", paged(areas, row, 6));
+}
+
+const unseenShare = ({ unseenLines, lines }) => `${100 * unseenLines / lines}%`;
 
 /** @param {Area} folder */
 function trailTo(folder) {
@@ -53,23 +96,18 @@ function tilesIn(folder) {
   return folder.tiles.map(([index, left, top, width, height, isFrame]) => {
     const area = data.areas[index];
     const parent = frames.find((frame) => isWithin(area, frame)) ?? folder;
-    const href = area.tiles
-      ? folderAddress(area)
-      : area.notes > 0
-      ? `#notes?${new URLSearchParams({ file: area.path })}`
-      : undefined;
-    const reach = area.tiles && `${number(area.seen)} of ${plural(area.files, "file")} looked at`;
+    const href = addressOf(area);
     return h(
       `${href ? "a" : "div"}.${isFrame ? "frame" : `tile.${shadeOf(area)}`}`,
       {
         href,
-        title: dotted(area.path, plural(area.lines, "line"), plural(area.notes, "note"), reach),
-        // Hundreds of stops would trap the keyboard, and a folder's own map has them all.
-        tabindex: parent === folder || !href ? undefined : -1,
+        title: dotted(area.path, sizeOf(area)),
+        // Hundreds of stops would trap the keyboard, and the list below has the same links.
+        tabindex: href && -1,
         style: { left: `${left}%`, top: `${top}%`, width: `${width}%`, height: `${height}%` },
       },
       !isFrame && area.seen > 0 && area.unseenLines > 0 &&
-        h("i.unseen", { style: { height: `${100 * area.unseenLines / area.lines}%` } }),
+        h("i.unseen", { style: { height: unseenShare(area) } }),
       h("span", nameIn(parent, area), area.tiles && "/"),
       !isFrame && h("small", area.seen === 0 ? "not looked at" : plural(area.notes, "note")),
     );
@@ -86,6 +124,6 @@ function shadeLegend() {
     "div.legend.quiet",
     h("span.key", h("i.swatch.unseen"), "Not looked at"),
     SHADES.map(([, words], index) => h("span.key", h(`i.swatch.shade${index}`), words)),
-    h("span.key", "notes per 100 lines. Area is lines of code."),
+    h("span.key", "notes per 100 lines. Size is lines of code."),
   );
 }
