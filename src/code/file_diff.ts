@@ -1,6 +1,7 @@
 import { resolveSymbol } from "../format/anchor.ts";
 import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 import { fingerprintIn } from "./fingerprints.ts";
+import { lastPart, respelled } from "./renames/words.ts";
 import { linesOf, type SourceFile } from "./sources.ts";
 
 /** Two versions of a file, compared symbol by symbol. */
@@ -37,9 +38,9 @@ export class FileDiff {
     let [oldStart, oldEnd] = span && spanOf(this.was, name) || [oldRest, old.length];
     let [start, end] = span ?? [rest, now.length];
     const last = end - 1;
-    // The line that names it differs anyway.
-    if (span && newName !== name && start < last) [start, oldStart] = [start + 1, oldStart + 1];
-    while (start < end && oldStart < oldEnd && now[start] === old[oldStart]) {
+    const swaps = new Map(name && newName && name !== newName ? [[lastPart(name), lastPart(newName)]] : []);
+    const isSame = (line: string, was: string) => line === was || (swaps.size > 0 && line === respelled(was, swaps));
+    while (start < end && oldStart < oldEnd && isSame(now[start], old[oldStart])) {
       [start, oldStart] = [start + 1, oldStart + 1];
     }
     while (start < end && oldStart < oldEnd && now[end - 1] === old[oldEnd - 1]) [end, oldEnd] = [end - 1, oldEnd - 1];

@@ -160,8 +160,9 @@ Deno.test("since a revision, a rename orphans notes until update has moved them,
 Deno.test("since a revision, the guard holds whether or not update has carried a note to its code's new place", async () => {
   const changes = {
     "renamed and edited": (repo) => repo.edit(FILE, "def fire(self, heat):", "def ignite(self, heat, slow=False):"),
-    "moved to a new file": (repo) => {
+    "moved to a new file and edited": (repo) => {
       repo.write({ [FILE]: "LIMIT = 1300\n", "oven/stove.py": KILN[FILE].replace("LIMIT = 1300\n", "") });
+      repo.edit("oven/stove.py", "def fire(self, heat", "def fire(self, heat, slow=False");
     },
   };
   for (const [name, change] of Object.entries(changes)) {
@@ -184,7 +185,7 @@ Deno.test("since a revision, a symbol that is gone is reported at its own place,
     "\n\n",
   );
   const changes = {
-    "renamed": [["def second", "def two"], ["def third", "def three"]],
+    "below a rename": [["def second", "def two"], ["def third():", "def three(x):"]],
     "renamed and edited": [["def third():", "def three(x):"]],
     "deleted": [['def third():\n    return "third"\n\n\n', ""]],
   };

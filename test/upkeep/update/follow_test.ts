@@ -98,7 +98,7 @@ Deno.test("a note follows several renames made since the last update, in a new c
     await updated(each);
     assert.deepEqual(await homes(each), {
       "Own.": "oven/furnace.py::Furnace.ignite fresh",
-      "Whole.": "oven/furnace.py changed",
+      "Whole.": "oven/furnace.py fresh",
     });
   }
 });
