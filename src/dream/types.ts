@@ -56,6 +56,8 @@ export interface PastChange {
   anchors: string[];
   /** Some of its code is still there. */
   stands: boolean;
+  /** All of it can be taken back out, so a probe may name it in `failsWithout`. */
+  undoable: boolean;
   diff: string;
 }
 

@@ -1,11 +1,9 @@
 /** What a probe that holds must show besides, where it says that a function is never called or that a fix is needed. */
-import { isTest } from "../../code/fixes/files.ts";
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { isAncestor } from "../../git/log.ts";
 import { isObjectId, resolveCommit } from "../../git/run.ts";
-import { filesWithout } from "../../git/undo.ts";
-import { hasGrammar } from "../../symbols/mod.ts";
 import { type Seen, type Trial, tryProbe, watch } from "./trial.ts";
+import { withFixUndone } from "./undone.ts";
 
 /** How compilers and interpreters say that code does not build, or names something that is not there. */
 const BROKEN =
@@ -40,15 +38,10 @@ async function needsFix(root: string, trial: Trial, named: string): Promise<Part
   if (!fix || !await isAncestor(root, fix, trial.commit)) {
     return unsound(`${short} is no commit in this code's history, so it cannot be undone; check "failsWithout".`);
   }
-  const files = await filesWithout(root, fix, trial.commit, (file) => !isTest(file) && !/^\.shadow\//.test(file));
-  if (!files) return unsound(`This clone has no commit before ${short}, so it cannot be undone.`);
-  // A changelog is always in the way, and never the cause.
-  const [stuck] = [...files].find(([file, bytes]) => !bytes && hasGrammar(file)) ?? [];
-  const replaced = new Map([...files].flatMap(([file, bytes]) => bytes ? [[file, bytes] as const] : []));
-  if (stuck) return unsound(`${short} cannot be undone, since its lines in ${stuck} have changed again.`);
-  if (replaced.size === 0) return unsound(`Undoing ${short} changes no code, tests apart; name the fix itself.`);
+  const without = await withFixUndone(root, fix, trial.commit);
+  if ("problem" in without) return unsound(without.problem);
 
-  const { outcome, tripwire, exitCode, output, problem } = await watch({ ...trial, replaced });
+  const { outcome, tripwire, exitCode, output, problem } = await watch({ ...trial, ...without });
   const undone = { exitCode, output };
   const refused = (why: string) => ({ undone, ...unsound(`With ${short} undone, ${why}`) });
   if (outcome === "holds") return refused("the probe still passes; it must show what that fix is for.");

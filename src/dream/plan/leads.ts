@@ -4,6 +4,7 @@ import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { shorten } from "../../format/claim.ts";
 import type { Project } from "../../notes/project.ts";
 import { redactText } from "../archive/redact.ts";
+import { withFixUndone } from "../evidence/undone.ts";
 import type { Leads, PastChange } from "../types.ts";
 import { fixesAt } from "./fixes.ts";
 import { gapsIn } from "./gaps.ts";
@@ -34,7 +35,7 @@ export async function leadsFor(project: Project, { target, sweep, base }: Planne
       return place < 0 ? ofKind.length : Math.floor(byAnchor.get(place)!.indexOf(change) / MOST.inOneRound);
     };
     const chosen = ofKind.toSorted((a, b) => round(a) - round(b)).slice(0, most);
-    return Promise.all(chosen.map((each) => describe(project, each)));
+    return Promise.all(chosen.map((each) => describe(project, base, each)));
   };
   const ofGap = ({ anchor }: { anchor: string }) => distance((each) => printAnchor(each) === anchor);
   return {
@@ -50,7 +51,7 @@ interface Change {
   fix: PlacedFix;
 }
 
-async function describe(project: Project, { file, fix }: Change): Promise<PastChange> {
+async function describe(project: Project, base: string, { file, fix }: Change): Promise<PastChange> {
   const { commit, date, subject, reason, symbols, stands } = fix;
   // A secret that was cut short would not be recognized.
   const quoted = async (text: string, length: number) => shorten(await redactText(project, text), length);
@@ -60,6 +61,7 @@ async function describe(project: Project, { file, fix }: Change): Promise<PastCh
     message: await quoted(reason ? `${subject}\n\n${reason}` : subject, MOST.messageCharacters),
     anchors: (symbols.length > 0 ? symbols : [null]).map((symbol) => printAnchor({ file, symbol })),
     stands,
+    undoable: stands && "replaced" in await withFixUndone(project.shadow.root, commit, base),
     diff: await quoted(importsLast(await diffOf(project, fix)), MOST.diffCharacters),
   };
 }

@@ -66,3 +66,22 @@ Deno.test("a function that was often fixed leaves room in the leads for the rest
   assert.equal(fixes.length, 8);
   assert.deepEqual(fixes.slice(2, 5).map(({ message }) => message), ["Fix the limit", "Fix the ramp", "Fix the limit"]);
 });
+
+Deno.test("a fix that stands only in part is no lead for failsWithout", async () => {
+  using repo = Repo.create({
+    "kiln.py": "def limit(heat):\n    return heat + 0\n\n\ndef ramp(heat):\n    return heat / 2\n\n\n" +
+      "def cool(heat):\n    return heat - 1\n",
+  });
+  repo.edit("kiln.py", "heat + 0", "min(heat, 10)");
+  repo.edit("kiln.py", "heat / 2", "heat // 2");
+  repo.git("commit", "-am", "Fix the limit and the ramp");
+  repo.edit("kiln.py", "heat // 2", "round(heat * RATE)");
+  repo.git("commit", "-am", "Ramp at a rate");
+  repo.edit("kiln.py", "heat - 1", "max(heat - 1, 0)");
+  repo.git("commit", "-am", "Fix cooling");
+  const { fixes } = (await repo.json("dream", "start", "--scope", "kiln.py")).task.known.leads;
+  assert.deepEqual(fixes.map(({ message, stands, undoable }) => [message, stands, undoable]).sort(), [
+    ["Fix cooling", true, true],
+    ["Fix the limit and the ramp", true, false],
+  ]);
+});
