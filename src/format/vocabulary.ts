@@ -1,3 +1,5 @@
+import { UserError } from "../errors.ts";
+
 /** The closed sets of words in a shadow. ShadowFrog's checker refuses any other. */
 export const STATUSES = ["verified", "uncertain", "refuted"] as const;
 /** In rising trust. */
@@ -55,3 +57,10 @@ export const SEVERITIES = ["error", "warning", "information", "hint"] as const;
 export type Freshness = typeof FRESHNESSES[number];
 export type FindingCode = typeof FINDING_CODES[number];
 export type Severity = typeof SEVERITIES[number];
+
+/** The one of the `known` words that somebody typed. */
+export function wordOf<T extends string>(what: string, known: readonly T[], given: string): T {
+  const value = given.trim().toLowerCase();
+  if (isOneOf(known, value)) return value;
+  throw new UserError(`${JSON.stringify(given)} is not a ${what}; use one of ${known.join(", ")}.`);
+}

@@ -8,7 +8,6 @@ import {
 import { unlessRefused } from "../errors.ts";
 import { toDiscovery } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
-import { symbolAt } from "../code/locate.ts";
 import { linesOf } from "../code/sources.ts";
 import { printTarget } from "../code/uses/types.ts";
 import { LARGE_SOURCE, LIMITS } from "../limits.ts";
@@ -16,13 +15,14 @@ import { isLive, isRegressed } from "../notes/rank.ts";
 import { plainOutline } from "../symbols/plain.ts";
 import type { Position, Range } from "../symbols/types.ts";
 import { PREFIX } from "./commands/names.ts";
-import { commentOn, symbolOfComment } from "./comment.ts";
+import { commentAt, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
 import { fixOffers } from "./fix_offers.ts";
 import { type Offer, RARE, rarely, restOf, unfolded } from "./menu.ts";
 import { movesTo, offer, offersFor } from "./offers.ts";
 import { secondThoughts, undoOffers } from "./second_thoughts.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
+import { symbolMeant } from "./symbol_under.ts";
 import { useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
 
@@ -76,7 +76,7 @@ async function inSource(
   const { file } = source;
   const position = range.start;
   const lines = linesOf(source);
-  const comment = commentOn(lines, position.line);
+  const comment = await commentAt(project, source, position.line);
   const isAutomatic = context.triggerKind === CodeActionTriggerKind.Automatic;
   // With no notes, a parse only gives the titles a name. Nobody sees those of an automatic request.
   const skipsParse = view.notes.length === 0 && !comment &&
@@ -86,7 +86,7 @@ async function inSource(
         source.text.length <= LIMITS.sourceBytes));
   const outline = skipsParse ? plainOutline("") : await source.outline().catch(unlessRefused(null));
   if (!outline || source.text.includes("\0")) return { fixes: [], others: [] };
-  const symbol = symbolAt(outline, position)?.name ?? null;
+  const symbol = symbolMeant(outline, lines, position)?.name ?? null;
   const subject = symbol ?? (skipsParse ? "this code" : "this file");
   const guards = document.guardsIn(view, position);
   const notes = notesNear(view, symbol, range, [
@@ -106,13 +106,14 @@ async function inSource(
 
   const commented = comment &&
     (symbolOfComment(outline, lines, comment)?.name ?? "this file");
+  const extent = comment && comment.lineCount > 1 ? ` (${comment.lineCount} lines)` : "";
   const guarded = guards.length === 1 ? { id: guardKey(guards[0]) } : { position };
   const commits = await fixOffers(view, guards, isAutomatic ? null : symbol);
   const fixes = [
     ...commits.undone,
     ...comment
       ? [
-        offer("record", `Record this comment as a note on ${commented}`, {
+        offer("record", `Record this comment as a note on ${commented}${extent}`, {
           position,
           comment: true,
         }),

@@ -24,10 +24,21 @@ export async function findingsOf(document: Document): Promise<Finding[]> {
   return await shadowFindings(await document.served.project, path, document.buffer.getText());
 }
 
-/** The diagnostic for a draft that could not be recorded. */
-export function refusalDiagnostic(message: string): Diagnostic {
-  const range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
-  return { range, severity: DiagnosticSeverity.Error, source: "shadow", code: "format", message, data: { id: null } };
+/** Why a draft is not recorded. It `isQuiet` where the user may still be typing. */
+export interface Refusal {
+  message: string;
+  isQuiet?: boolean;
+}
+
+export function refusalDiagnostic({ message, isQuiet }: Refusal): Diagnostic {
+  return {
+    range: { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } },
+    severity: isQuiet ? DiagnosticSeverity.Hint : DiagnosticSeverity.Error,
+    source: "shadow",
+    code: "format",
+    message: isQuiet ? `Not recorded yet: ${message}` : message,
+    data: { id: null },
+  };
 }
 
 /** `uriOf` gives the URI of a file of the project. */

@@ -1,5 +1,5 @@
 /** The file in which a person writes a note. As in a commit message, the cursor starts where the text goes. */
-import { LABELS } from "../format/vocabulary.ts";
+import { isOneOf, LABELS } from "../format/vocabulary.ts";
 import type { Draft } from "../notes/write/draft.ts";
 
 const HELP = /^<!-- shadow: .*-->\s*$/;
@@ -40,4 +40,16 @@ export function parseDraft(content: string, anchor: string): Draft {
 
 function unquoted(anchor: string): string {
   return anchor.replaceAll("`", "").trim();
+}
+
+/**
+ * Whether a save may have come in the middle of a field, as one at a pause in the typing does. `line` is where the last
+ * edit was. A word that begins no label is a mistake however it goes on.
+ */
+export function mayBeUnfinished(content: string, line: number | undefined): boolean {
+  const words = parseDraft(content, "").labels!.map((word) => word.toLowerCase()).filter((word) =>
+    !isOneOf(LABELS, word)
+  );
+  if (words.length > 0) return words.every((word) => LABELS.some((label) => label.startsWith(word)));
+  return line !== undefined && FIELD.test(content.split(/\r\n?|\n/)[line] ?? "");
 }

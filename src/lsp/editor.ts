@@ -10,6 +10,7 @@ import { messageOf, UserError } from "../errors.ts";
 import { oneLine, shorten } from "../format/claim.ts";
 import { lineRange } from "../notes/findings.ts";
 import { pathOfUri } from "../uris.ts";
+import { withSettings } from "./advice.ts";
 
 export interface OpenOptions {
   line?: number;
@@ -53,16 +54,21 @@ export class Editor {
   /** Helix only logs a request's error, so a failure is a message. */
   fail(error: unknown): void {
     if (!(error instanceof UserError)) this.log(error);
-    this.#show(MessageType.Error, messageOf(error));
+    this.#show(MessageType.Error, withSettings(messageOf(error)));
   }
 
   log(error: unknown): void {
     this.connection.console.error(error instanceof Error && error.stack || messageOf(error));
   }
 
-  /** Cuts a message whose end can be spared to what the editor shows without getting in the way. */
-  brief(message: string): string {
-    return shorten(oneLine(message), this.name === "neovim" ? NEOVIM_WIDTH : 200);
+  /** Cuts a message whose end can be spared to what the editor shows without getting in the way. `ending` is kept. */
+  brief(message: string, ending = ""): string {
+    return shorten(oneLine(message), (this.name === "neovim" ? NEOVIM_WIDTH : 200) - ending.length) + ending;
+  }
+
+  /** It has many names, such as code-server, but its client always names this parser. */
+  get isVsCode(): boolean {
+    return this.capabilities.general?.markdown?.parser === "marked" || this.name.startsWith("visual studio code");
   }
 
   /** Opens a file, or else says where it is. */
@@ -84,6 +90,17 @@ export class Editor {
     const actions = choices.map((choice) => ({ title: titleOf(choice) }));
     const answer = await this.connection.window.showInformationMessage(question, ...actions);
     return choices[actions.findIndex(({ title }) => title === answer?.title)];
+  }
+
+  /** As `ask`, for what the user is free to ignore. Our extension shows it as buttons, where a question is a list. */
+  async suggest(message: string, ...titles: string[]): Promise<string | undefined> {
+    const actions = titles.map((title) => ({ title, isButton: true }));
+    return (await this.connection.window.showInformationMessage(message, ...actions))?.title;
+  }
+
+  /** Asks for a line of text, which LSP has no request for: only where a command came with `ask`. Null if cancelled. */
+  input(title: string, hint: string): Promise<string | null> {
+    return this.connection.sendRequest("shadow/input", { title, hint });
   }
 
   /** Whether the editor made the edit. It refuses one for a version that the user has typed past. */

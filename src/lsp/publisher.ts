@@ -4,7 +4,7 @@ import { type Diagnostic, PublishDiagnosticsNotification } from "vscode-language
 import { unlessRefused } from "../errors.ts";
 import { realPathOf } from "../files.ts";
 import type { Finding } from "../plugin/api.ts";
-import { findingsOf, refusalDiagnostic, toDiagnostic } from "./diagnostics.ts";
+import { findingsOf, type Refusal, refusalDiagnostic, toDiagnostic } from "./diagnostics.ts";
 import type { Document } from "./document.ts";
 import { Encoded } from "./stdio.ts";
 import type { Workspace } from "./workspace.ts";
@@ -23,7 +23,7 @@ export class Publisher {
   /** Each push holds all of a file's diagnostics, and few of them differ from the last. */
   #items = new WeakMap<Finding, Uint8Array>();
   /** By a draft's path: why it was not recorded. */
-  #refusals = new Map<string, string | undefined>();
+  #refusals = new Map<string, Refusal | undefined>();
 
   constructor(private workspace: Workspace) {}
 
@@ -38,10 +38,11 @@ export class Publisher {
     return this.#running.get(document)!;
   }
 
-  setRefusal(path: string, message: string | undefined): void {
-    if (this.#refusals.get(path) === message) return;
-    this.#refusals.set(path, message);
-    const document = this.workspace.at(realPathOf(path));
+  setRefusal(spelledPath: string, refusal: Refusal | undefined): void {
+    const path = realPathOf(spelledPath);
+    if (!refusal && !this.#refusals.get(path)) return;
+    this.#refusals.set(path, refusal);
+    const document = this.workspace.at(path);
     if (document) this.publish(document);
   }
 

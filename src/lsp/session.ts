@@ -54,6 +54,7 @@ export class Session {
   edited(document: Document, position?: Position): void {
     document.edited();
     this.workspace.notice(document, position);
+    this.drafts.edited(document, position?.line);
     this.display.publisher.publish(document, { keystroke: true });
     this.display.follow(document.served, { isTyping: true });
     this.display.showDependentsOf(document);
@@ -74,6 +75,7 @@ export class Session {
 
   closed(document: Document): void {
     this.workspace.close(document);
+    this.writing(this.drafts.closed(document));
     this.workspace.dropUnused();
     this.display.publisher.clear(document.uri);
     if (this.workspace.shadows.has(document.served.shadow.root)) this.display.follow(document.served);

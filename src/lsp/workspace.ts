@@ -32,7 +32,7 @@ export class Workspace {
   /** Null for what is no file, such as an unnamed buffer. */
   open(buffer: TextDocument): Document | null {
     const path = pathOfUri(buffer.uri);
-    if (path === null) return null;
+    if (path === null) return this.focus = null;
     const document = new Document(buffer, path, this.shadowOf(path));
     this.documents.set(buffer.uri, document);
     this.notice(document);

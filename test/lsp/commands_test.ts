@@ -42,6 +42,39 @@ Deno.test("no note is changed on a guess: the editor asks, or is taken to the no
   assert.equal((await client.run("shadow.refute")).text, "Cooling is linear.");
 });
 
+Deno.test("forget names its note first, takes none that only involves the code, and can be undone", async () => {
+  using repo = kiln();
+  await using helix = await Client.start(repo, { name: "helix" });
+  assert.equal(await helix.run("shadow.forget", "shelf.py", 2), null);
+  assert.equal(await helix.run("shadow.resolve", "shelf.py", 2), null);
+
+  const capabilities = { window: { showMessage: {} } };
+  await using client = await Client.start(repo, { name: "Visual Studio Code", capabilities });
+  const asked = [];
+  client.choose = ([{ title }]) => (asked.push(title), null);
+  assert.equal(await client.run("shadow.forget", "shelf.py", 2), null);
+  assert.equal(await client.run("shadow.forget", "kiln.py", 14), null);
+  assert.match(asked[0], /^A second call restarts the ramp\. \(on kiln\.py::Kiln\.fire, exploration/);
+  assert.match(asked[1], /^Keep the leading zero\. \(on plan, user/);
+  assert.equal(repo.git("status", "--porcelain"), "");
+  client.choose = ([first]) => first;
+  assert.equal((await client.run("shadow.forget", "kiln.py", 14)).text, "Keep the leading zero.");
+  await client.message(/Took back "forget": Keep the leading/);
+  assert.equal(repo.read(SHADOW), NOTES);
+});
+
+Deno.test("an editor that can ask for a reason is asked, once the note is known", async () => {
+  using repo = kiln();
+  await using client = await Client.start(repo);
+  await client.open("kiln.py");
+  const here = { uri: client.uri("kiln.py"), position: client.position("kiln.py", "- 20"), ask: true };
+  assert.equal(await client.run("shadow.refute", here), null);
+  assert.equal(repo.git("status", "--porcelain"), "");
+  client.input = ({ title }) => `Asked: ${title}`;
+  await client.run("shadow.refute", here);
+  assert.match(await client.hover("kiln.py", "cool(self"), /Asked: Why refute "Cooling is linear\."\?/);
+});
+
 Deno.test("every command does something visible with no argument, and names what is wrong with a bad one", async () => {
   using repo = kiln();
   await using client = await Client.start(repo, { name: "helix" });

@@ -60,6 +60,105 @@ Deno.test("a refused draft opens again with the reason, and keeps its text", asy
   assert.match(readDraft(client.shown.at(-1).uri), /Typed at a prompt/);
 });
 
+Deno.test("with auto-save, a draft that is emptied records nothing, saved or only closed", async () => {
+  using repo = kiln();
+  await using client = await Client.start(repo);
+  for (const leave of ["save", "close"]) {
+    const draft = await startDraft(client);
+    await client.open(draft);
+    await client.edit(draft, "", "It fi");
+    await client.save(draft);
+    await client.message(/Recorded a note/);
+    await client.edit(draft, "It fi", "");
+    await client[leave](draft);
+    await client.message(/its note is gone: It fi/);
+    assert.deepEqual(await glazeNotes(repo), []);
+    assert.deepEqual((await client.offers("kiln.py", "kiln.fire")).filter(({ title }) => /Undo/.test(title)), []);
+  }
+  await client.quit();
+  await using next = await Client.start(repo);
+  const draft = await startDraft(next);
+  writeDraft(draft, `It stays.${readDraft(draft)}`);
+  await next.message(/Recorded a note/);
+  Deno.removeSync(fileURLToPath(draft));
+  await next.request("shutdown");
+  assert.deepEqual((await glazeNotes(repo)).map(({ text }) => text), ["It stays."]);
+});
+
+Deno.test("a pause inside a draft's field raises no error, until the draft is left like that", async () => {
+  using repo = kiln();
+  await using client = await Client.start(repo);
+  const draft = await startDraft(client);
+  await client.open(draft);
+  await client.edit(draft, "", "It fires.");
+  const pause = async (from, to, pattern) => {
+    await client.edit(draft, from, to);
+    await client.save(draft);
+    assert.equal((await client.diagnostics(draft, has(pattern)))[0].severity, 4);
+  };
+  await pause("Labels: ", "Labels: bu", /^Not recorded yet: "bu"/);
+  await client.edit(draft, "Labels: bu", "Labels: bug");
+  await pause("involves: ", "involves: shel", /shel is no file/);
+  assert.deepEqual([client.messages, client.shown.length], [[], 1]);
+  await client.edit("kiln.py", "math", "os");
+  await client.message(/shel is no file/);
+  await pause(": shel", ": shelf.py::st", /no symbol "st"/);
+  await client.close(draft);
+  await client.message(/no symbol "st"/);
+  assert.equal(client.shown.length, 3);
+  assert.deepEqual(await glazeNotes(repo), []);
+});
+
+Deno.test("a note needs a place that the user has shown, and the prompt names it", async () => {
+  const ride = "export class Ride {\n  #id = 1;\n  /**\n   * Ends it.\n   Twice is fine.\n   */\n  end() {}\n" +
+    "  // Old.\n\n  // Goes.\n  go() {\n    // Inside.\n  }\n}\n";
+  using repo = kiln({ "package.json": "{}\n", "ride.ts": ride });
+  await using client = await Client.start(repo);
+  const isRefused = async (argument) =>
+    assert.match((await client.run("shadow.record", argument)).error, /needs a source/);
+  await client.open("package.json");
+  await isRefused({ text: "Lost." });
+  await client.open("ride.ts");
+  await client.hover("ride.ts", "end()");
+  await isRefused({ ask: true });
+  const untitled = { uri: "untitled:Untitled-1", languageId: "", version: 1, text: "" };
+  await client.notify("textDocument/didOpen", { textDocument: untitled });
+  await isRefused({ text: "Lost." });
+
+  const titles = [];
+  client.input = ({ title }) => (titles.push(title), null);
+  const places = { "/**": "Ride.end", "Twice": "Ride.end", "Old": "Ride", "Goes": "Ride.go", "Inside": "Ride.go" };
+  const at = (place) => ({ uri: client.uri("ride.ts"), position: client.position("ride.ts", place), ask: true });
+  for (const place of Object.keys(places)) assert.equal(await client.run("shadow.record", at(place)), null);
+  assert.deepEqual(titles, Object.values(places).map((symbol) => `Record a note on ride.ts::${symbol}`));
+  assert.equal(repo.git("status", "--porcelain"), "");
+  assert.ok((await client.offers("ride.ts", "Ends")).some(({ title }) => title === "Record a note on Ride.end"));
+  client.input = () => " +bug +security It ends a+b.";
+  const { symbol, labels, text } = await client.run("shadow.record", at("Ends"));
+  assert.deepEqual([symbol, labels.toSorted(), text], ["Ride.end", ["bug", "security"], "It ends a+b."]);
+});
+
+Deno.test("a shadow: comment of several lines is one note, and takes in no other comment", async () => {
+  const dial = "// Turns it.\nexport function turn() {\n  return 1;\n}\n/* The end. */\n";
+  using repo = kiln({ "dial.ts": dial });
+  await using client = await Client.start(repo);
+  const cases = [
+    ["export", "// shadow: It is\n// two. And\n//   three.\nexport", "two", "It is two. And three."],
+    ["// Turns", "// shadow: Above\n// an old one\n// Turns", "Above", "Above an old one"],
+    ["export", "/* shadow:\n * In a\n * block.\n */\nexport", "block", "In a block."],
+    ["1;", "1; // shadow: Beside\n            // the code.", "Beside", "Beside the code."],
+    ["  return", "  // shadow: Alone\n  // @ts-ignore\n  return", "Alone", "Alone", "  // @ts-ignore\n  return"],
+    ["  return", "  // shadow: A\n  // shadow: B\n  return", ": A", "A", "  // shadow: B\n  return"],
+  ];
+  for (const [from, to, cursor, text, left = from] of cases) {
+    await client.open("dial.ts", dial.replace(from, to));
+    const note = await client.act("dial.ts", cursor, /Record this comment/);
+    assert.deepEqual([note.text, note.symbol, client.text("dial.ts")], [text, "turn", dial.replace(from, left)]);
+  }
+  await client.open("dial.ts", dial.replace("  return", "  /* shadow: Not closed\n  return"));
+  assert.ok((await client.offers("dial.ts", "Not")).every(({ title }) => !/comment/.test(title)));
+});
+
 Deno.test(":wq on a draft loses nothing, whether the editor shuts down, closes stdin or goes away whole", async () => {
   using repo = kiln();
   const ways = {

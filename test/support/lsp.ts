@@ -62,6 +62,8 @@ export class Client {
   stderr = "";
   /** Answers showMessageRequest. */
   choose = (_actions: lsp.MessageActionItem[]): lsp.MessageActionItem | null => null;
+  /** Answers shadow/input. */
+  input = (_params: { title: string }): string | null => null;
   settings: unknown;
   child: ChildProcessWithoutNullStreams;
   exited: Promise<number | null>;
@@ -91,6 +93,7 @@ export class Client {
           this.#wake();
         });
       },
+      "shadow/input": (params: { title: string }) => this.input(params),
       "workspace/configuration": () => [this.settings],
       "workspace/applyEdit": ({ edit }: lsp.ApplyWorkspaceEditParams) => this.#applyEdit(edit),
     };

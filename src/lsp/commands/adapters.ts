@@ -62,7 +62,12 @@ export async function report(call: Call): Promise<object> {
 export async function run(call: Call): Promise<object> {
   const { editor, project, argument: { text, command = text, argument } } = call;
   if (command !== undefined) return await performNamed(call, { command, argument });
-  const commands = (await project.plugins.commands()).map(({ name }) => name);
-  editor.say(commands.length > 0 ? `Plugins add ${commands.join(", ")}.` : "No plugin adds a command here.");
+  const all = await project.plugins.commands();
+  const commands = all.map(({ name }) => name);
+  if (all.length > 0 && editor.canAsk) {
+    const titleOf = ({ name, description }: typeof all[number]) => description ? `${name}: ${description}` : name;
+    const chosen = await editor.ask("Which command?", all, titleOf);
+    if (chosen) return await performNamed(call, { command: chosen.name, argument });
+  } else editor.say(all.length > 0 ? `Plugins add ${commands.join(", ")}.` : "No plugin adds a command here.");
   return { commands };
 }

@@ -18,6 +18,8 @@ const schema = z.looseObject({
   labels: list,
   alsoInvolves: list,
   comment: z.boolean(),
+  /** The editor answers `shadow/input`, and has sent the cursor if it is in a file. */
+  ask: z.boolean(),
   anchor: z.string(),
   from: z.string(),
   into: z.string(),

@@ -2,13 +2,14 @@ import { UserError } from "../../errors.ts";
 import { realPathOf, writeAtomically } from "../../files.ts";
 import type { Anchor } from "../../format/anchor.ts";
 import { isSafePath, SHADOW_FOLDER, sourceOf } from "../../format/paths.ts";
-import { symbolAt } from "../../code/locate.ts";
+import { linesOf } from "../../code/sources.ts";
 import type { Project } from "../../notes/project.ts";
 import type { Position } from "../../symbols/types.ts";
 import type { Document } from "../document.ts";
 import type { Editor } from "../editor.ts";
 import type { ServedShadow } from "../served_shadow.ts";
 import type { Session } from "../session.ts";
+import { symbolMeant } from "../symbol_under.ts";
 import { pathOfUri, uriOfPath } from "../../uris.ts";
 import type { Argument } from "./argument.ts";
 
@@ -64,8 +65,8 @@ export async function callOf(session: Session, name: string, given: Argument): P
 /** The symbol at the call's position, or else its file. */
 export async function anchorOf({ project, file, position }: Call): Promise<Anchor> {
   if (file === null) throw new UserError("This needs a source file; open one first.");
-  const outline = position && await project.sources.get(file)?.outline();
-  return { file, symbol: outline ? symbolAt(outline, position)?.name ?? null : null };
+  const source = position && project.sources.get(file);
+  return { file, symbol: source ? symbolMeant(await source.outline(), linesOf(source), position)?.name ?? null : null };
 }
 
 /** Shows what is too long for a message, in a file outside the working tree. */

@@ -41,7 +41,7 @@ async function agentFor({ project, editor, argument: { agent } }: Call): Promise
 }
 
 async function offerToApply(call: Call, note: Note, ready: ReadyFix): Promise<void> {
-  const answer = await call.editor.ask(`Apply this fix? ${ready.title}`, ["Apply", "Not now"], String);
+  const answer = await call.editor.suggest(`Apply this fix? ${ready.title}`, "Apply", "Not now");
   if (answer === "Apply") await applyTo(call, note, ready);
 }
 

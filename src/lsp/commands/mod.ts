@@ -1,4 +1,5 @@
 import { messageOf, UserError } from "../../errors.ts";
+import { oneLine, shorten } from "../../format/claim.ts";
 import { lazy } from "../../lazy.ts";
 import { loadOperation } from "../../ops/core/table.ts";
 import type { Session } from "../session.ts";
@@ -54,5 +55,13 @@ async function derive(session: Session, name: string, args: unknown[]): Promise<
   const input = Object.fromEntries(keys.map((key) => [key, given[key]]));
   if (!choose) return await perform(call, operation, input);
   const note = await chooseNote(call, choose.verb, (note) => choose.fits?.(note, !!call.argument.position) ?? true);
+  if (note && argument.ask && keys.includes("reason") && input.reason === undefined) {
+    const answer = await call.editor.input(
+      `Why ${choose.verb} "${shorten(oneLine(note.text), 60)}"?`,
+      "A reason, or nothing",
+    );
+    if (answer === null) return null;
+    input.reason = answer.trim() || undefined;
+  }
   return note && await perform(call, operation, { ...input, id: note.id });
 }

@@ -5,7 +5,7 @@ import { oneLine } from "../../format/claim.ts";
 import type { Content } from "../../format/entry.ts";
 import type { Fingerprint, ReceiptRef } from "../../format/ledger.ts";
 import { PREFERENCES_PATH } from "../../format/paths.ts";
-import { isOneOf, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
+import { LABELS, SOURCES, STATUSES, wordOf } from "../../format/vocabulary.ts";
 import { packageOf } from "../../format/packages.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Discovery } from "../../plugin/api.ts";
@@ -98,16 +98,11 @@ function checked({ text, labels = [], status = "verified", source = "user", via,
     );
   }
   if (oneLine(text) === "") throw new UserError("The note has no text; say in a sentence what you found.");
-  const word = <T extends string>(what: string, known: readonly T[], given: string): T => {
-    const value = given.trim().toLowerCase();
-    if (isOneOf(known, value)) return value;
-    throw new UserError(`${JSON.stringify(given)} is not a ${what}; use one of ${known.join(", ")}.`);
-  };
   const content: Content = {
     text: oneLine(text),
-    status: word("status", STATUSES, status),
-    source: word("source", SOURCES, source),
-    labels: [...new Set(labels.map((label) => word("label", LABELS, label)))],
+    status: wordOf("status", STATUSES, status),
+    source: wordOf("source", SOURCES, source),
+    labels: [...new Set(labels.map((label) => wordOf("label", LABELS, label)))],
     extra: [],
     refs: [],
     dream: dream?.id ?? null,
