@@ -1,5 +1,5 @@
 import { LAYOUTS } from "../agents/mod.ts";
-import { GitError, messageOf } from "../errors.ts";
+import { GitError, messageOf, UserError } from "../errors.ts";
 import { readIfThere } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { installedDreamers } from "../agents/installed.ts";
@@ -54,6 +54,28 @@ export function runChecks(shadow: Shadow): Promise<Check[]> {
       return { name, status, message };
     }),
   );
+}
+
+/** What the default dream needs, which includes a run of the tests. */
+export async function runDreamChecks(shadow: Shadow, signal: AbortSignal): Promise<Check[]> {
+  const [{ rehearse }, { describeAwaitedTrust }] = await Promise.all([
+    import("../dream/mutate/rehearsal.ts"),
+    import("../dream/campaign/request.ts"),
+  ]);
+  const checks: Check[] = [];
+  const warn = (message: string) => void checks.push({ name: "dream", status: "warning", message });
+  const project = await openProject(shadow, { warn });
+  try {
+    const awaited = describeAwaitedTrust(project);
+    if (awaited) warn(awaited);
+    const verdicts = await rehearse(project, signal);
+    return [...checks, ...verdicts.map((verdict) => ({ name: "tests", ...verdict }))];
+  } catch (error) {
+    if (signal.aborted || !(error instanceof UserError)) throw error;
+    return [...checks, { name: "dream", status: "error", message: error.message }];
+  } finally {
+    await project.close();
+  }
 }
 
 async function checkGit({ root, git }: Shadow): Promise<Answer> {

@@ -142,7 +142,7 @@ export function isCut(output: string): boolean {
   return /^\[\d+ characters left out\]$/m.test(output);
 }
 
-class HeadAndTail {
+export class HeadAndTail {
   #head = "";
   #tail = "";
   #dropped = 0;

@@ -8,6 +8,7 @@ import { isMutable } from "./dialects.ts";
 import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Finding } from "./notes.ts";
+import { describeSetAside } from "./left_out.ts";
 import { Reach } from "./reach.ts";
 import { tooSlow } from "./refusals.ts";
 import { isUnder, readSource } from "./source.ts";
@@ -203,9 +204,12 @@ export class Experiment {
     return this.#outcomes.get(key)!;
   }
 
-  async #open(suite: Suite, coverageDeadline: number): Promise<Outcome> {
-    this.job.log(`Running ${suite.command}, to see which tests run which code.`);
-    const reach = new Reach(this.copy, suite, await this.coverageOf(this.copy, suite, coverageDeadline));
+  async #open(found: Suite, coverageDeadline: number): Promise<Outcome> {
+    this.job.log(`Running ${found.command}, to see which tests run which code.`);
+    const coverage = await this.coverageOf(this.copy, found, coverageDeadline);
+    if (coverage.setAside.length > 0) this.options.warn(describeSetAside(coverage.setAside));
+    const suite = found.adjusted(coverage);
+    const reach = new Reach(this.copy, suite, coverage);
     const trials = new Trials(this.copy, suite, reach, this.#deadline);
     const seconds = reach.coverage.durationMs / 1000;
     await trials.calibrate(await canariesFor(this.copy, reach));
@@ -220,8 +224,8 @@ export class Experiment {
   }
 }
 
-function keyOf({ language, command }: Suite): string {
-  return `${language} ${command}`;
+function keyOf({ language, folder }: Suite): string {
+  return `${language} ${folder}`;
 }
 
 /** The aborts of two functions that the tests run, those with few tests first, since they are the quickest to try. */

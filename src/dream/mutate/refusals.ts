@@ -1,15 +1,22 @@
 /** The errors for a test suite that mutate cannot use: one that fails, is flaky, is too slow or checks nothing. */
 import { DreamerUnavailable } from "../errors.ts";
 import type { Finished } from "../machine/process.ts";
+import { blame, type Failure } from "./diagnosis.ts";
 import type { WorkingCopy } from "./working_copy.ts";
 
 export class TooSlow extends DreamerUnavailable {}
 
-export function red(copy: WorkingCopy, command: string, run: Finished): DreamerUnavailable {
-  return new DreamerUnavailable(
-    `The tests (${command}) fail before any change, in a clean checkout with no network${gist(copy, run)}; ` +
-      `mend that and commit, or give --test-command a command that passes.`,
-  );
+/** The tests fail with no change, and setting some aside does not help. */
+export class Red extends DreamerUnavailable {
+  constructor(readonly failure: Failure, readonly fact: string, cause: string) {
+    super(`${fact} ${cause}`);
+  }
+}
+
+export async function red(copy: WorkingCopy, command: string, run: Finished, deadline: number): Promise<Red> {
+  const failure = { copy, command, run, deadline };
+  const fact = `The tests (${command}) fail before any change, in the dream's worktree${gist(copy, run)}.`;
+  return new Red(failure, fact, await blame(failure));
 }
 
 export function redWhenTraced(copy: WorkingCopy, command: string, run: Finished): DreamerUnavailable {
@@ -48,16 +55,19 @@ export function neverFail(command: string, symbol: string): DreamerUnavailable {
   );
 }
 
-/** Patterns for the line that explains a failure, the best first: a missing program, a failed test, an error. */
+/** Patterns for the line that explains a failure, the best first: a missing program, module or right, a failed test, an error. */
 const TELLING = [
   /^(?:\S*sh|cgo): .*not found/,
+  /^Error: stopped for using/,
+  /No module named|Cannot find (?:module|package)|\b(?:EROFS|ENOENT|ENOTFOUND|EAI_AGAIN|ECONNREFUSED): ?\w|Read-only file system/,
+  /^E +\w*(?:Error|Exception)\b/,
   /^(?:FAIL|ERROR\b|not ok|--- FAIL|✖|error\b)|\bFAILED\b/,
-  /^\w*(?:Error|Exception)\b/,
+  /^\w*(?:Error|Exception)\b(?!\()/,
 ];
 
 /** The line of the output that best says what failed. */
-function gist(copy: WorkingCopy, { output }: Finished): string {
-  const lines = output.split("\n").map((line) => line.trim()).filter(Boolean);
+export function gist(copy: WorkingCopy, { output }: Finished): string {
+  const lines = output.split(/[\r\n]/).map((line) => line.trim()).filter(Boolean);
   const [line = lines.at(-1)] = TELLING.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
   return line ? ` (${copy.tidy(line).slice(0, 200)})` : "";
 }

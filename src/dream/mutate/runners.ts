@@ -7,8 +7,11 @@ import { isTestFile, type Language } from "./dialects.ts";
 export type Narrow = (tests: string[]) => string;
 
 interface Runner {
+  name: string;
   language: Language;
   pattern: RegExp;
+  /** Turns off coverage, whose threshold any changed code would miss. */
+  uncovered?: string;
   /** None for a runner that is always run whole. */
   narrow?(command: string, tests: string[]): string;
 }
@@ -20,24 +23,44 @@ const local = (tests: string[]) => tests.map((test) => `./${test}`);
 
 const RUNNERS: Runner[] = [
   {
+    name: "vitest",
     language: "javascript",
     pattern: /\bvitest\b/,
-    narrow: (command, tests) =>
-      adding("--bail=1 --coverage.enabled=false")(command.replace(/ --coverage\S*/g, ""), tests),
+    uncovered: "--coverage.enabled=false",
+    narrow: adding("--bail=1"),
   },
-  { language: "javascript", pattern: /\bjest\b/, narrow: adding("--bail --coverage=false --runTestsByPath") },
-  { language: "javascript", pattern: /\bmocha\b/, narrow: adding("--bail") },
-  { language: "javascript", pattern: /\bdeno test\b/, narrow: adding("--fail-fast") },
-  { language: "javascript", pattern: /\bbun test\b/, narrow: (command, tests) => adding("")(command, local(tests)) },
-  { language: "javascript", pattern: /\b(?:node|tsx)\b.* --test(?: |$)|\b(?:ava|tap|jasmine)\b/, narrow: adding("") },
-  { language: "python", pattern: /\bpytest\b/, narrow: adding("-x --tb=line") },
   {
+    name: "jest",
+    language: "javascript",
+    pattern: /\bjest\b/,
+    uncovered: "--coverage=false",
+    narrow: adding("--bail --runTestsByPath"),
+  },
+  { name: "mocha", language: "javascript", pattern: /\b_?mocha\b/, narrow: adding("--bail") },
+  { name: "deno", language: "javascript", pattern: /\bdeno test\b/, narrow: adding("--fail-fast") },
+  {
+    name: "bun",
+    language: "javascript",
+    pattern: /\bbun test\b/,
+    narrow: (command, tests) => adding("")(command, local(tests)),
+  },
+  { name: "node", language: "javascript", pattern: /\b(?:node|tsx)\b.* --test(?: |$)/, narrow: adding("") },
+  { name: "ava", language: "javascript", pattern: /\bava\b/, narrow: adding("") },
+  { name: "other", language: "javascript", pattern: /\b(?:tape?|jasmine)\b/, narrow: adding("") },
+  { name: "pytest", language: "python", pattern: /\bpytest\b/, narrow: adding("-x --tb=line") },
+  {
+    name: "unittest",
     language: "python",
     pattern: /-m unittest\b/,
     narrow: (command, tests) => adding("-f")(command.replace(/(-m unittest).*/, "$1"), tests.map(dotted)),
   },
-  { language: "go", pattern: /\bgo test\b/, narrow: (command, tests) => adding("-failfast")(command, local(tests)) },
-  { language: "rust", pattern: /\bcargo (?:test|nextest)\b/ },
+  {
+    name: "go",
+    language: "go",
+    pattern: /\bgo test\b/,
+    narrow: (command, tests) => adding("-failfast")(command, local(tests)),
+  },
+  { name: "cargo", language: "rust", pattern: /\bcargo (?:test|nextest)\b/ },
 ];
 
 const WORD = /(?:[^\s"']|"[^"]*"|'[^']*')+/g;
@@ -49,12 +72,33 @@ export function runnerOf(step: string): Runner | undefined {
   return RUNNERS.find(({ pattern }) => pattern.test(step));
 }
 
+/** A step is plain if it is one command, to which options can be added. */
+export function isPlain(step: string): boolean {
+  return !/[;|&<>`$]/.test(step);
+}
+
+/** A runner's step that measures no coverage. That can double the time, and checks nothing. */
+export function withoutCoverage(step: string): string {
+  const runner = runnerOf(step);
+  if (!runner || !isPlain(step)) return step;
+  const words = step.match(WORD)!;
+  const program = words.findIndex((_, i) => runnerOf(words.slice(0, i + 1).join(" ")));
+  const wrapper = words.findIndex((word, i) => i < program && /^(?:c8|nyc)$/.test(word));
+  if (wrapper >= 0) {
+    words.splice(
+      wrapper,
+      words.findIndex((word) => /^(?:node|tsx)$/.test(word) || runnerOf(word)) - wrapper,
+    );
+  }
+  if (!runner.uncovered) return words.join(" ");
+  return [...words.filter((word) => !/^--coverage(?:$|[.=])/.test(word)), runner.uncovered].join(" ");
+}
+
 /** Null where the step is no runner that we know, or is more than one plain command. */
 export function narrowing(step: string, folder: string): Narrow | null {
   const narrow = runnerOf(step)?.narrow;
-  if (!narrow || /[;|&<>`$]/.test(step)) return null;
-  // A coverage threshold would fail any part of a suite.
-  const words = step.replace(/^(?:c8|nyc)(?: -\S+)* /, "").match(WORD)!;
+  if (!narrow || !isPlain(step)) return null;
+  const words = withoutCoverage(step).match(WORD)!;
   const program = words.findIndex((_, i) => runnerOf(words.slice(0, i + 1).join(" ")));
   const kept = words.filter((word, i) =>
     i <= program || TAKES_A_PATH.test(words[i - 1]) || !namesTests(word.replace(/["']/g, ""), folder)

@@ -1,8 +1,11 @@
 /** Finds the command that tests a file. */
 import { dirname, join } from "node:path";
 import { readIfThere } from "../../files.ts";
+import { entryAt } from "../machine/paths.ts";
+import { failuresIn, SIEVES, without } from "./aside.ts";
 import { isTestFile, type Language, languageOf } from "./dialects.ts";
-import { type Narrow, narrowing, quote, runnerOf } from "./runners.ts";
+import type { SetAside } from "./left_out.ts";
+import { isPlain, type Narrow, narrowing, quote, runnerOf, withoutCoverage } from "./runners.ts";
 
 export interface Suite {
   language: Language;
@@ -14,18 +17,32 @@ export interface Suite {
   typeCheck?: string;
   /** Ways to run a part of it, cheapest first. They may not work, so they are tried before they are relied on. */
   narrowings: Narrow[];
+  /** The tests that fail, from its output with the paths in it relative to `folder`. */
+  failuresIn(output: string): SetAside[];
+  /** The suite that was found, with this adjustment and no earlier one. */
+  adjusted(adjustment: Adjustment): Suite;
+}
+
+/** What it takes for a suite to pass. */
+export interface Adjustment {
+  setAside: SetAside[];
+  /** Only the test runner is started, without the checks that the project's script puts around it. */
+  bare?: boolean;
 }
 
 type Scripts = Record<string, string | undefined>;
 
 /** A linter objects to how a mutant is written, which says nothing of what the tests check. */
 const LINTER = /^(?:npx )?(?:eslint|standard|xo|prettier|biome|oxlint|jshint|tslint|deno (?:lint|fmt))\b/;
-const LINT_SCRIPT = /^(?:npm|pnpm|yarn) (?:run(?:-script)? )?lint\b/;
+const LINT_SCRIPT = /^(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?lint\b/;
+const BUILD = /\b(?:build|compile|tsc|tshy|tsup|tsdown|unbuild|babel|rollup|esbuild|swc|webpack)\b/;
 /** It needs the network, and is no test. */
 const AUDIT = /^(?:npx )?(?:npm|pnpm|yarn)(?:@.*)? audit\b/;
 const TYPE_CHECKER = /^(?:npx )?(?:tsc|tsgo|vue-tsc)\b/;
-const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn) (?:run(?:-script)? )?([\w:.-]+)$/;
+const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn|bun(?= run )) (?:run(?:-script)? )?([\w:.-]+)$/;
 const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;
+const BUN_FILES = ["bun.lock", "bun.lockb", "bunfig.toml"];
+const PYTEST_SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", ".pytest.ini", "pytest.toml"];
 
 /** `files` are the project's tracked files. A given command is taken as it is, for any language that it may test. */
 export function findSuite(root: string, files: string[], file: string, given?: string): Suite | null {
@@ -36,7 +53,8 @@ export function findSuite(root: string, files: string[], file: string, given?: s
     const steps = stepsOf(given, scriptsIn(root));
     const runners = steps.flatMap((step) => runnerOf(step) ?? []);
     const isForOthers = runners.length === steps.length && runners.every((runner) => runner.language !== language);
-    return isForOthers ? null : suiteOf(language, root, ".", { command: given, steps });
+    const command = withoutPytestCov(given, root);
+    return isForOthers ? null : suiteOf(language, root, ".", { command, steps: command === given ? steps : [command] });
   }
   // The outermost suite has the most tests that could catch a change; but Go leaves a nested module out of it.
   for (const folder of language === "go" ? folders.reverse() : folders) {
@@ -53,27 +71,47 @@ interface Found {
   command: string;
   steps: string[];
   typeCheck?: string;
+  /** The steps for `Adjustment.bare`. */
+  bare?: string[];
+  /** Makes a command of steps that only the package manager can start. */
+  managed?(line: string): string;
 }
 
-function suiteOf(language: Language, path: string, folder: string, { command, steps, typeCheck }: Found): Suite {
+/** These take options from a variable, so it does not matter what starts them. */
+const USUAL_RUNNER: Record<Language, string> = { python: "pytest", go: "go" };
+
+const withPrograms = (line: string) => `PATH="$PWD/node_modules/.bin:$PATH" && ${line}`;
+
+function suiteOf(language: Language, path: string, folder: string, found: Found, adjustment?: Adjustment): Suite {
+  const { setAside = [], bare } = adjustment ?? {};
+  const steps = bare && found.bare || found.steps;
   const there = folder === "." ? "" : `cd ${quote(folder)} && `;
+  const start = (line: string) =>
+    there + (found.steps.join(" && ") === found.command ? line : (found.managed ?? withPrograms)(line));
   const runner = steps.findIndex((step) => runnerOf(step)?.language === language);
+  const name = runnerOf(steps[runner] ?? "")?.name;
+  const sieve = SIEVES[name ?? USUAL_RUNNER[language]];
+  const sifted = (step: string) => sieve && runnerOf(step)?.name === name ? without(sieve, step, setAside) : step;
   const narrow = runner < 0 ? null : narrowing(steps[runner], path);
-  const programs = steps[runner] === command ? "" : `PATH="$PWD/node_modules/.bin:$PATH" && `;
+  const kept = (tests: string[]) => tests.filter((test) => !setAside.some(({ name }) => name === test));
   // A step before the runner may build the code that the tests load.
   const before = steps.slice(0, runner).map((step) => `${step} && `).join("");
-  const narrowings = narrow ? [...new Set(["", before])] : [];
+  const line = steps.map(sifted).join(" && ");
   return {
     language,
     folder,
-    command: there + command,
-    typeCheck: typeCheck && there + typeCheck,
-    narrowings: narrowings.map((first) => (tests) => there + programs + first + narrow!(tests)),
+    command: line === found.steps.join(" && ") ? there + found.command : start(line),
+    typeCheck: found.typeCheck && there + found.typeCheck,
+    narrowings: (narrow ? [...new Set(["", before])] : []).map((first) => (tests) =>
+      start(first + sifted(narrow!(kept(tests))))
+    ),
+    failuresIn: (output) => sieve ? failuresIn(sieve, output) : [],
+    adjusted: (adjustment) => suiteOf(language, path, folder, found, adjustment),
   };
 }
 
 const DETECTORS: Record<Language, (path: string, files: string[]) => Found | string | null> = {
-  javascript: (path, files) => npmCommand(path) ?? denoCommand(path) ?? nodeCommand(files),
+  javascript: (path, files) => npmCommand(path) ?? denoCommand(path) ?? unscriptedCommand(files),
   python: pythonCommand,
   go: (_path, files) => files.includes("go.mod") ? "go test ./..." : null,
   rust(path) {
@@ -90,15 +128,33 @@ function npmCommand(path: string): Found | null {
   const steps = all.filter((step) =>
     ![LINTER, LINT_SCRIPT, AUDIT].some((kind) => kind.test(step)) && !checks.includes(step)
   )
-    // Measuring coverage can double the time, and checks nothing.
-    .map((step) => /^vitest\b(?!.*(?:coverage|[;|]))/.test(step) ? `${step} --coverage.enabled=false` : step);
+    .map((step) => /^vitest\b/.test(step) ? withoutCoverage(step) : step);
   if (steps.length === 0) return null;
-  const asScript = (steps: string[]) => `npm exec -c ${quote(steps.join(" && "))}`;
+  const usesPnp = [".pnp.cjs", ".pnp.js"].some((name) => entryAt(join(path, name)));
+  const managed = usesPnp ? (line: string) => `yarn exec ${quote(line)}` : undefined;
+  // A user of Bun may have no npm, and npm refuses a project whose `devEngines` name another manager.
+  const avoidsNpm = BUN_FILES.some((name) => entryAt(join(path, name))) || "devEngines" in manifestIn(path);
+  const asScript = (steps: string[]) =>
+    (managed ?? (avoidsNpm ? withPrograms : (line: string) => `npm exec -c ${quote(line)}`))(steps.join(" && "));
   return {
-    command: steps.join() === all.join() ? "npm test" : asScript(steps),
+    command: steps.join() !== all.join() || avoidsNpm ? asScript(steps) : usesPnp ? "yarn test" : "npm test",
     steps,
     typeCheck: checks.length > 0 ? asScript(checks) : undefined,
+    bare: bareSteps(steps, path),
+    managed,
   };
+}
+
+/** The runners among the steps, with what builds their code. Where a tool starts the runner, it is the one installed. */
+function bareSteps(steps: string[], path: string): string[] | undefined {
+  const last = steps.findLastIndex(runnerOf);
+  const installed = ["vitest run", "jest", "mocha"].filter((step) =>
+    entryAt(join(path, "node_modules/.bin", step.split(" ")[0]))
+  );
+  const kept = last < 0
+    ? installed.slice(0, 1)
+    : steps.filter((step, at) => runnerOf(step) || at < last && BUILD.test(step));
+  return kept.length > 0 ? kept.map(withoutCoverage) : undefined;
 }
 
 function isTypeCheck(step: string, path: string): boolean {
@@ -115,32 +171,52 @@ function denoCommand(path: string): string | null {
   return /^deno test\b[^;|&\\]*$/.test(task) ? task : "deno task test";
 }
 
-function nodeCommand(files: string[]): string | null {
+function unscriptedCommand(files: string[]): string | null {
+  if (
+    BUN_FILES.some((name) => files.includes(name)) && files.some((file) => /[._](?:test|spec)\.[jt]sx?$/.test(file))
+  ) {
+    return "bun test";
+  }
   return files.includes("package.json") && files.some((file) => /\.test\.[cm]?js$/.test(file)) ? "node --test" : null;
 }
 
 function pythonCommand(path: string, files: string[]): string | null {
   const tests = files.filter((file) => file.endsWith(".py") && isTestFile(file));
   if (tests.length === 0) return null;
-  const settings = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"];
   const usesPytest = files.some((file) => /(?:^|\/)conftest\.py$/.test(file)) ||
-    [...settings, ...tests].some((file) =>
+    [...PYTEST_SETTINGS, ...tests].some((file) =>
       /\bpytest\b|^(?:async )?def test/m.test(readIfThere(join(path, file)) ?? "")
     );
-  if (usesPytest) return "python3 -m pytest -q";
+  if (usesPytest) return withoutPytestCov("python3 -m pytest -q", path);
   // Discovery does not look into a folder that is no package.
   const folder = ["tests", "test"].find((name) => tests.some((file) => file.startsWith(`${name}/`)));
   return `python3 -m unittest${folder && !files.includes(`${folder}/__init__.py`) ? ` discover -s ${folder}` : ""}`;
 }
 
-function scriptsIn(path: string): Scripts {
+/** A branch that aborts lowers the coverage, and would seem to be caught by its threshold. */
+function withoutPytestCov(command: string, path: string): string {
+  if (runnerOf(command)?.name !== "pytest" || !isPlain(command)) return command;
+  const options = PYTEST_SETTINGS.map((file) =>
+    readIfThere(join(path, file))?.replace(/#.*/g, "").match(
+      /\baddopts\s*=\s*(?:\[[^\]]*|("""|''')[^]*?\1|.*(?:\r?\n[ \t]+.*)*)/,
+    )?.[0]
+  );
+  return /--cov\b/.test([command, ...options].join()) ? `${command} --no-cov` : command;
+}
+
+function manifestIn(path: string): { scripts?: object } {
   try {
-    const scripts = Object.entries(JSON.parse(readIfThere(join(path, "package.json")) ?? "{}").scripts ?? {});
-    return Object.fromEntries(scripts.filter(([, script]) => typeof script === "string")) as Scripts;
+    return { ...JSON.parse(readIfThere(join(path, "package.json")) ?? "{}") };
   } catch {
-    // A broken package.json counts as having no scripts. npm reports what is wrong with it.
+    // A broken package.json counts as an empty one. npm reports what is wrong with it.
     return {};
   }
+}
+
+function scriptsIn(path: string): Scripts {
+  return Object.fromEntries(
+    Object.entries(manifestIn(path).scripts ?? {}).filter(([, script]) => typeof script === "string"),
+  );
 }
 
 /** The commands that are joined by `&&`, with package scripts written out. */

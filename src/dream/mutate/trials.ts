@@ -129,7 +129,7 @@ export class Trials {
       return findings.filter((finding) => !blamed.flat().includes(finding));
     }
     const clean = await this.#run(typeCheck, []);
-    if (clean.exitCode !== 0 && !clean.timedOut) throw red(this.copy, typeCheck, clean);
+    if (clean.exitCode !== 0 && !clean.timedOut) throw await red(this.copy, typeCheck, clean, this.deadline);
     if (findings.length === 1) return [];
     const [first, second] = halves(findings);
     return [...await this.#typeChecked(first), ...await this.#typeChecked(second)];

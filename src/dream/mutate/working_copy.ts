@@ -45,7 +45,7 @@ export class WorkingCopy {
     readonly sandbox: Sandbox,
     /** The tracked files, from the shadow's root. */
     readonly files: string[],
-    private readonly signal?: AbortSignal,
+    readonly signal?: AbortSignal,
   ) {}
 
   static async open(site: Worktree, sandbox: Sandbox, signal?: AbortSignal): Promise<WorkingCopy> {

@@ -27,6 +27,19 @@ Deno.test("each kind of project has its test command found", () => {
     [{ "go.mod": "", "tool/go.mod": "" }, "tool/x/a.go", "cd tool && go test ./..."],
     [{ "Cargo.toml": "[workspace]", "a/Cargo.toml": "" }, "a/src/lib.rs", "cargo test -q --workspace"],
     [npm({ test: "jest" }), "a.py", undefined],
+    [{ ...npm({}), "bun.lock": "", "a.test.ts": "" }, "a.ts", "bun test"],
+    [{ ...npm({ test: "jest" }), ".pnp.cjs": "" }, "a.ts", "yarn test"],
+    [{ ...npm({ test: "eslint . && jest" }), ".pnp.cjs": "" }, "a.ts", "yarn exec jest"],
+    [
+      { "test_a.py": "", "pyproject.toml": `[tool.pytest]\naddopts = [\n"--cov=a",\n]` },
+      "a.py",
+      "python3 -m pytest -q --no-cov",
+    ],
+    [
+      { "test_a.py": "", "tox.ini": "[pytest]\naddopts = -v\n[testenv]\ncommands = pytest --cov" },
+      "a.py",
+      "python3 -m pytest -q",
+    ],
   ];
   for (const [files, file, command] of cases) assert.equal(suiteIn(files, file)?.command, command);
 });
@@ -36,7 +49,7 @@ Deno.test("linters and coverage are left out of a test script, and a type check 
   const suite = suiteIn({ ...npm(scripts), "spec.json": `{ "noEmit": true }` }, "a.ts");
   assert.equal(suite.command, "npm exec -c 'vitest --run --coverage.enabled=false'");
   assert.equal(suite.typeCheck, "npm exec -c 'tsc -p spec.json'");
-  assert.deepEqual(suite.narrowed("a.test.ts"), ["vitest --run --bail=1 --coverage.enabled=false a.test.ts"]);
+  assert.deepEqual(suite.narrowed("a.test.ts"), ["vitest --run --coverage.enabled=false --bail=1 a.test.ts"]);
 });
 
 Deno.test("a script named lint is left out whole, however it is called, and so is an audit", () => {
