@@ -13,6 +13,10 @@ import { tryPromisor } from "../git/partial.ts";
 import { packagingWarnings } from "../check/packaging.ts";
 import { openProject } from "../notes/project.ts";
 import { NoteFiles } from "../notes/stored.ts";
+import { NoteIndex } from "../search/index.ts";
+import { checkedModel } from "../search/meaning/install.ts";
+import { isMeaningWanted } from "../search/meaning/model.ts";
+import { Vectors } from "../search/meaning/vectors.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { outline } from "../symbols/mod.ts";
 import { plural } from "../text.ts";
@@ -41,6 +45,7 @@ const CHECKS: Record<string, (shadow: Shadow) => Answer | Promise<Answer>> = {
   "sandbox": checkSandbox,
   "dreamers": checkDreamers,
   "hooks": checkHooks,
+  "search": checkSearch,
 };
 
 export function runChecks(shadow: Shadow): Promise<Check[]> {
@@ -176,4 +181,18 @@ function checkHooks({ root }: Shadow): Answer {
   );
   if (hooked.length > 0) return ["ok", hooked.map(([agent]) => agent).join(", ")];
   return ["missing", `No coding agent is warned here; run \`shadow-ls setup ${Object.keys(LAYOUTS).join("|")}\`.`];
+}
+
+async function checkSearch(shadow: Shadow): Promise<Answer> {
+  if (!isMeaningWanted()) return ["missing", "Search compares only words; `shadow-ls setup search` adds meaning."];
+  try {
+    const model = await checkedModel();
+    const vectors = new Vectors(shadow, model);
+    vectors.load();
+    const notes = NoteIndex.use({ shadow, files: new NoteFiles(shadow) }, (index) => index.list());
+    const read = notes.length - vectors.lacking(notes).length;
+    return ["ok", `by meaning, with ${model.name}, which has read ${read} of ${plural(notes.length, "note")}`];
+  } catch (error) {
+    return ["warning", `Search compares only words, since ${messageOf(error)}; run \`shadow-ls setup search\`.`];
+  }
 }

@@ -17,8 +17,8 @@ export async function afterPrompt(visit: Visit, typed: string): Promise<Answer |
   const prompt = typed.slice(0, LONGEST_PROMPT);
   if (prompt.trim() === "" || prompt.includes(AT_THE_END)) return null;
   await using opened = await open(visit);
-  // The preferences came with the start of the session.
-  const { notes: all, called } = await brief(opened.project, prompt);
+  // Starting the model would take several times as long as the rest. The preferences came with the start of the session.
+  const { notes: all, called } = await brief(opened.project, prompt, { byMeaning: false });
   const found = all.filter(({ kind }) => kind !== "preference");
   const mentions = mentionsIn(prompt);
   const terms = new Set(termsOf(prompt));

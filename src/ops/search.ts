@@ -7,7 +7,8 @@ import { ANYONE, operation } from "./core/operation.ts";
 
 export default operation({
   actors: ANYONE,
-  about: "A query is plain text. Word endings, camelCase and snake_case make no difference.",
+  about: "A query is plain text. Word endings, camelCase and snake_case make no difference.\n" +
+    "After `shadow-ls setup search`, notes are found by their meaning too.",
   input: {
     query: { value: "QUERY", argument: "rest", required: true },
     limit: { value: "N", type: "number", help: "Show this many notes (20 by default)" },
@@ -22,7 +23,7 @@ export default operation({
     return manyNotes(found, "No note matches.");
   },
   tool: {
-    description: "Searches all notes by words, best first.",
+    description: "Searches all notes by words or a symptom, best first.",
     input: { query: { least: 1 }, limit: LIMIT_FOR_TOOL, all: { help: "Include refuted and expired notes" } },
     readOnly: true,
   },

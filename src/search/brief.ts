@@ -1,4 +1,4 @@
-/** Picks the few notes that matter for a task: by the code that its text points at, and by its words. */
+/** Picks the few notes that matter for a task: by the code that its text points at, and by what it says. */
 import { unlessRefused } from "../errors.ts";
 import { type Anchor, parseAnchor, printAnchor } from "../format/anchor.ts";
 import { oneLine } from "../format/claim.ts";
@@ -12,6 +12,7 @@ import { notesOnCallees } from "./callees.ts";
 import { NoteIndex, storedAt } from "./index.ts";
 import { type Mentions, mentionsIn } from "./mentions.ts";
 import { searchLinked } from "./linked.ts";
+import { closenessTo, rank } from "./rank.ts";
 import type { Found } from "./search.ts";
 import { withoutTwins } from "../notes/find.ts";
 
@@ -34,9 +35,14 @@ export interface Brief extends Found {
   called: Set<string>;
 }
 
-export async function brief(project: Project, task: string, { maxChars = 4000 } = {}): Promise<Brief> {
+export async function brief(
+  project: Project,
+  task: string,
+  { maxChars = 4000, byMeaning = true } = {},
+): Promise<Brief> {
+  const closeness = byMeaning ? await closenessTo(project, task) : null;
   const { hits, anchors } = NoteIndex.use(project, (index) => (
-    { hits: index.find(task, { limit: 200, refuted: false }).hits, anchors: index.anchors() }
+    { hits: rank(index, task, closeness, { limit: 200, refuted: false }).hits, anchors: index.anchors() }
   ));
   const mentions = mentionsIn(task);
   const worthOf = await weighPlaces(project, mentions, [...new Set([...anchors.values()].flat())]);

@@ -32,6 +32,10 @@ export interface Hit extends Address {
   score: number;
 }
 
+export interface Listed extends Address {
+  refuted: boolean;
+}
+
 export interface Hits {
   hits: Hit[];
   total: number;
@@ -41,7 +45,7 @@ export class NoteIndex {
   private constructor(private db: DatabaseSync) {}
 
   /** Where the file is damaged or cannot be written, as is usual in CI, the index is built in memory. */
-  static use<T>(project: Project, read: (index: NoteIndex) => T): T {
+  static use<T>(project: Pick<Project, "shadow" | "files">, read: (index: NoteIndex) => T): T {
     const { cache } = project.shadow;
     const path = `${cache.folder}/search-${VERSION}.sqlite`;
     const attempt = (location: string) => {
@@ -121,13 +125,27 @@ export class NoteIndex {
     return JSON.parse(rows as string);
   }
 
+  /** Every note. One JSON value is read several times faster than as many rows. */
+  list(): Listed[] {
+    const { rows } = this.db.prepare("SELECT json_group_array(json_array(path, id, refuted)) AS rows FROM notes")
+      .get()!;
+    return JSON.parse(rows as string).map(([path, id, refuted]: [string, string, number]) => (
+      { path, id, refuted: refuted === 1 }
+    ));
+  }
+
+  /** The ids of the notes whose text or place holds a text as it is. */
+  holding(text: string): string[] {
+    return this.db.prepare("SELECT id FROM notes WHERE instr(folded, ?)").all(fold(text)).map(({ id }) => id as string);
+  }
+
   /** For each shadow file, the anchors that its notes are on or involve. */
   anchors(): Map<string, string[]> {
     const rows = this.db.prepare("SELECT path, names FROM files WHERE names != ''").all();
     return new Map(rows.map(({ path, names }) => [path as string, (names as string).split("\n")]));
   }
 
-  #refresh({ shadow, files }: Project): void {
+  #refresh({ shadow, files }: Pick<Project, "shadow" | "files">): void {
     const { db } = this;
     const stamps = shadow.stamps();
     const outdated = () => {

@@ -16,9 +16,14 @@ export default command({
     "remove": { help: "Take out what setup added" },
     "no-hooks": { help: "For an agent: install no hooks" },
     "no-context": { help: "For an agent: leave its instructions file alone" },
+    "model": {
+      value: "FOLDER",
+      help: "For search: take the embedding model from this folder, and not from Hugging Face",
+    },
   },
-  examples: ["setup", "setup neovim", "setup claude --dry-run", "setup helix --remove"],
-  async run(context, { target, ...flags }) {
+  examples: ["setup", "setup neovim", "setup claude --dry-run", "setup search", "setup helix --remove"],
+  async run(context, { target, model, ...flags }) {
+    if (model !== undefined && target !== "search") throw new UserError("--model is for `shadow-ls setup search`.");
     const dryRun = flags["dry-run"] ?? false;
     const options = { dryRun, remove: flags.remove ?? false, hooks: !flags["no-hooks"], context: !flags["no-context"] };
     if (target === undefined) {
@@ -26,7 +31,7 @@ export default command({
       const { setUpWhatIsFound } = await lazy<typeof import("../setup/guided.ts")>("../setup/guided.ts", import.meta);
       return await setUpWhatIsFound(context, options, flags.yes ?? false);
     }
-    const result = await setUpTarget(context, target, options);
+    const result = await setUpTarget(context, target, { ...options, model });
     context.report({ target, dryRun, ...result }, () => describeResult(result, dryRun));
   },
 });

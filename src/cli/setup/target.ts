@@ -6,6 +6,8 @@ export interface SetupOptions {
   /** For coding agents: whether to install hooks, and the block in the instructions file. */
   hooks: boolean;
   context: boolean;
+  /** For search: a folder with the model. */
+  model?: string;
 }
 
 export interface SetupResult {

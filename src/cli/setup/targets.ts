@@ -8,6 +8,7 @@ const MODULES = new Map([
   ["neovim", "neovim.ts"],
   ["helix", "helix.ts"],
   ["git", "git.ts"],
+  ["search", "search.ts"],
   ["temporal", "part.ts"],
   ...Object.keys(LAYOUTS).map((agent) => [agent, "agents/mod.ts"] as const),
 ]);
