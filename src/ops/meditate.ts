@@ -30,7 +30,8 @@ export default operation({
       throw new UserError("--merge takes two ids with a comma between, and no --dry-run.");
     }
     const project = await context.project(".", agentCommand ? { dream: { agent, agentCommand } } : undefined);
-    const tidy = () => meditate(project, { dryRun, also: repairDreamIndex });
+    const onProgress = context.counting("Comparing notes");
+    const tidy = () => meditate(project, { dryRun, also: repairDreamIndex, onProgress });
     const first = await tidy();
     const settled = agent && await (await lazy<typeof Settling>("../dream/settle/mod.ts", import.meta))
       .settle(project, first.pairs, { agent, dryRun, signal: context.signal });

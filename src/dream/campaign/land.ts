@@ -4,6 +4,7 @@ import { printAnchor } from "../../format/anchor.ts";
 import type { Project } from "../../notes/project.ts";
 import type { Plan } from "../plan/types.ts";
 import { pushDream, reconcile } from "../reconcile/mod.ts";
+import { describeNearDuplicates } from "../reconcile/summary.ts";
 import type { CampaignRequest } from "./request.ts";
 import type { Landing } from "./state.ts";
 
@@ -20,7 +21,8 @@ export async function landDream(
 
 async function merge(project: Project, branch: string, began: string | null): Promise<Landing> {
   try {
-    const { waiting, skipped, dreams } = await reconcile(project, { branches: [branch], onlyOn: began });
+    const result = await reconcile(project, { branches: [branch], onlyOn: began });
+    const { waiting, skipped, dreams } = result;
     const notes = dreams.flatMap(({ discoveries }) => discoveries);
     for (const { id, file, symbol } of notes.filter(({ outcome }) => outcome === "disputed")) {
       const place = file ? ` on ${printAnchor({ file, symbol })}` : "";
@@ -28,6 +30,7 @@ async function merge(project: Project, branch: string, began: string | null): Pr
         `A probe contradicts a person's note${place}; settle it with \`shadow-ls confirm ${id}\` or \`refute\`.`,
       );
     }
+    for (const line of describeNearDuplicates(result)) project.warn(line);
     const reason = waiting ?? skipped[0]?.reason;
     return reason ? { merged: false, reason } : { merged: true };
   } catch (error) {

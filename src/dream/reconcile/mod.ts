@@ -13,6 +13,7 @@ import { artifactPath } from "../archive/manifest.ts";
 import { namespaceOf } from "../archive/namespace.ts";
 import { type Arrival, readArrival } from "./arrivals.ts";
 import { type Landed, mergeArrivals, Stuck } from "./merge.ts";
+import { nearDuplicatesOf } from "./near_duplicates.ts";
 import { checkPublishable, publish } from "./publish.ts";
 import type { MergedDream, ReconcileOptions, Reconciliation } from "./types.ts";
 
@@ -37,6 +38,7 @@ export async function reconcile(project: Project, options: ReconcileOptions = {}
   const otherNamespaces = [...new Set(all.map((branch) => branch.namespace))].filter((other) => other !== namespace);
   const result: Reconciliation = {
     dreams: [],
+    nearDuplicates: [],
     skipped: [],
     unfinished: [],
     looked: { namespace, reconciled: [...byId.keys()].filter((id) => rows.has(id)).length, otherNamespaces },
@@ -53,6 +55,7 @@ export async function reconcile(project: Project, options: ReconcileOptions = {}
   result.skipped.sort((a, b) => a.branch.localeCompare(b.branch));
   result.unfinished.sort();
   result.dreams = await describe(project, landed);
+  result.nearDuplicates = await nearDuplicatesOf(project, landed);
   if (landed.length > 0 && !dryRun) await tellPlugins(project, result.dreams);
   return publishes && !result.waiting ? { ...result, ...await publish(project, options) } : result;
 }

@@ -23,6 +23,7 @@ export function summarize(result: Reconciliation, { dryRun, push }: ReconcileOpt
   return [
     dreams.length > 0 ? `${merged}, with ${plural(added.length, "new note")}.` : nothingMerged(result),
     ...dreams.map(describeDream),
+    ...describeNearDuplicates(result),
     ...skipped.map(({ branch, reason }) => `Skipped ${branch}: ${oneLine(reason)}`),
     unfinished.length > 0 && `No manifest.json, so still running or failed: ${unfinished.join(", ")}.`,
     commit && `Committed .shadow/ as ${commit.slice(0, 7)}.`,
@@ -30,6 +31,12 @@ export function summarize(result: Reconciliation, { dryRun, push }: ReconcileOpt
     heldBack.length > 0 &&
     `${push && !pushed ? "Not pushed, because of" : "Left out"} ${held}. --publish-security publishes them.`,
   ].filter(Boolean).join("\n");
+}
+
+export function describeNearDuplicates({ nearDuplicates }: Reconciliation): string[] {
+  return nearDuplicates.map(({ keep, drop }) =>
+    `The new note ${drop} may say the same as ${keep}; \`shadow-ls meditate --merge ${keep},${drop}\` makes them one.`
+  );
 }
 
 function nothingMerged({ waiting, looked: { namespace, reconciled, otherNamespaces } }: Reconciliation): string {

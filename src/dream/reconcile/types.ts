@@ -38,6 +38,8 @@ export interface SkippedBranch {
 
 export interface Reconciliation {
   dreams: MergedDream[];
+  /** New notes that may say the same as another. Nothing is merged: these are ids to give to `meditate --merge`. */
+  nearDuplicates: { keep: string; drop: string }[];
   /** Branches whose dream cannot be used as it is. */
   skipped: SkippedBranch[];
   /** Branches with no manifest: their dreams are still running, have failed, or belong to another shadow. */

@@ -7,7 +7,7 @@ import { mergeSave } from "../merge/saved.ts";
 import { refreshDerived } from "../update/derived.ts";
 import { mergeDuplicates } from "./duplicates.ts";
 import { joinHeadings } from "./headings.ts";
-import { type Pair, pairsAmong } from "./pairs.ts";
+import { findPairs, type Pair, pairsAmong } from "./pairs.ts";
 import { repairPointers } from "./pointers.ts";
 import { applyThreeFileRule } from "./three_files.ts";
 import { type Repair, Tidy } from "./tidy.ts";
@@ -28,9 +28,14 @@ export interface MeditateOptions {
   dryRun?: boolean;
   /** Further repairs, to land with the others. */
   also?(tidy: Tidy): void | Promise<void>;
+  /** Of the notes that the model has yet to read. */
+  onProgress?(done: number, total: number): void;
 }
 
-export async function meditate(project: Project, { dryRun = false, also }: MeditateOptions = {}): Promise<Meditation> {
+export async function meditate(
+  project: Project,
+  { dryRun = false, also, onProgress }: MeditateOptions = {},
+): Promise<Meditation> {
   if (!project.shadow.exists()) return { changes: [], pairs: [], disputed: [] };
   const { changes, notes } = await transact(project.shadow, async (tx) => {
     const tidy = new Tidy(project, tx);
@@ -45,7 +50,7 @@ export async function meditate(project: Project, { dryRun = false, also }: Medit
     return { changes: tidy.repairs, notes: [...tidy.files()].flatMap(([, { notes }]) => notes) };
   }, { dryRun, merge: mergeSave });
 
-  const found = pairsAmong(notes).sort((a, b) => a.kind.localeCompare(b.kind));
+  const found = (await findPairs(project, notes, onProgress)).sort((a, b) => a.kind.localeCompare(b.kind));
   const paired = await assessMany(project, found.flatMap((pair) => pair.notes));
   const disputed = notes.filter((note) => isDisputed(note, project.files.histories(note.path)(note.id)));
   return {
