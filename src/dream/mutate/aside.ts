@@ -8,6 +8,8 @@ export interface Sieve {
   tests(output: string): string[];
   /** The files or packages that cannot be collected. */
   files?(output: string): string[];
+  /** It prints an error before the name of its test. */
+  namesLast?: true;
   without(command: string, tests: string[], files: string[]): string;
 }
 
@@ -83,7 +85,7 @@ export const SIEVES: Record<string, Sieve | undefined> = {
     without: (command, tests, files) =>
       words(
         files.length > 0 && !command.includes("--runTestsByPath")
-          ? command.replace(/\bjest\b\S*/, (jest) => `${jest} ${quote(`^(?!.*/${anyOf(files)}$)`)}`)
+          ? command.replace(/\bjest\b\S*/, (jest) => `${jest} ${quote(`^(?!(?:.*/)?${anyOf(files)}$)`)}`)
           : command,
         byTitle(tests),
       ),
@@ -107,7 +109,7 @@ export const SIEVES: Record<string, Sieve | undefined> = {
     files: (output) => failedInNode(output).filter(isTestFile),
     without(command, tests, files) {
       // A test runs if its name matches, or a group's above it, or all those joined. Each file has its own process.
-      const pattern = `^(?!<root>$|(?:.* )?${anyOf(tests)}$)`;
+      const pattern = `^(?!$|<root>$|(?:.* )?${anyOf(tests)}$)`;
       const exit = `if (${JSON.stringify(files)}.some((file) => process.argv[1]?.endsWith("/" + file))) process.exit()`;
       const script = `data:text/javascript,${exit.replace(/[%#?]/g, encodeURIComponent)}`;
       return command.replace(/ --test(?= |$)/, (test) =>
@@ -119,6 +121,7 @@ export const SIEVES: Record<string, Sieve | undefined> = {
     },
   },
   bun: {
+    namesLast: true,
     tests: all(/^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$/gm),
     files: all(/^(\S.*):\n\n# Unhandled error between tests$/gm),
     without: (command, tests, files) =>
@@ -155,9 +158,10 @@ export function failuresIn(sieve: Sieve, output: string): SetAside[] {
   const tests = [...new Set(sieve.tests(output))];
   const ends = tests.map((name) => name.split(/::| [>›] |(?<=^[\w.]+)\.(?=\w+$)/).at(-1)!);
   const offline = new Set<string>();
-  // An error belongs to the test that was named last.
+  // An error belongs to the test that was named last, other than in quoted code.
+  const lines = output.split("\n").filter((line) => !/^[\s>]*\d+ ?\|/.test(line));
   let current = "";
-  for (const line of tests.length > 0 ? output.split("\n") : []) {
+  for (const line of sieve.namesLast ? lines.reverse() : lines) {
     current = ends.filter((end) => line.includes(end)).sort((a, b) => b.length - a.length)[0] ?? current;
     if (NO_NETWORK.test(line)) offline.add(current);
   }
