@@ -11,6 +11,7 @@ import { waitingDreams } from "../dream/campaign/state.ts";
 import { describeSpend } from "../dream/campaign/summary.ts";
 import { traitsOf } from "../dream/dreamers/traits.ts";
 import { readIfThere, writeAtomically } from "../files.ts";
+import { withSettings } from "./advice.ts";
 import type { Display } from "./display.ts";
 import type { ServedShadow } from "./served_shadow.ts";
 
@@ -55,14 +56,21 @@ export async function follow(display: Display, served: ServedShadow, id: string)
 /** Reports a campaign's end in one message. Opening a page would take the focus from someone who is typing. */
 function tell({ editor }: Display, served: ServedShadow, state: CampaignState): void {
   const problems = state.dreams.flatMap(({ outcome, problem }) => outcome !== "finished" && problem || []);
-  const message = [
-    `Dreams: ${headline(state)}`,
-    waitingDreams(state).length > 0 && "The notes wait for shadow.reconcile.",
-    !state.reason && problems[0],
-    traitsOf(state.agent).usesModel && state.dreams.length > 0 && `Cost: ${describeSpend(state.spend)}.`,
-    state.skipped.length > 0 && `Skipped ${state.skipped.length}: ${state.skipped[0].reason}`,
-  ].filter(Boolean).join(" ");
   const hasFailed = state.status !== "cancelled" && !state.dreams.some(({ outcome }) => outcome === "finished");
+  const skipped = state.skipped[0]?.reason;
+  // An editor shows a message's beginning, so a failure's cause comes before the tally.
+  const cause = hasFailed ? state.reason ?? problems[0] ?? skipped : undefined;
+  const message = withSettings(
+    [
+      "Dreams:",
+      cause,
+      headline(cause ? { ...state, reason: null } : state),
+      waitingDreams(state).length > 0 && "The notes wait for shadow.reconcile.",
+      !cause && !state.reason && problems[0],
+      traitsOf(state.agent).usesModel && state.dreams.length > 0 && `Cost: ${describeSpend(state.spend)}.`,
+      skipped && skipped !== cause && `Skipped ${state.skipped.length}: ${skipped}`,
+    ].filter(Boolean).join(" "),
+  );
   if (hasFailed) editor.warn(message);
   else editor.say(editor.brief(message));
   writeAtomically(toldFileOf(served), state.id);

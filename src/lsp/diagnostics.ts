@@ -51,7 +51,8 @@ export function toDiagnostic(finding: Finding, uriOf: (file: string) => string):
     code,
     message,
     data: { id },
-    relatedInformation: related?.map(({ file, range, message }) => ({
+    // A `changed` finding stands beside one that has these links.
+    relatedInformation: (code === "changed" ? undefined : related)?.map(({ file, range, message }) => ({
       location: { uri: uriOf(file), range },
       message,
     })),

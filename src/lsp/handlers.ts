@@ -60,7 +60,7 @@ export function handleDocuments(session: Session): void {
   );
 
   connection.onHover(({ textDocument, position }) =>
-    withDocument(textDocument, (open) => hover(open, position), position)
+    withDocument(textDocument, (open) => hover(open, position, session.editor.isVsCode), position)
   );
   connection.onCodeLens(({ textDocument }) => withDocument(textDocument, codeLenses));
   connection.onCodeAction((params) =>

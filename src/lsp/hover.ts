@@ -2,18 +2,20 @@ import { type Hover, MarkupKind } from "vscode-languageserver/node";
 import { isImported, isResolvable, printTarget, targetsOf, type Use } from "../code/uses/types.ts";
 import { unlessRefused } from "../errors.ts";
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
-import { oneLine } from "../format/claim.ts";
+import { oneLine, shorten } from "../format/claim.ts";
 import {
   describeAuthor,
   describeQuotation,
   describeReplay,
   describeTrust,
+  openingOf,
   placeOf,
   reasonOf,
   toDiscovery,
 } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { addProvenance } from "../notes/provenance.ts";
+import { isAccepted, isFixed, isRegressed } from "../notes/rank.ts";
 import { placesOf } from "../notes/stored.ts";
 import { lazy } from "../lazy.ts";
 import { grammarOf, loadGrammar } from "../symbols/registry.ts";
@@ -26,7 +28,9 @@ import { notesOfUse, useUnder } from "./uses.ts";
 import { notesBySymbol, type View } from "./view.ts";
 import { hasAnyShadow } from "../notes/find.ts";
 
-const MOST_NOTES = 50;
+/** The language's own hover shares the window. */
+const MOST_NOTES = 8;
+const CLOSED_LENGTH = 100;
 const MOST_DIFF_LINES = 12;
 
 /** What a hover is about: a symbol, or with null the file. */
@@ -40,9 +44,11 @@ interface Subject {
   isNowhere?: boolean;
 }
 
+/** An editor that `showsDiagnostics` in its hover has the words of some notes there already. */
 export async function hover(
   document: Document,
   position: Position,
+  showsDiagnostics: boolean,
 ): Promise<Hover | null> {
   const view = await document.fullView();
   const subject = view && await subjectAt(document, view, position);
@@ -51,7 +57,10 @@ export async function hover(
   const { plugins } = project;
   const { symbol, range, use } = subject;
   const notes = use ? await notesOfUse(view, use) : subject.isNowhere ? [] : notesBySymbol(view).get(symbol) ?? [];
-  let sections = await sectionsOf(view, notes, subject);
+  const above = (showsDiagnostics ? [...document.guardsIn(view), ...view.findings] : []).filter(({ code, range }) =>
+    code !== "changed" && holds(range, position)
+  );
+  let sections = await sectionsOf(view, notes, subject, above.map(({ id }) => id));
   if (!use) sections.push(...await fixesSection(project, view.source, symbol));
   if (plugins.has("hover")) {
     sections = await plugins.sequence("hover", sections, {
@@ -74,11 +83,12 @@ export async function hover(
   };
 }
 
-/** One for each note, with what has changed in its code. */
+/** One for each note, with what has changed in its code. Those that are `above` get only what is not said there. */
 async function sectionsOf(
   view: View,
   notes: Note[],
   subject: Subject,
+  above: (string | null)[],
 ): Promise<string[]> {
   const shown = await addProvenance(
     view.project,
@@ -88,7 +98,9 @@ async function sectionsOf(
   // Notes that were made on the same code share one diff.
   const said = new Set<string>();
   const isNew = (diff: string) => !said.has(diff) && said.add(diff);
-  const sections = shown.map((note, at) => [describe(view, note, subject), ...diffs[at].filter(isNew)].join("\n\n"));
+  const sections = shown.map((note, at) =>
+    [describe(view, note, subject, above.includes(note.id)), ...diffs[at].filter(isNew)].filter(Boolean).join("\n\n")
+  ).filter(Boolean);
   return notes.length > shown.length
     ? [...sections, `${notes.length - shown.length} more are in the shadow.`]
     : sections;
@@ -138,32 +150,51 @@ function describe(
   { source }: View,
   note: Note,
   { symbol, use }: Subject,
+  isAbove: boolean,
 ): string {
   const file = use ? parseAnchor(printTarget(use.target)).file : source.file;
   const { dream, conflict, receipt } = toDiscovery(note);
-  const text = escapeMarkdown(note.text);
-  const labels = note.labels.length > 0
-    ? `**${escapeMarkdown(note.labels.join(", "))}**${text.startsWith("```") ? "\n" : " "}`
-    : "";
   const isElsewhere = note.anchor !== null && !note.orphaned &&
     (note.anchor.file !== file || note.symbol !== symbol);
   const others = (isElsewhere ? note.refs : placesOf(note).slice(note.anchor ? 1 : 0))
     .filter((place) => place.file !== file || place.symbol !== symbol);
   const facts = [
-    escapeMarkdown(describeTrust(note)),
+    !isAbove && escapeMarkdown(describeTrust(note)),
     escapeMarkdown(describeAuthor(note)),
     receipt?.dream === null && `probe ${codeSpan(oneLine(receipt.command))}`,
     dream && `dream ${codeSpan(dream)}`,
     isElsewhere && `on ${codeSpan(placeOf(note))}`,
-    others.length > 0 &&
+    !isAbove && others.length > 0 &&
     `also involves ${others.map((place) => codeSpan(printAnchor(place))).join(", ")}`,
-  ];
+  ].filter(Boolean);
   const remarks = [describeQuotation(note), reasonOf(note), conflict, describeReplay(note)].flatMap((
     remark,
   ) => remark ? escapeMarkdown(remark) : []);
+  if (isAbove && facts.length + remarks.length === 0) return "";
+  const opening = isAbove ? `“${escapeMarkdown(openingOf(note))}”` : headOf(note);
   // Two spaces end a line without ending the paragraph.
-  return [labels + text, `— ${facts.filter(Boolean).join(" · ")}`, ...remarks]
-    .join("  \n");
+  return [opening + (facts.length > 0 ? `${isAbove ? " " : "  \n"}— ${facts.join(" · ")}` : ""), ...remarks].join(
+    "  \n",
+  );
+}
+
+/** A note's words, after its labels. One that no longer holds says so first, and is struck out. */
+function headOf(note: Note): string {
+  const isClosed = note.status === "refuted" && !isRegressed(note);
+  if (isClosed) {
+    const words = escapeMarkdown(shorten(oneLine(note.text), CLOSED_LENGTH));
+    return `**${isFixed(note) ? "Fixed" : "Refuted"}:** ~~${words}~~`;
+  }
+  const text = escapeMarkdown(note.text);
+  const state = isRegressed(note)
+    ? ["regression"]
+    : isAccepted(note)
+    ? ["accepted"]
+    : note.freshness === "expired"
+    ? ["expired"]
+    : [];
+  const tags = [...state, ...note.labels];
+  return tags.length > 0 ? `**${escapeMarkdown(tags.join(", "))}**${text.startsWith("```") ? "\n" : " "}${text}` : text;
 }
 
 /** What has changed in a note's code since it was made. */

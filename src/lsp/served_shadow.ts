@@ -6,6 +6,7 @@ import { openProject, type Project } from "../notes/project.ts";
 import { readGrant } from "../plugin/trust.ts";
 import type { Shadow } from "../store/shadow.ts";
 import { recover } from "../store/transaction.ts";
+import { withSettings } from "./advice.ts";
 import type { Editor } from "./editor.ts";
 import { Lookout } from "./lookout.ts";
 
@@ -77,7 +78,7 @@ export class ServedShadow {
 
   async #open(overrides: Promise<unknown>): Promise<Project> {
     const warn = (message: string) => {
-      if (!this.#said.has(message)) this.editor.warn(message);
+      if (!this.#said.has(message)) this.editor.warn(withSettings(message));
       this.#said.add(message);
     };
     // Another process may hold the lock for long, and the notes can be read meanwhile.

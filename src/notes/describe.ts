@@ -1,4 +1,5 @@
 import { parseAnchor, printAnchor } from "../format/anchor.ts";
+import { oneLine, shorten } from "../format/claim.ts";
 import type { ReceiptRef } from "../format/ledger.ts";
 import type { Discovery } from "../plugin/api.ts";
 import type { Note } from "./freshness/assess.ts";
@@ -42,6 +43,11 @@ export function toDiscovery(note: Note): Discovery {
 
 export function describeQuotation({ history: { quotation } }: Note): string | null {
   return quotation && `from ${quotation.document}: "${quotation.text}"`;
+}
+
+/** Enough of a note to tell it from the others in its place, where its words are shown already. */
+export function openingOf({ text }: Pick<Note, "text">): string {
+  return shorten(oneLine(text), 30);
 }
 
 /** Where a note is, in words. */

@@ -1,7 +1,6 @@
 /** What an editor shows as diagnostics, and `check` prints. */
 import { unlessRefused } from "../errors.ts";
 import { resolveSymbol } from "../format/anchor.ts";
-import { shorten } from "../format/claim.ts";
 import type { Problem } from "../format/lines.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { LABELS, type Severity } from "../format/vocabulary.ts";
@@ -9,7 +8,7 @@ import { isOnPackage } from "../format/packages.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Settings } from "../store/settings.ts";
 import type { Outline, Range } from "../symbols/types.ts";
-import { describeFreshness, describeTrust } from "./describe.ts";
+import { describeFreshness, describeTrust, openingOf } from "./describe.ts";
 import type { Note } from "./freshness/assess.ts";
 import { symbolsOf } from "./find.ts";
 import type { Project } from "./project.ts";
@@ -97,7 +96,7 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
     const code = labels.find((label) => severityOf(settings, label) !== "off") ?? labels[0] ?? "note";
     for (const range of ranges) add(range, code, noteMessage(note));
     if (note.freshness === "changed" && severityOf(settings, code, note) !== "off") {
-      add(ranges[0], "changed", `Confirm or refute "${shorten(note.text, 80)}": ${describeFreshness(note)}.`);
+      add(ranges[0], "changed", `Confirm or refute "${openingOf(note)}": ${describeFreshness(note)}.`);
     }
   }
   findings.sort((a, b) => a.line - b.line);

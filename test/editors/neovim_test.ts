@@ -253,7 +253,7 @@ testWith(
     assert.doesNotMatch(await terminal.sees(/╭.* shadow [^]*You edited redeem[^]*╯/), /Press ENTER/);
 
     await terminal.type("3G:Shadow record\r");
-    await terminal.sees(/Note \(empty opens a draft\):/);
+    await terminal.sees(/Record a note on src\/vouchers\.js::issue/);
     await terminal.type("+bug A dash in the campaign makes a code that redeem refuses.\r");
     await terminal.sees(/issue\(campaign, percent\) \{ +■ A dash in the campaign/);
     assert.deepEqual((await stored(repo, /^A dash/)).labels, ["bug"]);

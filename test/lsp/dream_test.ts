@@ -67,7 +67,9 @@ Deno.test("a campaign that fails says why", async () => {
   using repo = kilnRepo();
   await using client = await Client.start(repo);
   await client.run("shadow.dream");
-  assert.notEqual((await client.message(/test command/i)).type, 3);
+  const { type, message } = await client.message(/test command/i);
+  assert.notEqual(type, 3);
+  assert.match(message, /^Dreams: No test command .* with the setting shadow\.dream\.testCommand/);
   await client.run("shadow.dream", { agent: "nobody" });
   assert.notEqual((await client.message(/^(?!Dreaming).*nobody/)).type, 3);
 });

@@ -23,6 +23,23 @@ Deno.test("hover gives a symbol's notes in trust order, on its definition and on
   assert.match(await client.hover("kiln.py", "cool(self"), /```diff[^]*\n-.*degrees - 20\n\+.*degrees - 30/);
 });
 
+Deno.test("hover says first that a note is closed, and repeats nothing that VS Code shows above it", async () => {
+  using repo = kiln();
+  await repo.json("record", "kiln.py::glaze", "It fires the kiln whatever the plan says.");
+  await using client = await Client.start(repo, { name: "Visual Studio Code" });
+  await client.open("kiln.py");
+  const fire = await client.hover("kiln.py", "fire(self");
+  assert.match(fire, /\n\*\*Refuted:\*\* ~~Firing ignores the door\.~~/);
+  assert.doesNotMatch(fire, /restarts the ramp/);
+  assert.match(await client.hover("kiln.py", "fire(plan"), /restarts the ramp/);
+  const messages = (await client.edit("kiln.py", "fire(plan)", "fire(1)")).map(({ message }) => message);
+  const glaze = await client.hover("kiln.py", "glaze");
+  assert.match(glaze, /“It fires the kiln whatever th…” — recorded [^]*```diff/);
+  assert.ok(messages.includes('Confirm or refute "It fires the kiln whatever th…": the code has changed since.'));
+  await client.act("kiln.py", "glaze", /Mark as fixed: It fires/);
+  assert.match(await client.hover("kiln.py", "glaze"), /\n\*\*Fixed:\*\* ~~It fires the kiln whatever/);
+});
+
 Deno.test("a note's text stays text in hover", async () => {
   const text = "<img src=x> and [a](command:quit) and __init__ with `a < b`.";
   using repo = kiln(shadowOf("shelf.py", "## `stack`", `- ${text}`, "  _(verified, source: user)_"));

@@ -24,5 +24,6 @@ return {
   handlers = {
     ['window/showMessage'] = ui.show_message,
     ['window/showDocument'] = ui.show_document,
+    ['shadow/input'] = ui.input,
   },
 }

@@ -30,10 +30,11 @@ local function here()
   return { uri = params.textDocument.uri, position = params.position }
 end
 
-local function execute(command, argument)
+local function execute(command, argument, on_answer)
   local server = client()
   if server then
-    server:request('workspace/executeCommand', { command = 'shadow.' .. command, arguments = { argument } }, nil, 0)
+    local params = { command = 'shadow.' .. command, arguments = { argument } }
+    return server:request('workspace/executeCommand', params, on_answer, 0)
   end
 end
 
@@ -60,17 +61,19 @@ local function with_labels(argument, text)
   return with_labels(argument, rest)
 end
 
+--- With no text, the server asks for it, and names the place.
 local function record(rest)
   local argument = with_labels(here(), rest)
-  if argument.text ~= '' then
-    return execute('record', argument)
-  end
-  vim.ui.input({ prompt = 'Note (empty opens a draft): ' }, function(text)
-    if text then
-      vim.cmd.redraw()
-      execute('record', with_labels(argument, text))
-    end
+  argument.ask = true
+  local ui = require('shadow.ui')
+  local prompts, is_answered = ui.prompts, false
+  local is_sent = execute('record', argument, function()
+    is_answered = true
   end)
+  -- What is typed ahead is meant for the prompt, and must not be taken for commands.
+  vim.wait(is_sent and argument.text == '' and START_MS or 0, function()
+    return is_answered or ui.prompts > prompts
+  end, 10)
 end
 
 local function dream(rest)

@@ -95,6 +95,20 @@ function M.show_progress(params)
   end
 end
 
+--- How often the server has asked for text.
+M.prompts = 0
+
+--- Answers the server's request for a line of text.
+function M.input(_, params)
+  M.prompts = M.prompts + 1
+  local handler = coroutine.running()
+  vim.ui.input({ prompt = ('%s (%s): '):format(params.title, params.hint) }, vim.schedule_wrap(function(text)
+    vim.cmd.redraw()
+    coroutine.resume(handler, text or vim.NIL)
+  end))
+  return coroutine.yield()
+end
+
 --- Drafts and pages open in a split, so that closing one returns to the code.
 function M.show_document(err, params, context)
   local path = not params.external and vim.uri_to_fname(params.uri) or ''
