@@ -7,7 +7,7 @@ import {
 } from "vscode-languageserver/node";
 import { unlessRefused } from "../errors.ts";
 import { toDiscovery } from "../notes/describe.ts";
-import type { Note } from "../notes/freshness/assess.ts";
+import { lacksHome, type Note } from "../notes/freshness/assess.ts";
 import { linesOf } from "../code/sources.ts";
 import { printTarget } from "../code/uses/types.ts";
 import { LARGE_SOURCE, LIMITS } from "../limits.ts";
@@ -19,7 +19,7 @@ import { commentAt, symbolOfComment } from "./comment.ts";
 import { type Document, guardKey } from "./document.ts";
 import { fixOffers } from "./fix_offers.ts";
 import { type Offer, RARE, rarely, restOf, unfolded } from "./menu.ts";
-import { movesTo, offer, offersFor } from "./offers.ts";
+import { movesTo, offer, offersFor, updateOffers } from "./offers.ts";
 import { secondThoughts, undoOffers } from "./second_thoughts.ts";
 import { notesInShadowAt } from "./shadow_file.ts";
 import { symbolMeant } from "./symbol_under.ts";
@@ -79,7 +79,7 @@ async function inSource(
   const comment = await commentAt(project, source, position.line);
   const isAutomatic = context.triggerKind === CodeActionTriggerKind.Automatic;
   // With no notes, a parse only gives the titles a name. Nobody sees those of an automatic request.
-  const skipsParse = view.notes.length === 0 && !comment &&
+  const skipsParse = view.notes.length + view.strays.length === 0 && !comment &&
     !project.plugins.has("codeActions") &&
     (isAutomatic ||
       (source.text.length > LARGE_SOURCE &&
@@ -100,9 +100,9 @@ async function inSource(
   );
   const more = open.length - MOST_NOTES;
   // An orphan is shown at the top of its file, but the user is at the symbol that they have just renamed.
-  const strays = symbol === null || isAutomatic
+  const lost = symbol === null || isAutomatic
     ? []
-    : view.notes.filter((note) => note.orphaned && isLive(note) && !notes.includes(note)).slice(0, MOST_NOTES);
+    : view.notes.filter((note) => lacksHome(note) && isLive(note) && !notes.includes(note)).slice(0, MOST_NOTES);
 
   const commented = comment &&
     (symbolOfComment(outline, lines, comment)?.name ?? "this file");
@@ -128,7 +128,8 @@ async function inSource(
         ),
       ]
       : [],
-    ...await movesTo(project, strays, { file, symbol }),
+    ...await movesTo(project, { file, symbol }, view.strays, lost),
+    ...updateOffers(notes),
     ...await offersFor(
       project,
       [...open.slice(0, MOST_NOTES), ...relapsed],

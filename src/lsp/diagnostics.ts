@@ -3,6 +3,8 @@ import type { Severity } from "../format/vocabulary.ts";
 import { lazy } from "../lazy.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Document } from "./document.ts";
+import { strayFindings } from "./strays.ts";
+import type { View } from "./view.ts";
 
 const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
   error: DiagnosticSeverity.Error,
@@ -15,13 +17,19 @@ const SEVERITIES: Record<Severity, DiagnosticSeverity> = {
 export async function findingsOf(document: Document): Promise<Finding[]> {
   const view = await document.view();
   const path = document.shadowPath;
-  if (view) return [...document.guardsIn(view), ...view.findings];
+  if (view) return [...document.guardsIn(view), ...withStrays(view)];
   if (path === null || document.isGone) return [];
   const { shadowFindings } = await lazy<typeof import("../check/mod.ts")>(
     "../check/mod.ts",
     import.meta,
   );
   return await shadowFindings(await document.served.project, path, document.buffer.getText());
+}
+
+/** An orphan that is shown on a likely home is not shown at the top too. */
+function withStrays({ project, findings, strays, outline }: View): Finding[] {
+  const placed = outline ? strayFindings(project, strays, outline) : [];
+  return [...findings.filter(({ code, id }) => code !== "orphaned" || !placed.some((one) => one.id === id)), ...placed];
 }
 
 /** Why a draft is not recorded. It `isQuiet` where the user may still be typing. */

@@ -181,6 +181,7 @@ export class Document {
       opened: overlay.opened,
       linked,
       moves: this.served.lookout.moves,
+      doubts: this.served.lookout.doubts,
       previous,
     });
     this.#lastLook = looking.then(() => {}, () => {});

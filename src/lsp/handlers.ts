@@ -84,7 +84,7 @@ export function handleWorkspace(session: Session): void {
   connection.workspace.onDidRenameFiles(({ files }) => {
     const renames = files.map(({ oldUri, newUri }) => pathsOf([{ uri: oldUri }, { uri: newUri }]))
       .flatMap(([from, to]) => to ? [{ from, to }] : []);
-    session.writing(renaming().then(({ followRenames }) => followRenames(session, renames)))
+    session.writing(renaming().then(({ followRenames }) => followRenames(session.display, renames)))
       .catch((error) => session.editor.fail(error));
   });
   connection.onWorkspaceSymbol(async ({ query }) => (await symbols()).workspaceSymbols(workspace, query));

@@ -1,7 +1,7 @@
 import { unlessRefused } from "../errors.ts";
 import type { Project } from "../notes/project.ts";
 import { lookAgain } from "../upkeep/pending/find.ts";
-import { keepLook, keptLook, type Look, movesIn } from "../upkeep/pending/look.ts";
+import { type Doubts, keepLook, keptLook, type Look, movesIn } from "../upkeep/pending/look.ts";
 import { type Moves, NO_MOVES, printMoves, sendersTo } from "../upkeep/update/moves.ts";
 
 /** A look waits for a pause in typing, and a request waits for a look no longer than the user would notice. */
@@ -22,6 +22,7 @@ export interface Surroundings {
 export class Lookout {
   /** As of the last look. */
   moves: Moves = NO_MOVES;
+  doubts: Doubts = [];
 
   #look: Look | undefined;
   #unsaved: string[] = [];
@@ -53,6 +54,12 @@ export class Lookout {
     return this.#soon = Promise.race([this.#running, this.#deadline]);
   }
 
+  /** As `soon`, however long it takes. */
+  async done(): Promise<void> {
+    this.soon();
+    await this.#running;
+  }
+
   async #run(): Promise<void> {
     if (!this.#asked) return;
     const { surroundings } = this.#asked;
@@ -77,8 +84,10 @@ export class Lookout {
     this.#unsaved = edited;
     this.#names = names;
     const moves = movesIn(look);
-    if (printMoves(moves) === printMoves(this.moves)) return;
+    const doubts = look.doubts.filter(([, homes]) => homes.length > 0);
+    if (printMoves(moves) === printMoves(this.moves) && JSON.stringify(doubts) === JSON.stringify(this.doubts)) return;
     this.moves = moves;
+    this.doubts = doubts;
     await surroundings.show();
   }
 }

@@ -7,9 +7,10 @@ import type { Project } from "../notes/project.ts";
 import { isDisputed } from "../notes/describe.ts";
 import { isAccepted, isAlarming, isRegressed } from "../notes/rank.ts";
 import type { Followed } from "../upkeep/pending/notes.ts";
-import { nextSteps, type Step } from "../upkeep/steps.ts";
+import { moveStep, nextSteps, type Step } from "../upkeep/steps.ts";
 import { PREFIX } from "./commands/names.ts";
 import { type Offer, RARE } from "./menu.ts";
+import type { Stray } from "./strays.ts";
 
 export function offer(name: string, title: string, argument: Record<string, unknown>): Offer {
   return { title, command: PREFIX + name, argument };
@@ -28,7 +29,7 @@ export async function offersFor(project: Project, notes: Note[], neighbours: Not
     const own = [...pendingMoveOf(note), ...steps.flatMap(withFix)];
     const fitting = operationsThatFit(note).flatMap((name) => own.filter(({ operation }) => operation === name));
     return own.map((step) => ({
-      ...offer(step.operation, `${step.title}: ${shorten(oneLine(note.text), 50)}`, step.input),
+      ...offerOf(note, step),
       rank: fitting.indexOf(step) + 1 || RARE,
     }));
   });
@@ -53,13 +54,34 @@ function operationsThatFit(note: Note): string[] {
 }
 
 /** A note that is shown where `update` would put it can be put there alone. */
-function pendingMoveOf({ id, anchor, written, orphaned }: Followed<Note>): Step[] {
-  if (!anchor || !written?.anchor || orphaned || printAnchor(anchor) === printAnchor(written.anchor)) return [];
-  const title = `Move to ${anchor.file === written.anchor.file && anchor.symbol || printAnchor(anchor)}`;
-  return [{ operation: "move", title, input: { id, anchor: printAnchor(anchor) } }];
+function pendingMoveOf({ id, anchor, refs, written, orphaned }: Followed<Note>): Step[] {
+  if (!written || orphaned) return [];
+  const [olds, news] = anchor ? [[written.anchor!], [anchor]] : [written.refs, refs];
+  const without = (places: Anchor[], others: Anchor[]) =>
+    places.filter((place) => !others.map(printAnchor).includes(printAnchor(place)));
+  const [left, homes] = [without(olds, news), without(news, olds)];
+  return left.length === homes.length ? homes.map((home, at) => moveStep({ id, anchor }, left[at], home)) : [];
 }
 
-/** Offers to move those orphans that may belong at `home`. */
-export async function movesTo(project: Project, orphans: Note[], home: Anchor): Promise<Offer[]> {
-  return (await offersFor(project, orphans, [])).filter(({ argument }) => argument?.anchor === printAnchor(home));
+/**
+ * Offers to move to `home` the notes that may belong there: the strays that are shown on it, and those of `lost` for
+ * which a search finds it.
+ */
+export async function movesTo(project: Project, home: Anchor, strays: Stray[], lost: Note[]): Promise<Offer[]> {
+  const shown = strays.filter((stray) => printAnchor(stray.home) === printAnchor(home));
+  const found = await offersFor(project, lost.filter(({ id }) => !shown.some(({ note }) => note.id === id)), []);
+  return [
+    ...shown.map(({ note, from }) => ({ ...offerOf(note, moveStep(note, from, home)), rank: 1 })),
+    ...found.filter(({ argument }) => argument?.anchor === printAnchor(home)),
+  ];
+}
+
+/** One action for all the notes that are shown where their code has gone. */
+export function updateOffers(notes: Followed<Note>[]): Offer[] {
+  const title = "Update the shadow, so that every note follows its code";
+  return notes.some(({ written }) => written) ? [{ ...offer("update", title, {}), rank: 1 }] : [];
+}
+
+function offerOf(note: Note, { operation, title, input }: Step): Offer {
+  return offer(operation, `${title}: ${shorten(oneLine(note.text), 50)}`, input);
 }

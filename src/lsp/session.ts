@@ -11,6 +11,7 @@ import { Disk } from "./disk.ts";
 import { type Document, guardKey } from "./document.ts";
 import { Drafts } from "./drafts.ts";
 import type { Editor } from "./editor.ts";
+import { Mover } from "./mover.ts";
 import type { ServedShadow } from "./served_shadow.ts";
 import { isWithin } from "../uris.ts";
 import { Workspace } from "./workspace.ts";
@@ -23,6 +24,7 @@ export class Session {
   readonly display: Display;
   readonly drafts: Drafts;
 
+  #mover: Mover;
   #leaving = new AbortController();
   #resumed = new WeakSet<ServedShadow>();
   #writes = new Set<Promise<unknown>>();
@@ -31,6 +33,7 @@ export class Session {
     this.workspace = new Workspace(editor, params, () => this.display.reload([...this.workspace.shadows.values()]));
     this.display = new Display(this.workspace, new Disk(this.workspace, (paths) => this.changedOnDisk(paths)));
     this.drafts = new Drafts(this.display);
+    this.#mover = new Mover(this.display);
   }
 
   /** The first diagnostics need the file's own shadow and nothing else. All other work comes after them. */
@@ -48,6 +51,7 @@ export class Session {
     else if (isNewlyWatched) await this.display.show([document]);
     await served.lookout.soon();
     const view = await document.view();
+    if (view) this.#mover.see(document, view);
     if (view?.outline) await document.warm(view).catch(unlessRefused(null));
   }
 
@@ -60,9 +64,11 @@ export class Session {
     this.display.showDependentsOf(document);
   }
 
-  /** Repeats the guard's warning, once for each note: some editors save at every pause. */
+  /** Has notes follow their code, and repeats the guard's warning once for each: some editors save at every pause. */
   async saved(document: Document): Promise<void> {
+    this.writing(this.#mover.saved(document)).catch((error) => this.editor.log(error));
     const view = await document.view();
+    if (view) this.#mover.see(document, view);
     const guards = view ? document.guardsIn(view) : [];
     const unsaid = guards.find((guard) => !document.repeated.has(guardKey(guard)));
     document.repeated.clear();

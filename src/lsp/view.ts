@@ -9,11 +9,13 @@ import type { SourceFile } from "../code/sources.ts";
 import { placesOf } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Outline } from "../symbols/types.ts";
+import type { Doubts } from "../upkeep/pending/look.ts";
 import { assessAfter, type Followed, storedAfter } from "../upkeep/pending/notes.ts";
 import type { Moves } from "../upkeep/update/moves.ts";
 import { regressionsIn } from "./fixes.ts";
 import { callGuardsOf, guardsOf } from "./guards.ts";
 import { revise } from "./revision.ts";
+import { type Stray, straysIn } from "./strays.ts";
 
 /** One version of an open source file, with its notes. A request reads one view, so it never mixes old with new. */
 export interface View {
@@ -26,6 +28,8 @@ export interface View {
   /** In trust order, each at the home that `update` would give it. */
   notes: Followed<Note>[];
   findings: Finding[];
+  /** Notes of any file that may belong to one of its symbols. */
+  strays: Stray[];
   /** The edit and call guards' warnings, dismissed or not. */
   guards: Finding[];
 }
@@ -35,18 +39,20 @@ export interface ViewOptions {
   opened: SourceFile;
   linked: boolean;
   moves: Moves;
+  doubts: Doubts;
   /** The view before, if nothing but this file's text has changed since. */
   previous: View | null;
 }
 
 export async function viewOf(project: Project, source: SourceFile, options: ViewOptions): Promise<View> {
-  const { opened, linked, moves, previous } = options;
+  const { opened, linked, moves, doubts, previous } = options;
   const { file } = source;
   const known = previous?.outline || previous?.notes.length === 0
     ? previous.notes
     : (project.shadow.exists() ? await assessAfter(project, moves, storedAfter(project, moves, file, { linked })) : []);
   if (!previous) warnIfUnreadable(project, shadowPathOf(file));
-  const outline = known.length === 0 ? null : await source.outline().catch((error) => {
+  const strays = previous?.strays ?? await straysIn(project, moves, doubts, file);
+  const outline = known.length + strays.length === 0 ? null : await source.outline().catch((error) => {
     if (!(error instanceof UserError)) throw error;
     project.warn(error.message);
     return null;
@@ -58,7 +64,7 @@ export async function viewOf(project: Project, source: SourceFile, options: View
     .catch(unlessRefused([]));
   if (await hasAnyShadow(project)) guards.push(...await callGuardsOf(project, opened, source));
   guards.push(...(await regressionsIn(project, source)).map(({ finding }) => finding));
-  return { project, source, outline, linked, notes, findings, guards };
+  return { project, source, outline, linked, notes, findings, strays, guards };
 }
 
 /** A shadow file that cannot be read must not pass for one with no notes. */

@@ -19,6 +19,7 @@ export interface Settings {
   expireAfterDays: number | null;
   /** Whether past fixes guard the code, and are shown. */
   history: boolean;
+  moveOnSave: boolean;
   hook: Required<NonNullable<SettingsLayer["hook"]>>;
   dream: DreamLayer & Required<Pick<DreamLayer, "agent" | "sandbox">>;
   /** Those of every layer, so that a repository cannot turn the user's off. */
@@ -30,6 +31,7 @@ export const DEFAULTS: Settings = {
   severity: {},
   expireAfterDays: 28,
   history: true,
+  moveOnSave: true,
   hook: { beforeEdit: "deny", maxChars: 1200 },
   dream: { agent: "mutate", sandbox: "auto" },
   plugins: [],
@@ -55,7 +57,7 @@ export interface LayerOptions {
 }
 
 /** Changes with the schema, since checked files are cached: a hook has no time to load zod. */
-const SCHEMA_VERSION = "5";
+const SCHEMA_VERSION = "6";
 const schema = () => lazy<typeof import("./settings_schema.ts")>("./settings_schema.ts", import.meta);
 
 export async function readLayers(shadow: Shadow, { overrides, lenient, warn }: LayerOptions): Promise<Layers> {

@@ -35,6 +35,7 @@ export const layerSchema = z.strictObject({
   expireAfterDays: z.number().min(0).nullable()
     .describe("A dream's note expires after being stale this long; `null` for never"),
   history: z.boolean().describe("Whether past fixes guard the code and aim dreams"),
+  moveOnSave: z.boolean().describe("Whether notes follow renamed and moved code when an editor saves it"),
   hook: z.strictObject({
     beforeEdit: z.enum(["deny", "context", "off"])
       .describe(

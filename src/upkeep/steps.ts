@@ -1,7 +1,7 @@
 /** What can be done with a note now. Code actions, the report and `show` all offer these. */
 import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { lazy } from "../lazy.ts";
-import type { Note } from "../notes/freshness/assess.ts";
+import { lacksHome, type Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { isAccepted, isRegressed } from "../notes/rank.ts";
 import type { Pair } from "./meditate/pairs.ts";
@@ -27,7 +27,7 @@ export async function nextSteps(project: Project, notes: Note[], neighbours = no
   const steps = new Map<Note, Step[]>();
   let searches = 0;
   for (const note of notes) {
-    const homes = !note.orphaned
+    const homes = !lacksHome(note)
       ? []
       : searches++ < MOST_SEARCHES
       ? await homesOf(project, note).catch(project.warnOfGit)
@@ -42,17 +42,12 @@ function stepsOf(note: Note, homes: Candidate[] | null, pairs: Pair<Note>[]): St
   const step = (operation: string, title: string, more = {}) => ({ operation, title, input: { id: note.id, ...more } });
   if (note.origin) return [];
   if (note.kind === "preference") return [step("forget", "Forget")];
-  const moveTo = (anchor: Anchor, from: Anchor) =>
-    step("move", `Move to ${anchor.file === from.file && anchor.symbol || printAnchor(anchor)}`, {
-      anchor: printAnchor(anchor),
-      from: note.anchor ? undefined : printAnchor(from),
-    });
   const isOpen = note.status !== "refuted";
   const isOpposed = pairs.some(({ kind }) => kind === "contradiction");
   const twins = pairs.filter(({ kind }) => kind === "near-duplicate").map(({ notes: [a, b] }) => a === note ? b : a);
   const { receipt } = note.history;
   return [
-    ...homes?.map(({ anchor, from }) => moveTo(anchor, from)) ?? [step("move", "Move")],
+    ...homes?.map(({ anchor, from }) => moveStep(note, from, anchor)) ?? [step("move", "Move")],
     !note.orphaned && step("confirm", isAccepted(note) ? "Confirm, and stop accepting" : "Confirm"),
     isOpen && step("refute", isOpposed ? "Refute (another note disagrees)" : "Refute"),
     (isRegressed(note) || (isOpen && (note.labels.length > 0 || note.freshness !== "fresh"))) &&
@@ -66,6 +61,12 @@ function stepsOf(note: Note, homes: Candidate[] | null, pairs: Pair<Note>[]): St
     (receipt || note.dream) && step("receipt", receipt ? "Open the receipt" : "Open the dream's report"),
     receipt && step("verify", "Replay the receipt"),
   ].filter((each): each is Step => Boolean(each));
+}
+
+/** `from` is the note's own place, or a ref of a cross-cutting note. */
+export function moveStep(note: Pick<Note, "id" | "anchor">, from: Anchor, to: Anchor): Step {
+  const input = { id: note.id, anchor: printAnchor(to), from: note.anchor ? undefined : printAnchor(from) };
+  return { operation: "move", title: `Move to ${to.file === from.file && to.symbol || input.anchor}`, input };
 }
 
 /** Comparing words takes a package, which notes that share no place can do without. */

@@ -16,6 +16,8 @@ export interface Note extends StoredNote {
   freshness: Freshness;
   /** Its own symbol or file is gone; for a cross-cutting note, all of its refs are. An expired note may be so too. */
   orphaned: boolean;
+  /** The places that it involves whose code is gone. */
+  goneRefs: Anchor[];
   /** The fingerprints whose code is different now, or gone. */
   changed: Changed[];
   /** The names of the values that its symbols read, where those were looked at. */
@@ -58,7 +60,16 @@ async function assessFile(project: Project, versions: Versions, path: string, st
   const notes = stored.map((note): Note => {
     const history = historyOf(note.id);
     const symbol = note.anchor?.symbol ?? null;
-    return { ...note, history, baseline: history.baseline, freshness: "fresh", orphaned: false, changed: [], symbol };
+    return {
+      ...note,
+      history,
+      baseline: history.baseline,
+      freshness: "fresh",
+      orphaned: false,
+      goneRefs: [],
+      changed: [],
+      symbol,
+    };
   });
   if (notes[0].kind === "preference") return notes;
 
@@ -91,6 +102,11 @@ function failing(notes: Note[]): (error: unknown) => never[] {
   };
 }
 
+/** Whether `move` has something to mend: its own code is gone, or for a cross-cutting note, that of any ref. */
+export function lacksHome({ anchor, orphaned, goneRefs }: Note): boolean {
+  return orphaned || (!anchor && goneRefs.length > 0);
+}
+
 /** Sets a note's freshness, short of expiry, from its baseline. */
 export function judge(note: Note, versions: Versions): void {
   const fingerprints = note.baseline?.fingerprints ?? [];
@@ -104,6 +120,7 @@ export function judge(note: Note, versions: Versions): void {
     versions.isMissing(place) ||
     verdicts[fingerprints.findIndex(({ anchor }) => anchor === printAnchor(place))] === "replaced";
   note.orphaned = homes.length > 0 && homes.every(isGone);
+  note.goneRefs = note.refs.filter((ref) => versions.isMissing(ref));
   note.changed = differences.changed;
   note.reads = differences.reads;
   if (note.anchor && !note.orphaned) note.symbol = versions.fullName(note.anchor);

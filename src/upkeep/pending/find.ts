@@ -54,8 +54,16 @@ export async function lookAgain(project: Project, last: Look, { files, unsaved, 
     if (await isDeserted(project, file).catch(unlessRefused(false))) deserted.push(file);
   }
   if (deserted.length === 0) return { ...NO_LOOK, at, stamps };
-  const { moves, unsettled, isOpen } = await (await tracing()).trace(project, deserted, unsaved);
-  const look = { at, stamps, deserted: unsettled, isOpen, files: [...moves.files], symbols: [...moves.symbols] };
+  const { moves, unsettled, isOpen, doubts } = await (await tracing()).trace(project, deserted, unsaved);
+  const look = {
+    at,
+    stamps,
+    deserted: unsettled,
+    isOpen,
+    doubts,
+    files: [...moves.files],
+    symbols: [...moves.symbols],
+  };
   // The earlier stamps win, so that what changed meanwhile is looked at next time.
   return isTyping ? look : { ...look, stamps: { ...stampsNow(shadow, referrers, look), ...stamps } };
 }

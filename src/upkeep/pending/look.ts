@@ -5,6 +5,9 @@ import type { Referrers } from "../../store/referrers.ts";
 import type { Shadow } from "../../store/shadow.ts";
 import type { Moves } from "../update/moves.ts";
 
+/** By each place that has gone since the last update, with no sure home, the likely ones. */
+export type Doubts = [from: string, homes: Anchor[]][];
+
 export interface Look {
   /** When it began, as `Date.now()` counts. */
   at: number;
@@ -16,11 +19,12 @@ export interface Look {
   isOpen: boolean;
   files: [from: string, to: string][];
   symbols: [from: string, to: Anchor][];
+  doubts: Doubts;
 }
 
-export const NO_LOOK: Look = { at: 0, stamps: {}, deserted: [], isOpen: false, files: [], symbols: [] };
+export const NO_LOOK: Look = { at: 0, stamps: {}, deserted: [], isOpen: false, files: [], symbols: [], doubts: [] };
 
-const SLOT = ["update", "look", "1"] as const;
+const SLOT = ["update", "look", "2"] as const;
 /** Deno rounds the time of a file's last change down to the second, from a clock that lags `Date.now()` a little. */
 const TICK_MS = 1020;
 

@@ -1,6 +1,6 @@
 /** The part of `update` that decides where notes go, without the part that writes. */
 import { statOf } from "../../files.ts";
-import { parseAnchor } from "../../format/anchor.ts";
+import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { storedAbout } from "../../notes/find.ts";
 import { assess } from "../../notes/freshness/assess.ts";
 import type { Project } from "../../notes/project.ts";
@@ -8,6 +8,10 @@ import { Follower } from "../update/follow.ts";
 import type { Moves } from "../update/moves.ts";
 import { timelineOf, withBuffers } from "../update/scope.ts";
 import { findWhereabouts } from "../update/whereabouts.ts";
+import type { Doubts } from "./look.ts";
+
+/** A home is shown unasked only from this likeness on, and only so many of them. */
+const LIKELY = { likeness: 0.3, homes: 3 };
 
 export interface Traced {
   moves: Moves;
@@ -15,6 +19,7 @@ export interface Traced {
   lost: Set<string>;
   /** Some of them were there at the last update. */
   isOpen: boolean;
+  doubts: Doubts;
   /** The files in which the next update has a note to move or to mark. */
   unsettled: string[];
 }
@@ -30,10 +35,15 @@ export async function trace(project: Project, files: string[], unsaved: string[]
   const lost = new Set(found.lost.keys());
   const newlyLost = [...lost.difference(found.marked)];
   const unsettled = [...found.symbols.keys(), ...newlyLost].map((anchor) => parseAnchor(anchor).file);
+  const likelyHomes = (place: string) => {
+    const homes = found.lost.get(place)!.filter(({ anchor, likeness }) => anchor.symbol && likeness >= LIKELY.likeness);
+    return [...new Set(homes.map(({ anchor }) => printAnchor(anchor)))].slice(0, LIKELY.homes).map(parseAnchor);
+  };
   return {
     moves: { files: found.files, symbols: found.symbols },
     lost,
     isOpen: newlyLost.length > 0,
+    doubts: newlyLost.map((place) => [place, likelyHomes(place)]),
     unsettled: files.filter((file) => found.files.has(file) || unsettled.includes(file)),
   };
 }

@@ -5,7 +5,6 @@ import type { Note } from "../../notes/freshness/assess.ts";
 import type { Project } from "../../notes/project.ts";
 import { Follower } from "./follow.ts";
 import { nameLikeness } from "./likeness.ts";
-import { goneRefs } from "./move.ts";
 import { timelineOf, withBuffers } from "./scope.ts";
 import { current, printFor } from "./whereabouts.ts";
 
@@ -19,7 +18,7 @@ export interface Candidate {
 
 /** Best first; empty for a note that has its home. Unsaved buffers count. */
 export async function candidatesFor(project: Project, note: Note, limit = 5): Promise<Candidate[]> {
-  const places = note.anchor ? (note.orphaned ? [note.anchor] : []) : await goneRefs(project, note);
+  const places = note.anchor ? (note.orphaned ? [note.anchor] : []) : note.goneRefs;
   if (places.length === 0) return [];
   const timeline = await withBuffers(project, await timelineOf(project), places.map(({ file }) => file));
   const follower = new Follower(project, timeline);

@@ -63,8 +63,19 @@ export class Follower {
       }
       trail.homes.push(...homes.filter((_, index) => isThere[index]));
     }
+    const onward = !trail.existed && deep && fingerprint && await this.#traceOrigin(place, fingerprint);
+    if (onward) return onward;
     const same = !isInHistory && deep && fingerprint && await this.#finder.find(place, fingerprint);
     return same ? { homes: [same], existed: true } : trail;
+  }
+
+  /** A note may have followed its code to a place that no commit and no update saw. The search starts over from its first. */
+  async #traceOrigin(place: Anchor, fingerprint: Fingerprint): Promise<Trail | null> {
+    const origin = parseAnchor(fingerprint.anchor);
+    if (!fingerprint.now || fingerprint.anchor === printAnchor(place)) return null;
+    if (await this.#exists(origin)) return { homes: [{ anchor: origin, likeness: 1, sure: true }], existed: true };
+    const trail = await this.trace(origin, { ...fingerprint, now: undefined });
+    return trail.homes.length > 0 ? trail : null;
   }
 
   /** The smallest steps come first, since they hold the fewest look-alikes. */
@@ -75,7 +86,7 @@ export class Follower {
     yield uncommitted;
     const remembered = fingerprint && await this.#stepFromFingerprint(place, fingerprint);
     const isRecent = await whole.had(place);
-    const isReal = isRecent || !fingerprint || await remembered?.had(place);
+    const isReal = isRecent || !fingerprint || fingerprint.now || await remembered?.had(place);
     if (head && deep && isReal && !await uncommitted.had(place)) {
       const removal = await this.#removalOf(place, head, isRecent ? base : null);
       if (removal) yield removal;

@@ -14,7 +14,6 @@ import { locate } from "../../code/locate.ts";
 import { storedAbout } from "../../notes/find.ts";
 import { keepTexts, takeFingerprints } from "../../code/fingerprints.ts";
 import type { Project } from "../../notes/project.ts";
-import { Versions } from "../../notes/freshness/versions.ts";
 import { addFileNote, type Address, copiesOf, homeOf, removeNote, rewriteNote } from "../../notes/write/edits.ts";
 import { idFor } from "../../notes/stored.ts";
 import { mergeSave } from "../merge/saved.ts";
@@ -36,7 +35,7 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
   if (!note.anchor && packageOf(target.file) !== null) {
     throw new UserError(`A cross-cutting note cannot involve a package; record it on ${printAnchor(target)} instead.`);
   }
-  const old = note.anchor ?? await refToReplace(project, note, from);
+  const old = note.anchor ?? refToReplace(note, from);
   if (printAnchor(target) === printAnchor(old)) return note;
   const [fingerprint] = await takeFingerprints(project, [target]);
   const oldFingerprint = printFor(note, old);
@@ -45,7 +44,7 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
   );
   const renames = Object.fromEntries(others.flatMap(({ anchor, now }) => now ? [[anchor, now]] : []));
   const symbols = (await project.sources.get(target.file)?.outline())?.symbols ?? [];
-  const stillGone = (await goneRefs(project, note)).filter((ref) => printAnchor(ref) !== printAnchor(old));
+  const stillGone = note.goneRefs.filter((ref) => printAnchor(ref) !== printAnchor(old));
 
   const stored = await transact(project.shadow, (tx) => {
     const [now] = copiesOf(tx, note);
@@ -69,7 +68,7 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
       rewriteNote(tx, note, { refs: [...new Map(refs.map((ref) => [printAnchor(ref), ref])).values()] });
       tx.write(note.path, markRefs(tx.read(note.path)!, stillGone.map(printRef)));
     }
-    tidy(tx, old);
+    clearAway(tx, old);
     const link = address.id === note.id ? undefined : { id: note.id, path: note.path };
     tx.log(address.path, address.id, { type: "moved", from: link, fingerprints: [fingerprint, ...others] });
     if (Object.keys(renames).length > 0) tx.log(address.path, address.id, { type: "moved", renames });
@@ -80,22 +79,15 @@ export async function move(project: Project, note: Note, to: Anchor | string, fr
   return (await assess(project, [stored]))[0];
 }
 
-/** The refs of a note whose code is gone. */
-export async function goneRefs(project: Project, note: Note): Promise<Anchor[]> {
-  const versions = new Versions(project);
-  await versions.load([note]);
-  return note.refs.filter((ref) => versions.isMissing(ref));
-}
-
-async function refToReplace(project: Project, note: Note, from?: Anchor): Promise<Anchor> {
-  const refs = from ? note.refs.filter((ref) => printAnchor(ref) === printAnchor(from)) : await goneRefs(project, note);
+function refToReplace(note: Note, from?: Anchor): Anchor {
+  const refs = from ? note.refs.filter((ref) => printAnchor(ref) === printAnchor(from)) : note.goneRefs;
   if (refs.length === 1) return refs[0];
   const names = note.refs.map(printAnchor).join(", ");
   throw new UserError(`Note ${note.id} is cross-cutting; say with --from which ref moves: ${names}.`);
 }
 
 /** Clears away a heading or a shadow that was kept only for the note that has left. */
-function tidy(tx: Transaction, { file, symbol }: Anchor): void {
+export function clearAway(tx: Transaction, { file, symbol }: Anchor): void {
   const path = shadowPathOf(file);
   const old = tx.read(path);
   if (old === null) return;
@@ -142,7 +134,7 @@ export async function renameFiles(
     const stored = [...files.keys()].flatMap((file) => storedAbout(project, file));
     const notes = await assess(project, [...new Map(stored.map((note) => [`${note.path} ${note.id}`, note])).values()]);
     const changes = relocate(tx, { files, symbols: new Map(), outlines: new Map() }, notes);
-    for (const file of files.keys()) tidy(tx, parseAnchor(file));
+    for (const file of files.keys()) clearAway(tx, parseAnchor(file));
     await refreshDerived(tx, { type: "auto" });
     return changes;
   }, { dryRun, merge: mergeSave });
