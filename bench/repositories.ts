@@ -15,9 +15,10 @@ async function dreamIn(cwd: string, flags: string[]): Promise<Row> {
   const seconds = ((performance.now() - began) / 1000).toFixed(0);
   const said = decode(stderr) + decode(stdout);
   // A dream that ends well has not worked unless it changed the code and ran the tests.
-  const tried = said.match(/: (?:caught|survived)$/gm)?.length ?? 0;
+  const log = await new Deno.Command(LAUNCHER, { args: ["dream", "log"], cwd }).output();
+  const tried = decode(log.stdout).match(/: (?:caught|survived)$/gm)?.length ?? 0;
   const met = success && tried > 0;
-  const measured = met ? `${tried} changes tried in ${seconds} s` : said.trim().split("\n").slice(-3).join(" ");
+  const measured = met ? `${tried} changes tried in ${seconds} s` : said.replace(/\s+/g, " ").slice(-700);
   console.error(`${basename(cwd)}: ${measured}`);
   return { what: basename(cwd), measured, met };
 }
