@@ -1,11 +1,11 @@
 /** Finds the command that tests a file. */
 import { dirname, join } from "node:path";
 import { readIfThere } from "../../files.ts";
-import { entryAt } from "../machine/paths.ts";
 import { failuresIn, SIEVES, without } from "./aside.ts";
 import { isTestFile, type Language, languageOf } from "./dialects.ts";
 import type { SetAside } from "./left_out.ts";
-import { isPlain, type Narrow, narrowing, quote, runnerOf, withoutCoverage } from "./runners.ts";
+import { isPlain, type Narrow, narrowing, quote, runnerOf } from "./runners.ts";
+import { BUN_FILES, type Found, npmCommand, scriptsIn, stepsOf, withPrograms } from "./scripts.ts";
 
 export interface Suite {
   language: Language;
@@ -30,18 +30,6 @@ export interface Adjustment {
   bare?: boolean;
 }
 
-type Scripts = Record<string, string | undefined>;
-
-/** A linter objects to how a mutant is written, which says nothing of what the tests check. */
-const LINTER = /^(?:npx )?(?:eslint|standard|xo|prettier|biome|oxlint|jshint|tslint|deno (?:lint|fmt))\b/;
-const LINT_SCRIPT = /^(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?lint\b/;
-const BUILD = /\b(?:build|compile|tsc|tshy|tsup|tsdown|unbuild|babel|rollup|esbuild|swc|webpack)\b/;
-/** It needs the network, and is no test. */
-const AUDIT = /^(?:npx )?(?:npm|pnpm|yarn)(?:@.*)? audit\b/;
-const TYPE_CHECKER = /^(?:npx )?(?:tsc|tsgo|vue-tsc)\b/;
-const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn|bun(?= run )) (?:run(?:-script)? )?([\w:.-]+)$/;
-const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;
-const BUN_FILES = ["bun.lock", "bun.lockb", "bunfig.toml"];
 const PYTEST_SETTINGS = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", ".pytest.ini", "pytest.toml"];
 
 /** `files` are the project's tracked files. A given command is taken as it is, for any language that it may test. */
@@ -66,28 +54,15 @@ export function findSuite(root: string, files: string[], file: string, given?: s
   return null;
 }
 
-/** A command, with the plain commands that it stands for. */
-interface Found {
-  command: string;
-  steps: string[];
-  typeCheck?: string;
-  /** The steps for `Adjustment.bare`. */
-  bare?: string[];
-  /** Makes a command of steps that only the package manager can start. */
-  managed?(line: string): string;
-}
-
 /** These take options from a variable, so it does not matter what starts them. */
 const USUAL_RUNNER: Record<Language, string> = { python: "pytest", go: "go" };
-
-const withPrograms = (line: string) => `PATH="$PWD/node_modules/.bin:$PATH" && ${line}`;
 
 function suiteOf(language: Language, path: string, folder: string, found: Found, adjustment?: Adjustment): Suite {
   const { setAside = [], bare } = adjustment ?? {};
   const steps = bare && found.bare || found.steps;
   const there = folder === "." ? "" : `cd ${quote(folder)} && `;
   const start = (line: string) =>
-    there + (found.steps.join(" && ") === found.command ? line : (found.managed ?? withPrograms)(line));
+    there + (found.steps.join(" && ") === found.command ? line : withPrograms(line, path));
   const runner = steps.findIndex((step) => runnerOf(step)?.language === language);
   const name = runnerOf(steps[runner] ?? "")?.name;
   const sieve = SIEVES[name ?? USUAL_RUNNER[language]];
@@ -119,49 +94,6 @@ const DETECTORS: Record<Language, (path: string, files: string[]) => Found | str
     return manifest === null ? null : `cargo test -q${/^\[workspace\]/m.test(manifest) ? " --workspace" : ""}`;
   },
 };
-
-function npmCommand(path: string): Found | null {
-  const scripts = scriptsIn(path);
-  if (!scripts.test || scripts.test.includes("no test specified")) return null;
-  const all = stepsOf("npm test", scripts);
-  const checks = all.filter((step) => isTypeCheck(step, path));
-  const steps = all.filter((step) =>
-    ![LINTER, LINT_SCRIPT, AUDIT].some((kind) => kind.test(step)) && !checks.includes(step)
-  )
-    .map((step) => /^vitest\b/.test(step) ? withoutCoverage(step) : step);
-  if (steps.length === 0) return null;
-  const usesPnp = [".pnp.cjs", ".pnp.js"].some((name) => entryAt(join(path, name)));
-  const managed = usesPnp ? (line: string) => `yarn exec ${quote(line)}` : undefined;
-  // A user of Bun may have no npm, and npm refuses a project whose `devEngines` name another manager.
-  const avoidsNpm = BUN_FILES.some((name) => entryAt(join(path, name))) || "devEngines" in manifestIn(path);
-  const asScript = (steps: string[]) =>
-    (managed ?? (avoidsNpm ? withPrograms : (line: string) => `npm exec -c ${quote(line)}`))(steps.join(" && "));
-  return {
-    command: steps.join() !== all.join() || avoidsNpm ? asScript(steps) : usesPnp ? "yarn test" : "npm test",
-    steps,
-    typeCheck: checks.length > 0 ? asScript(checks) : undefined,
-    bare: bareSteps(steps, path),
-    managed,
-  };
-}
-
-/** The runners among the steps, with what builds their code. Where a tool starts the runner, it is the one installed. */
-function bareSteps(steps: string[], path: string): string[] | undefined {
-  const last = steps.findLastIndex(runnerOf);
-  const installed = ["vitest run", "jest", "mocha"].filter((step) =>
-    entryAt(join(path, "node_modules/.bin", step.split(" ")[0]))
-  );
-  const kept = last < 0
-    ? installed.slice(0, 1)
-    : steps.filter((step, at) => runnerOf(step) || at < last && BUILD.test(step));
-  return kept.length > 0 ? kept.map(withoutCoverage) : undefined;
-}
-
-function isTypeCheck(step: string, path: string): boolean {
-  if (!TYPE_CHECKER.test(step)) return false;
-  const config = step.match(/ (?:-p|--project) (\S+)/)?.[1] ?? "tsconfig.json";
-  return step.includes("--noEmit") || /"noEmit"\s*:\s*true/.test(readIfThere(join(path, config)) ?? "");
-}
 
 function denoCommand(path: string): string | null {
   const config = readIfThere(join(path, "deno.json")) ?? readIfThere(join(path, "deno.jsonc"));
@@ -202,38 +134,6 @@ function withoutPytestCov(command: string, path: string): string {
     )?.[0]
   );
   return /--cov\b/.test([command, ...options].join()) ? `${command} --no-cov` : command;
-}
-
-function manifestIn(path: string): { scripts?: object } {
-  try {
-    return { ...JSON.parse(readIfThere(join(path, "package.json")) ?? "{}") };
-  } catch {
-    // A broken package.json counts as an empty one. npm reports what is wrong with it.
-    return {};
-  }
-}
-
-function scriptsIn(path: string): Scripts {
-  return Object.fromEntries(
-    Object.entries(manifestIn(path).scripts ?? {}).filter(([, script]) => typeof script === "string"),
-  );
-}
-
-/** The commands that are joined by `&&`, with package scripts written out. */
-function stepsOf(command: string, scripts: Scripts): string[] {
-  return command.split("&&").map((step) => step.trim()).flatMap((step) => {
-    const plain = step.replace(QUIETLY, "");
-    const name = plain.match(RUNS_A_SCRIPT)?.[1];
-    if (!name || !Object.hasOwn(scripts, name)) return step;
-    const { [name]: script, ...others } = scripts;
-    const steps = [scripts[`pre${name}`], script, scripts[`post${name}`]].flatMap((each) =>
-      each ? stepsOf(each, others) : []
-    );
-    // A lint script stays one step, to be left out whole, but for a type check or tests that it holds.
-    return LINT_SCRIPT.test(plain)
-      ? [plain, ...steps.filter((each) => TYPE_CHECKER.test(each) || runnerOf(each))]
-      : steps;
-  });
 }
 
 /** The files below a folder, relative to it. */

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { openSandbox } from "../../../src/dream/machine/sandbox.ts";
@@ -95,6 +96,17 @@ testWith(["python3"], "a virtual environment works, and its editable install imp
   });
   await using worktree = await open(repo);
   assert.equal(await worktree.sh("python -c 'import dep, kiln; print(kiln.WHERE)'"), "committed");
+});
+
+testWith(["python3"], "the environment that Poetry or tox keeps for a project is used", async () => {
+  using repo = Repo.create({ "pyproject.toml": "", ".gitignore": ".tox\npoetry.toml" });
+  repo.write({ "poetry.toml": `[virtualenvs]\npath = "${repo.base}/envs"` });
+  const hash = createHash("sha256").update(repo.root).digest("base64url").slice(0, 8);
+  for (const venv of [repo.path(".tox/py311"), `${repo.base}/envs/kiln-${hash}-py3.11`]) {
+    new Deno.Command("python3", { args: ["-m", "venv", "--without-pip", venv] }).outputSync();
+    await using worktree = await open(repo);
+    assert.equal(await worktree.sh("python3 -c 'import sys; print(sys.prefix)'"), venv);
+  }
 });
 
 Deno.test("a submodule's files are there, and stay out of the commit", async () => {

@@ -71,6 +71,19 @@ Deno.test("a type check or tests within a lint script are kept", () => {
   assert.deepEqual([suite.command, suite.typeCheck], ["npm exec -c mocha", "npm exec -c 'tsc --noEmit'"]);
 });
 
+Deno.test("the bare runner keeps what builds and tests, and is guessed only where it must be the one", () => {
+  const bare = (files) => {
+    using repo = Repo.create(files, { git: false });
+    return findSuite(repo.root, [], "a.js").adjusted({ setAside: [], bare: true }).command.replace(/PATH=\S+ && /, "");
+  };
+  const test = "house-style && tsc && nyc --lines 100 mocha && node test/old.js && size-limit";
+  assert.equal(bare(npm({ test })), "tsc && mocha && node test/old.js");
+  const wrapped = { ...npm({ test: "toolkit test" }), "node_modules/.bin/jest": "" };
+  assert.equal(bare(wrapped), "jest --coverage=false");
+  assert.equal(bare({ ...wrapped, "node_modules/.bin/mocha": "" }), "npm test");
+  assert.equal(bare({ ...wrapped, "pnpm-workspace.yaml": "packages: [a]" }), "npm test");
+});
+
 Deno.test("a few tests are run with the suite's options, without its paths, and with names that stay text", () => {
   const files = { ...npm({ test: "tsc && c8 --100 mocha -r test/setup.js 'test/**/*.js'" }), "test/setup.js": "" };
   const mocha = `mocha -r test/setup.js --bail 'test/$(x) '\\''a.js'`;
