@@ -2,18 +2,28 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { proseOf } from "../../src/report/markdown.ts";
 import { KILN, kilnRepo } from "../support/dreams.ts";
+import { Repo } from "../support/repo.ts";
 
 /** What the page is given, with each note's commands and code. */
 async function contentsOf(repo) {
   const html = Deno.readTextFileSync((await repo.json("report")).file);
   const part = (id) => JSON.parse(new RegExp(`id="${id}">(.*)</script>`).exec(html)[1]);
-  const { notes, steps } = part("data");
+  const { notes, steps, laterIds } = part("data");
   const code = part("code");
   for (const note of notes) {
     note.commands = steps[note.next].map(({ command }) => command.join(note.id));
     note.code = code.shown[note.id]?.map((index) => code.excerpts[index]) ?? [];
   }
-  return { html, notes, code };
+  return { html, notes, code, laterIds };
+}
+
+/** But for `fix`, which needs an agent. */
+async function assertEachWorks(repo, commands) {
+  for (const command of commands.filter((command) => !command.startsWith("shadow-ls fix"))) {
+    const { code, stderr } = await repo.run(command.split(" ").slice(1));
+    assert.equal(code, 0, `${command}: ${stderr}`);
+    repo.git("checkout", "--", ".");
+  }
 }
 
 Deno.test("Code spans follow Markdown's rules, and nothing else in a note is markup", async () => {
@@ -30,16 +40,23 @@ Deno.test("Code spans follow Markdown's rules, and nothing else in a note is mar
   await fc.assert(fc.property(texts, (text) => letters(proseOf(text).join("")) === letters(text)), { seed: 1 });
 });
 
-Deno.test("After a rename the advice is `update`, and the code is shown at its new home", async () => {
+Deno.test("After a rename the advice is `update`, the code is shown at its new home, and a link follows", async () => {
   using repo = kilnRepo();
   await repo.json("record", "kiln.mjs::cool", "It can go below zero.", "--label", "bug");
-  repo.commit("Add a note");
-  repo.write({ "kiln.mjs": KILN.replaceAll("cool", "chill") });
-  const [{ commands, code }] = (await contentsOf(repo)).notes;
-  assert.deepEqual(commands, ["shadow-ls update"]);
-  assert.match(code[0].text, /function chill/);
-  await repo.json("update");
-  assert.equal((await contentsOf(repo)).notes[0].place, "kiln.mjs::chill");
+  const renames = {
+    "kiln.mjs::chill": () => repo.write({ "kiln.mjs": KILN.replaceAll("cool", "chill") }),
+    "oven.mjs::chill": () => repo.git("mv", "kiln.mjs", "oven.mjs"),
+  };
+  for (const [home, rename] of Object.entries(renames)) {
+    repo.commit();
+    rename();
+    const [{ id, commands, code }] = (await contentsOf(repo)).notes;
+    assert.deepEqual(commands, ["shadow-ls update"]);
+    assert.match(code[0].text, /function chill/);
+    await repo.json("update");
+    const { notes: [moved], laterIds } = await contentsOf(repo);
+    assert.deepEqual([moved.place, moved.id], [home, laterIds[id]]);
+  }
 });
 
 Deno.test("Each command that is offered for a changed note or an orphan works, however many orphans there are", async () => {
@@ -54,12 +71,27 @@ Deno.test("Each command that is offered for a changed note or an orphan works, h
   const { notes } = await contentsOf(repo);
   assert.deepEqual([notes[0].freshness, notes[1].freshness], ["changed", "orphaned"]);
   assert.ok(notes[0].commands.includes(`shadow-ls resolve ${notes[0].id}`));
-  for (const command of [notes[0], notes[1], notes.at(-1)].flatMap(({ commands }) => commands)) {
-    if (command.startsWith("shadow-ls fix")) continue;
-    const { code, stderr } = await repo.run(command.split(" ").slice(1));
-    assert.equal(code, 0, `${command}: ${stderr}`);
-    repo.git("checkout", "--", ".");
-  }
+  await assertEachWorks(repo, [notes[0], notes[1], notes.at(-1)].flatMap(({ commands }) => commands));
+});
+
+Deno.test("Each command that is offered for an expired orphan works", async () => {
+  using repo = Repo.create({}, { git: false });
+  repo.git("init", "-q", "-b", "main");
+  const commitDaysAgo = (days) => {
+    const date = new Date(Date.now() - days * 86_400_000).toISOString();
+    Object.assign(repo.env, { GIT_AUTHOR_NAME: "T", GIT_COMMITTER_NAME: "T", EMAIL: "t@example.invalid" });
+    Object.assign(repo.env, { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+    repo.commit();
+  };
+  const note = "- It can go below zero.\n  _(verified, source: exploration, labels: [bug])_\n";
+  repo.write({ "kiln.mjs": KILN, ".shadow/kiln.mjs.md": `# Shadow: kiln.mjs\n\n## \`cool\`\n\n${note}` });
+  commitDaysAgo(90);
+  repo.git("rm", "-q", "kiln.mjs");
+  commitDaysAgo(40);
+  const [{ id, freshness, commands }] = (await contentsOf(repo)).notes;
+  assert.equal(freshness, "expired");
+  assert.deepEqual(commands, ["refute", "resolve", "forget"].map((name) => `shadow-ls ${name} ${id}`));
+  await assertEachWorks(repo, commands);
 });
 
 Deno.test("The code on the page holds no secret, and nothing that is ignored or outside the repository", async () => {

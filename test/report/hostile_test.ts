@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { markupOf } from "../../src/report/markdown.ts";
-import { CAPPED, dream, frogDream, kilnRepo, probeFor } from "../support/dreams.ts";
+import { CAPPED, commitOnto, dream, frogDream, kilnRepo, probeFor } from "../support/dreams.ts";
 import { addressIs, panelOf, testPages, texts } from "./browser.ts";
 
 const HOSTILE = `</script><script>alert(1)</script><img src=x onerror=alert(2)><!--<script>"'><svg onload=alert(3)> $&`;
@@ -28,6 +28,10 @@ testPages("Hostile text stays text, wherever it comes from", async (reportOf) =>
   });
   const { id } = await repo.json("record", `${file}::odd`, `Typed ${HOSTILE}`);
   await repo.json("refute", id, "--reason", HOSTILE);
+  const [proved] = (await repo.json("list", "--label", "bug")).discoveries;
+  const mended = commitOnto(repo, "refs/mended", repo.git("rev-parse", "HEAD"), { "fix.mjs": `// ${HOSTILE}\n` });
+  const fix = repo.git("commit-tree", `${mended}^{tree}`, "-p", "HEAD", "-m", `Mend ${HOSTILE}`, "-m", MARKDOWN);
+  repo.git("branch", `shadow-fix/${proved.id}`, fix);
   repo.git("switch", "-qc", "<img/src=x/onerror=alert(10)>");
   const report = await reportOf(repo);
 
@@ -51,6 +55,7 @@ testPages("Hostile text stays text, wherever it comes from", async (reportOf) =>
         assert.equal(await page.locator("script:not([type='application/json'])").count(), 1);
       };
       assert.ok((await texts(page, ".results .place")).includes(`${file}::odd`));
+      assert.ok((await texts(page, "#attention .claim")).includes(`Mend ${HOSTILE}`));
       for (const title of ["Proved", "Typed", "Ours", "Theirs"].map((word) => `${word} ${HOSTILE}`)) {
         await page.locator("#lately").getByText(title).click();
         const panel = await panelOf(page, title);

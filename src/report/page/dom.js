@@ -61,6 +61,11 @@ export function listPart(title, items, row) {
   return items.length > 0 && [h("h3", title, h("span.count", number(items.length))), paged(items, row)];
 }
 
+/** A path or an anchor, which wraps between its parts. @param {string} text */
+export function place(text, tag = "span") {
+  return h(`${tag}.place`, text.split(/(?<=\/|::)/).map((part, index) => [index > 0 && h("wbr"), part]));
+}
+
 /** @param {import("../data.ts").Prose} [parts] */
 export function prose(parts) {
   return parts?.map((part, index) => index % 2 === 1 ? h("code", part) : part);

@@ -1,6 +1,6 @@
 /** The top of the page: what it holds, what needs attention, and what is new. */
 import { data, isStale, newestFirst, noteById } from "./data.js";
-import { day, dotted, empty, fillSection, h, number, ownWords, paged, plural, prose } from "./dom.js";
+import { day, dotted, empty, fillSection, h, number, ownWords, paged, place, plural, prose } from "./dom.js";
 import { dreamRow, noteRow } from "./rows.js";
 
 const CONCERNS = [
@@ -100,7 +100,7 @@ function fixRow({ id, branch, title }) {
   return h(
     "a.row",
     { href: `#note/${id}` },
-    h("span.place", noteById(id).place),
+    place(noteById(id).place),
     h("span.claim", prose(title)),
     h("span.meta", branch),
   );
@@ -111,7 +111,7 @@ function skipRow({ target, reason, at, dream }) {
   return h(
     dream ? "a.row" : "div.row",
     { href: dream && `#dream/${dream}` },
-    h("span.place", target),
+    place(target),
     h("span.reason", prose(reason)),
     h("span.meta", day(at)),
   );

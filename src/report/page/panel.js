@@ -1,7 +1,7 @@
 /** The side panel: one note or one dream, with its evidence. */
 import { amendAddress, closePanel } from "./address.js";
 import { BASES, data, dreamsById, fixesById, noteById, papersOf } from "./data.js";
-import { day, dotted, empty, fill, h, listPart, plural, prose } from "./dom.js";
+import { day, dotted, empty, fill, h, listPart, place, plural, prose } from "./dom.js";
 import { build, codePart, fixPart, fold, paperParts, receiptOf } from "./papers.js";
 import { dreamRow, noteRow, tagsOf } from "./rows.js";
 
@@ -18,17 +18,17 @@ export function openNote(id) {
   const [basis, meaning] = BASES[note.basis];
   const prover = dreamsById.get(note.receipt?.dream);
   openPanel("Note", [
-    h("p.head", h("span.place", note.place), tagsOf(note)),
+    h("p.head", place(note.place), tagsOf(note)),
     h("h2.claim", { id: "panel-title" }, prose(note.text)),
     facts({
       "Rests on": [h(`i.swatch.${note.basis}`), h("strong", `${basis}.`), ` ${meaning}`],
       "Standing": note.trust,
       "Reason": prose(note.reason),
       "Conflict": prose(note.conflict),
-      "Also involves": note.involves?.map((place) => h("div.place", place)),
+      "Also involves": note.involves?.map((anchor) => place(anchor, "div")),
       "Learned": day(note.at),
       "Learned from": note.quotation &&
-        [h("q", prose(note.quotation.text)), h("div.place", note.quotation.document)],
+        [h("q", prose(note.quotation.text)), place(note.quotation.document, "div")],
       "Author": note.author,
       "Replay": prose(note.replay),
       "Dream": dream ? dreamLink(dream) : note.dream,
@@ -61,7 +61,7 @@ export function openDream(id) {
   const loose = Object.entries(papers.receipts)
     .filter(([index]) => !notes.some(({ receipt }) => receipt?.dream === id && receipt.index === Number(index)));
   openPanel("Dream", [
-    h("p.head", h("span.place", id), dream.security && h("span.tag.security", "may hold an exploit")),
+    h("p.head", place(id), dream.security && h("span.tag.security", "may hold an exploit")),
     h("h2.claim", { id: "panel-title" }, prose(dream.title)),
     facts({
       "Outcome": dotted(dream.category, dream.verdict.replace("_", " "), !dream.reconciled && "not reconciled"),
@@ -70,7 +70,7 @@ export function openDream(id) {
         dream.agent && `by ${dream.agent}`,
         dream.tokens > 0 && plural(dream.tokens, "token"),
       ),
-      "Looked at": dream.targets.map((target) => h("div.place", target)),
+      "Looked at": dream.targets.map((target) => place(target, "div")),
       "Builds on": parent && dreamLink(parent),
     }),
     listPart("Notes", notes, noteRow),

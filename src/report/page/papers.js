@@ -1,6 +1,6 @@
 /** The long parts of the panel: code, receipts, reports and patches. */
 import { codeOnPage, dreamsById, papersOf } from "./data.js";
-import { h, number, plural } from "./dom.js";
+import { h, number, place, plural } from "./dom.js";
 
 export function fold(title, isOpen, ...content) {
   return h("details", { open: isOpen ? "" : undefined }, h("summary", title), h("div.paper", content));
@@ -18,7 +18,7 @@ export function codePart({ id, files }) {
 function listing({ file, line, text, left }) {
   const lines = text.split("\n");
   return [
-    h("p.place", `${file}:${line}`),
+    place(`${file}:${line}`, "p"),
     h(
       "pre.listing",
       h("span.numbers", { "aria-hidden": true }, lines.map((_, index) => line + index).join("\n")),
@@ -30,7 +30,14 @@ function listing({ file, line, text, left }) {
 
 /** @param {import("../data.ts").PageFix} fix */
 export function fixPart({ branch, message, patch, problems }) {
-  return fold("Fix, ready to merge", true, h("p.place", branch), diff(patch), block(message), problems.map(problem));
+  return fold(
+    "Fix, ready to merge",
+    true,
+    place(branch, "p"),
+    diff(patch),
+    message && block(message),
+    problems.map(problem),
+  );
 }
 
 export function receiptOf({ dream: id, index, command }) {
@@ -42,8 +49,9 @@ export function receiptOf({ dream: id, index, command }) {
 /** @param {import("../data.ts").DreamPapers} papers @param {boolean} isReportOpen */
 export function paperParts({ report, patch, problems }, isReportOpen) {
   const noPatch = patch === null ? "The archive has no patch." : "This dream changed no code.";
+  const noReport = report === null ? "The archive has no report." : "The report has only its title.";
   return [
-    fold("Dream report", isReportOpen, report?.map(build) ?? h("p.quiet", "The archive has no report.")),
+    fold("Dream report", isReportOpen, report?.length > 0 ? report.map(build) : h("p.quiet", noReport)),
     fold("Patch", false, patch ? diff(patch) : h("p.quiet", noPatch)),
     problems.map(problem),
   ];

@@ -1,6 +1,6 @@
 /** A note or a dream as one row of a list. */
 import { colourOf, fixesById, isClosed, isStale } from "./data.js";
-import { day, dotted, h, plural, prose } from "./dom.js";
+import { day, dotted, h, place, plural, prose } from "./dom.js";
 
 /** @param {import("./data.js").Note} note */
 export function tagsOf(note) {
@@ -20,7 +20,7 @@ export function noteRow(note) {
   return h(
     isClosed(note) && !note.regressed ? "a.row.struck" : "a.row",
     { href: `#note/${note.id}` },
-    h("span.head", h("span.place", note.place), tagsOf(note)),
+    h("span.head", place(note.place), tagsOf(note)),
     h("span.claim", prose(note.text)),
     h("span.meta", h(`i.swatch.${note.basis}`), dotted(note.trust, day(note.at))),
   );

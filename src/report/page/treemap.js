@@ -1,7 +1,7 @@
 /** The coverage map of one folder, and the files in it that nobody has looked at. */
 import { encodedPath } from "./address.js";
 import { data } from "./data.js";
-import { dotted, empty, fillSection, h, number, paged, plural } from "./dom.js";
+import { dotted, empty, fillSection, h, number, paged, place, plural } from "./dom.js";
 
 /** @typedef {import("../data.ts").Area} Area */
 
@@ -24,8 +24,7 @@ function drawFolder(folder) {
   if (!folder.tiles) return fillSection("coverage", empty("There are no source files."));
   const unseen = data.areas.filter((area) => !area.tiles && area.seen === 0 && isWithin(area, folder))
     .sort((a, b) => b.lines - a.lines);
-  const unseenRow = (area) =>
-    h("div.row", h("span.place", breakable(nameIn(folder, area))), h("span.meta", plural(area.lines, "line")));
+  const unseenRow = (area) => h("div.row", place(nameIn(folder, area)), h("span.meta", plural(area.lines, "line")));
   fillSection(
     "coverage",
     h(
@@ -46,7 +45,6 @@ function drawFolder(folder) {
 
 const isWithin = (area, folder) => folder.path === "" || area.path.startsWith(`${folder.path}/`);
 const nameIn = (folder, area) => folder.path === "" ? area.path : area.path.slice(folder.path.length + 1);
-const breakable = (path) => path.split(/(?<=\/)/).map((part) => [part, h("wbr")]);
 const folderAddress = ({ path }) => `#coverage/${encodedPath(path)}`;
 
 /** @param {Area} area */
@@ -68,7 +66,7 @@ function contentsOf(folder) {
     h(
       addressOf(area) ? "a.row" : "div.row",
       { href: addressOf(area) },
-      h("span.place", breakable(nameIn(folder, area)), area.tiles && "/"),
+      place(nameIn(folder, area) + (area.tiles ? "/" : "")),
       h("span.meta", sizeOf(area)),
       h(
         `span.extent.${shadeOf(area)}`,
