@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { hunksBetween } from "../../src/code/fixes/hunks.ts";
 import { readMessage } from "../../src/code/fixes/message.ts";
 import { bringsBack } from "../../src/code/fixes/mod.ts";
+import { tokenize } from "../../src/code/fixes/tokens.ts";
 import { LANGUAGES } from "../../src/languages.ts";
 
 /** The line, from 1, on which an edit of the fixed text brings the buggy one back; else null. */
@@ -47,6 +49,18 @@ Deno.test("added lines are undone by deleting them, and not by editing, moving o
   assert.equal(await after(python(["if len(items) == 0:", GUARD[1], ...OLD])), null);
   assert.equal(await after(python(["require(items)", ...OLD])), null);
   assert.equal(await after(fixed.slice(fixed.indexOf("def drop"))), null);
+});
+
+Deno.test("a fix may go where enough new code comes in beside it to do its job", async () => {
+  const after = (...lines) => lineOf("a.py", python(OLD), python([...GUARD, ...OLD]), python([...OLD, ...lines]));
+  assert.equal(await after("log(n)"), 3);
+  assert.equal(await after("rules = Rules(strict=True)", "rules.require(items, least=1, error=Empty)"), null);
+});
+
+Deno.test("a lone definition is the fix, unless the commit changed other files, which may use it", async () => {
+  const java = (member) => tokenize("A.java", `class A {\n  int size;\n${member}}\n`);
+  const versions = [await java(""), await java("  final boolean isFirst() {\n    return size == 0;\n  }\n")];
+  assert.deepEqual([true, false].map((isWhole) => hunksBetween(...versions, isWhole)[0].isAside), [undefined, true]);
 });
 
 Deno.test("deleted lines are undone by putting them back, and a line's block counts", async () => {
@@ -112,6 +126,9 @@ Deno.test("a message says whether its commit mends a bug, and why", () => {
     'Revert "Cache it"\n\nThis reverts commit abcdef1.\n\nIt broke logins.',
   ];
   const others = [
+    "Speed up deep trees\n\nFixes #12",
+    "Minor refactoring\n\nFixes #15",
+    "Fix some TODOs",
     "Fix typo",
     "Add support for pipes, fixes #12",
     "fix: lint errors",

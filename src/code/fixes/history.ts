@@ -49,7 +49,7 @@ export class FixHistory {
         const [before, after] = [blobs.get(fix.before), blobs.get(fix.after)];
         // An editor reads fixes too, and must answer meanwhile.
         await new Promise((resolve) => setTimeout(resolve));
-        if (before && after) hunks.set(keyOf(fix), await hunksOf(fix.file, before, after));
+        if (before && after) hunks.set(keyOf(fix), await hunksOf(fix, before, after));
       }
     }
     return new Map(files.map((file) => {
@@ -80,9 +80,9 @@ export class FixHistory {
   }
 }
 
-async function hunksOf(file: string, before: Uint8Array, after: Uint8Array): Promise<Hunk[]> {
+async function hunksOf({ file, isWhole }: LoggedFix, before: Uint8Array, after: Uint8Array): Promise<Hunk[]> {
   if (Math.max(before.length, after.length) > MOST_BYTES) return [];
-  const hunks = hunksBetween(await tokenize(file, decode(before)), await tokenize(file, decode(after)));
+  const hunks = hunksBetween(await tokenize(file, decode(before)), await tokenize(file, decode(after)), isWhole);
   const size = hunks.reduce((sum, { added, removed }) => sum + added.length + removed.length, 0);
   return size > MOST_TOKENS || hunks.length > MOST_HUNKS ? [] : hunks;
 }

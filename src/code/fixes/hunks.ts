@@ -22,10 +22,14 @@ export const CONTEXT_TOKENS = 16;
 
 const IMPORT =
   /^(?:import |from \S.* import |(?:pub )?use |using (?!\()(?!var )|package |# include |require(?:_relative)? "|export (?:\*|\{)|(?:const|var|let|local) .* = require \()/;
-const DEFINITION = /^(?:@ |(?:\w+ ){0,3}(?:def|func|function|fn|fun|class|struct|const|var|static|private|protected) )/;
+const DEFINITION =
+  /^(?:[@#] |(?:\w+ ){0,3}(?:def|func|function|fn|fun|class|struct|const|var|static|final|private|protected) )/;
 
-/** The hunks between two versions, less those that only touch imports or a file's own tests. */
-export function hunksBetween(before: Token[], after: Token[]): Hunk[] {
+/**
+ * The hunks between two versions, less those that only touch imports or a file's own tests. `isWhole` says that the fix
+ * changed no other source file, so that definitions alone, such as a missing override, must be the fix itself.
+ */
+export function hunksBetween(before: Token[], after: Token[], isWhole = true): Hunk[] {
   const found = withMovesJoined(before, after).flatMap((difference) => byLine(before, after, difference));
   const hunks = found.flatMap(({ was, is }): Hunk[] => {
     const [old, now] = [textsOf(before, ...was), textsOf(after, ...is)];
@@ -49,7 +53,7 @@ export function hunksBetween(before: Token[], after: Token[]): Hunk[] {
       ...old.length * now.length === 0 && isDefinition(lines) && { isAside: true },
     }];
   });
-  return hunks.every(({ isAside }) => isAside) ? hunks.map(({ isAside: _, ...hunk }) => hunk) : hunks;
+  return isWhole && hunks.every(({ isAside }) => isAside) ? hunks.map(({ isAside: _, ...hunk }) => hunk) : hunks;
 }
 
 /** A line that moves a little way, as out of a block or past another, is one change: neither half alone is the fix. */

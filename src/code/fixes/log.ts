@@ -93,6 +93,7 @@ export class FixLog {
           date,
           kind: isFix ? "fix" : "revert",
           hasTest,
+          isWhole: said.changes.length === 1,
           revertedBy: reverts.by.get(id) ?? null,
           file,
           before: before!,

@@ -41,7 +41,7 @@ const NO_BUG = words(String.raw`
   typos? spelling misspell\w* grammar wording docs? documentation docstrings? (?:java|go|js|rust)docs? readme changelog
   lint\w* [a-z]+lint(?:er)? golangci\S* clippy flake8 pyflakes pep-?8 ruff prettier gofmt rustfmt rubocop staticcheck
   go\svet checkstyle error\s?prone (?:code|coding)\sstyle mypy pyright typing type.?(?:hints?|annotations?|check\w*|defs?)
-  flaky goimports coverage CI merge\sconflicts? (?:compiler?|build|deprecation)\swarnings? unused review\s(?:comments|feedback) nits?`);
+  TODOs? flaky goimports coverage CI merge\sconflicts? (?:compiler?|build|deprecation)\swarnings? unused review\s(?:comments|feedback) nits?`);
 /** These are no bug only where they are all that is fixed: "fix comments" is none, "fix parsing of comments" is one. */
 const FIXES_NO_BUG = new RegExp(
   String.raw`\bfix\w*:?\s+(?:(?:up|the|a|an|some|more|few|minor|small|failing|broken|flaky|unit|code)\s+)*` +
@@ -52,6 +52,9 @@ const FIXES_NO_BUG = new RegExp(
 );
 const IS_OTHER_WORK =
   /^\W*(?:add(?:s|ed)? support|support|implement|introduce|refactor|rename|move|bump|release|upgrade|deprecate|clean ?up|simplif|optimi[sz]e|reformat|wip\b|fixup!|squash!)/i;
+/** With one of these, a commit that closes an issue has answered a wish, not mended a bug. */
+const IMPROVES = words(String.raw`
+  refactor\w* speed\w* faster performance memoi[sz]\w* optimi[sz]\w* clean.?up simplif\w*`);
 const CLOSES_ISSUE = /\bfix(?:e[sd])?:?\s+(?:issue\s+)?(?:\S*#|gh-|https?:\S+\/)\d+/i;
 const TELLS_OF_BUG = /\b(?:fix(?:es|ed)? (?:an? |the |this )(?:\w+ )?(?:bug|regression|crash)|this fixes)\b/i;
 const NO_PROSE =
@@ -92,7 +95,7 @@ function mendsBug(subject: string, body: string, branch: string): boolean {
   if (SAYS_FIX.test(subject) || subject.startsWith("🐛")) return true;
   if (IS_OTHER_WORK.test(subject)) return false;
   if (namesHarm || MENDS.test(subject) || /^(?:bug|hot)?fix(?:es)?[/_-]/i.test(branch)) return true;
-  const isAddition = /^\W*(?:add|allow|enable|expose|new)/i.test(subject);
+  const isAddition = /^\W*(?:add|allow|enable|expose|new)/i.test(subject) || IMPROVES.test(subject);
   return TELLS_OF_BUG.test(body) || (!isAddition && (CLOSES_ISSUE.test(body) || NAMES_HARM.test(reasonIn(body) ?? "")));
 }
 

@@ -15,6 +15,8 @@ export interface PastFix {
   kind: "fix" | "revert";
   /** The commit also changed a test file. */
   hasTest: boolean;
+  /** It changed no other source file. */
+  isWhole: boolean;
   revertedBy: string | null;
   /** The file's name then, and its blobs. */
   file: string;
@@ -25,7 +27,7 @@ export interface PastFix {
 }
 
 /** Rises with any change to what is derived. */
-export const VERSION = "3";
+export const VERSION = "4";
 export const IGNORED_COMMITS = ".git-blame-ignore-revs";
 
 /** What the cache was last filled for. */

@@ -2,7 +2,7 @@
 import type { Range } from "../../symbols/types.ts";
 import { linesOf, type SourceFile } from "../sources.ts";
 import { type Difference, differences, occurrences, pairsOf, shareIn, type Span, without } from "./compare.ts";
-import { type Hunk, hunksBetween, lineAround } from "./hunks.ts";
+import { CONTEXT_TOKENS, type Hunk, hunksBetween, lineAround } from "./hunks.ts";
 import { locate } from "./locate.ts";
 import { isCloser, isWord, startsLine, textsOf, type Token, tokenize } from "./tokens.ts";
 
@@ -16,6 +16,8 @@ const MOVED = 0.6;
 /** Shorter code turns up anywhere by chance, so it is looked for only within so many tokens. */
 const SHORT = 6;
 const NEAR = 60;
+/** With so many words that neither the fix nor the code that goes has, and half as many as it added, code is reworked. */
+const REWORKED = 6;
 
 const tokenized = new WeakMap<SourceFile, Promise<Token[]>>();
 const located = new WeakMap<Token[], WeakMap<Hunk, Span | null>>();
@@ -57,7 +59,7 @@ export async function undoneBy<Fix extends { hunks: Hunk[] }>(
   let elsewhere: Change[] | undefined;
   for (const { fix, hunk, span } of reached) {
     const place = found.has(fix) ? null : change.undoes(hunk, span);
-    if (!place) continue;
+    if (!place || change.reworks(hunk, span, fix.hunks)) continue;
     if (hunk.added.length >= SHORT) {
       elsewhere ??= await Promise.all((await others()).map(Change.of));
       if (elsewhere.some((other) => other.gains(hunk, other.all))) continue;
@@ -87,8 +89,7 @@ class Change {
 
   /** Where in `after` it undoes a hunk that stands at a span of `before`. */
   undoes(hunk: Hunk, span: Span): Span | null {
-    const within = (reach: number) =>
-      this.all.filter(({ was }) => was[0] <= span[1] + reach && was[1] >= span[0] - reach);
+    const within = (reach: number) => this.#within(span, reach);
     // A diff may slide a run of lines past equal ones, by as much as its length.
     const touching = within(0).length > 0 ? within(0) : within(hunk.removed.length);
     if (touching.length === 0) return null;
@@ -97,6 +98,23 @@ class Change {
     const isInsertion = hunk.removed.length + hunk.left.length + hunk.right.length === 0;
     const place = isInsertion ? this.#deletion(span, was, is) : this.#restoration(hunk, span, was, is);
     return place && !this.gains(hunk, hunk.added.length < SHORT ? within(NEAR) : this.all) ? place : null;
+  }
+
+  /** Whether enough new code comes in round a hunk to do its job another way. The fix's own old code is not new. */
+  reworks(hunk: Hunk, span: Span, ofFix: Hunk[]): boolean {
+    const near = this.#within(span, CONTEXT_TOKENS);
+    const known = new Set([
+      ...near.flatMap(({ was }) => textsOf(this.before, ...was)),
+      ...ofFix.flatMap(({ removed, left, right }) => [...left, ...removed, ...right]),
+    ]);
+    const fresh = near.flatMap(({ is }) => textsOf(this.after, ...is)).filter((text) =>
+      isWord(text) && !known.has(text)
+    );
+    return fresh.length >= Math.max(REWORKED, hunk.added.filter(isWord).length / 2);
+  }
+
+  #within(span: Span, reach: number): Difference[] {
+    return this.all.filter(({ was }) => was[0] <= span[1] + reach && was[1] >= span[0] - reach);
   }
 
   /** Whether one of some differences brings in the code that a hunk added. Its own place has lost that code. */
