@@ -27,7 +27,7 @@ export interface DreamTask {
   known: Background;
 }
 
-export type Target = Pick<DreamTask, "target" | "known" | "change">;
+export type Target = Pick<DreamTask, "target" | "known" | "aimed" | "change">;
 
 /** What is already known about a target. */
 export interface Background {
@@ -43,7 +43,7 @@ export interface Background {
 export type Leads = {
   fixes: PastChange[];
   reverts: PastChange[];
-  /** Code that `mutate` changed with no test failing. */
+  /** Code that `mutate` changed with no test failing, or saw no test run. */
   gaps: { anchor: string; text: string }[];
 };
 
@@ -59,6 +59,18 @@ export interface PastChange {
   /** All of it can be taken back out, so a probe may name it in `failsWithout`. */
   undoable: boolean;
   diff: string;
+}
+
+/** A past fix of one file, held against that file as the dream has it. */
+export interface Mend {
+  commit: string;
+  /** Other people's text. */
+  subject: string;
+  /** The functions that it changed, and those of its lines that are still there. */
+  symbols: string[];
+  lines: LineRange[];
+  /** The file with the fix undone. Null where later changes are in the way, or the fix is in other files too. */
+  without: string | null;
 }
 
 export interface Claim {
@@ -118,6 +130,8 @@ export interface DreamJob {
   spend(more: Spend): void;
   /** Takes one more of the campaign's targets into this dream, where setting up a dream costs more than its work. */
   nextTarget(): Promise<Target | null>;
+  /** The past fixes of a file of the user's commit, the latest first. */
+  fixesOf(file: string): Promise<Mend[]>;
   /** Runs a probe as it would be judged. It is stopped once `abandoned` is aborted. */
   tryProbe(anchor: string, probe: Probe, abandoned?: AbortSignal): Promise<{ holds: boolean; receipt: Receipt }>;
   /** Checks a raw result against the schema and the user's code. */

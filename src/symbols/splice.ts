@@ -44,6 +44,8 @@ export interface Dialect {
   abort: string;
   /** What stands in for a dropped statement. */
   nothing: string;
+  /** Where a build may leave code out: a statement that the compiler refuses, with `name` in its message. */
+  refusal?(name: string): string;
   /** The default is `!`. */
   not?: string;
   /** Edits that run a statement first in a block, a lone statement or a function's lone expression. */

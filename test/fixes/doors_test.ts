@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { FixHistory, undoCommit } from "../../src/code/fixes/mod.ts";
+import { FixHistory, undoFix } from "../../src/code/fixes/mod.ts";
 import { isFilled } from "../../src/code/fixes/stored.ts";
 import { openProject } from "../../src/notes/project.ts";
 import { Shadow } from "../../src/store/shadow.ts";
@@ -64,8 +64,8 @@ Deno.test("a merge is the fix where only its title says so, and any commit can b
     "Fix the ramp",
     "Fix <b>negative</b> heat",
   ]);
-  const undone = await undoCommit(project, history, repo.fix, (file) => repo.read(file));
-  assert.equal(undone.get("kiln.py"), KILN.replace("heat * 2", "abs(heat) * 2"));
+  const undone = await undoFix(project, (await history.of("kiln.py"))[1], repo.read("kiln.py"));
+  assert.equal(undone, KILN.replace("heat * 2", "abs(heat) * 2"));
   await project.close();
 });
 

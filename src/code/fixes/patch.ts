@@ -1,11 +1,8 @@
 /** A fix as text: its diff, and the code of today without it. */
 import { applyPatch, formatPatch, OMIT_HEADERS, structuredPatch } from "diff";
-import { changesOf } from "../../git/changes.ts";
 import { mergedByLines } from "../../git/merge_file.ts";
 import { decode } from "../../text.ts";
 import type { Codebase } from "../codebase.ts";
-import { isOwnCode } from "./files.ts";
-import type { FixHistory } from "./history.ts";
 import type { PastFix } from "./stored.ts";
 
 type Versions = Pick<PastFix, "before" | "after">;
@@ -32,27 +29,4 @@ export async function undoFix(codebase: Codebase, fix: Versions, saved: string):
   }
   if (undone === false || undone === text) return null;
   return saved.includes("\r\n") ? undone.replaceAll("\n", "\r\n") : undone;
-}
-
-/**
- * The texts, by present name, of the source files that any commit edited, with that commit undone. Tests stay as they
- * are. `read` gives a file as of the history's commit. Null where a part cannot be undone, or there is none.
- */
-export async function undoCommit(
-  codebase: Codebase,
-  history: FixHistory,
-  commit: string,
-  read: (file: string) => string | null,
-): Promise<Map<string, string> | null> {
-  const [{ id, changes }] = await changesOf(codebase.shadow.root, [commit], { ofMerges: true });
-  const texts = new Map<string, string>();
-  for (const { file, before, after } of changes) {
-    if (!isOwnCode(file) || !before || !after || before === after) continue;
-    const name = history.log.nameAfter(id, file);
-    const text = read(name);
-    const undone = text === null ? null : await undoFix(codebase, { before, after }, text);
-    if (undone === null) return null;
-    texts.set(name, undone);
-  }
-  return texts.size > 0 ? texts : null;
 }

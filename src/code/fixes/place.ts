@@ -1,5 +1,6 @@
 /** Which symbols of a file, as it is, its past fixes were in. */
 import { unlessRefused } from "../../errors.ts";
+import type { LineRange } from "../../git/changed_lines.ts";
 import type { CodeSymbol } from "../../symbols/types.ts";
 import type { SourceFile } from "../sources.ts";
 import type { FixHistory } from "./history.ts";
@@ -11,6 +12,8 @@ export interface PlacedFix extends PastFix {
   symbols: string[];
   /** Some of its code is still there, and no commit has reverted it. */
   stands: boolean;
+  /** Where the code that it added is now. */
+  lines: LineRange[];
 }
 
 export async function placeFixes(fixes: PastFix[], source: SourceFile): Promise<PlacedFix[]> {
@@ -29,6 +32,9 @@ export async function placeFixes(fixes: PastFix[], source: SourceFile): Promise<
       ...fix,
       symbols: [...new Set(names)].filter((name) => name !== undefined),
       stands: !fix.revertedBy && spans.some((span) => span !== null),
+      lines: spans.flatMap((span): LineRange[] =>
+        span && span[1] > span[0] ? [[tokens[span[0]].row + 1, tokens[span[1] - 1].row + 1]] : []
+      ),
     };
   });
 }

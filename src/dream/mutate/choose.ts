@@ -1,74 +1,119 @@
 /** Chooses what to try on a target, so that it gets only a few notes, and the most useful ones. */
-import { type Anchor, printAnchor } from "../../format/anchor.ts";
-import { claimKey } from "../../format/claim.ts";
-import type { Background } from "../types.ts";
-import { type Kind, overlaps } from "./mutants.ts";
-import { type Finding, isMutationNote, neverRun, unchecked } from "./notes.ts";
+import { printAnchor } from "../../format/anchor.ts";
+import { touches } from "../../git/changed_lines.ts";
+import type { Background, Mend, Target } from "../types.ts";
+import { type Kind, type Mutant, overlaps } from "./mutants.ts";
+import { code, type Finding, gistOf, isMutationNote, neverRun, sentenceOf, unchecked, undone } from "./notes.ts";
 import type { Reach } from "./reach.ts";
-import { isUnder, type ParsedSource, type Routine } from "./source.ts";
+import { isUnder, linesAt, linesOfMutant, type ParsedSource, type Routine } from "./source.ts";
+import { OUTSIDE, undoing } from "./undo.ts";
+import { type Standing, weigh, type Weighed } from "./worth.ts";
 
 /** Counted over all dreams. */
 const NOTES_A_SYMBOL = 2;
-/** For one target in one dream. */
-export const MOST = { tries: 12, survivors: 4, neverRun: 2, branches: 2 };
 /** A shorter function is not worth a note that nothing runs it, unless the dream is about it. */
 const LEAST_LINES = 3;
+/** Fixes for what one machine's tests cannot show. */
+const UNTESTABLE_FIX =
+  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|alloc\w*|warnings?|deprecat\w*|32.?bit)\b/i;
 
 /** The kinds that most often survive and say most come first. */
 const ORDER: Kind[] = ["boundary", "drop-operand", "drop", "flip"];
 
-/** Keeps count of a symbol's notes, old and new. */
+/** Keeps count of a campaign's notes, and of those that were there before. */
 export class Quota {
-  readonly #texts = new Map<string, Set<string>>();
-  readonly #taken: Finding[] = [];
+  readonly #known = new Map<string, Set<string>>();
+  readonly #taken = new Set<Weighed>();
 
   /** Refuted notes count too, so that they are not claimed again. */
   know({ notes }: Background): void {
-    for (const { anchor, text } of notes) if (isMutationNote(text)) this.#textsAt(anchor).add(claimKey(text));
+    for (const { anchor, text } of notes.filter(({ text }) => isMutationNote(text))) {
+      this.#known.set(anchor, (this.#known.get(anchor) ?? new Set<string>()).add(gistOf(text)));
+    }
   }
 
-  allows({ anchor, text, mutants }: Finding): boolean {
-    const texts = this.#textsAt(printAnchor(anchor));
-    const clashes = ({ mutants: others }: Finding) => others.some((a) => mutants.some((b) => overlaps(a, b)));
-    return texts.size < NOTES_A_SYMBOL && !texts.has(claimKey(text)) && !this.#taken.some(clashes);
+  get total(): number {
+    return this.#known.values().reduce((sum, { size }) => sum + size, this.#taken.size);
   }
 
-  take(finding: Finding): void {
-    this.#taken.push(finding);
-    this.#textsAt(printAnchor(finding.anchor)).add(claimKey(finding.text));
+  /** Old notes take no room from those on a change. Where nothing was aimed at, a gap that many places share is told once. */
+  allows(finding: Weighed, { aimed, change }: Pick<Target, "aimed" | "change">): boolean {
+    const anchor = printAnchor(finding.anchor);
+    const gist = gistOf(sentenceOf(finding));
+    const known = this.#known.get(anchor) ?? new Set();
+    const taken = [...this.#taken];
+    const beside = taken.filter((other) => printAnchor(other.anchor) === anchor).length;
+    const repeats = (other: Weighed) =>
+      other.mutants.some((a) => finding.mutants.some((b) => overlaps(a, b))) ||
+      (!aimed && (gistOf(sentenceOf(other)) === gist || tellsOfFix(other, finding)));
+    return beside + (change ? 0 : known.size) < NOTES_A_SYMBOL && !known.has(gist) && !taken.some(repeats);
   }
 
-  #textsAt(anchor: string): Set<string> {
-    if (!this.#texts.has(anchor)) this.#texts.set(anchor, new Set());
-    return this.#texts.get(anchor)!;
+  take(finding: Weighed): void {
+    this.#taken.add(finding);
   }
+
+  giveBack(finding: Weighed): void {
+    this.#taken.delete(finding);
+  }
+}
+
+function tellsOfFix(told: Weighed, { why }: Weighed): boolean {
+  const fix = gistOf(why ?? "");
+  return fix !== "" && `${told.words.what} ${told.why}`.includes(fix);
 }
 
 export interface Candidates {
-  /** Changes to code that runs, to be screened. */
-  changes: Finding[];
-  /** Code that the traced run never reached. An abort there confirms it. */
-  neverRun: Finding[];
-  branches: Finding[];
+  /** The best first. */
+  findings: Weighed[];
+  /** Code that the traced run did not come to, in words that claim no more than that. */
+  unreached: { anchor: string; text: string }[];
 }
 
-/** Each list has its best first. */
-export function candidatesFor({ symbol }: Anchor, source: ParsedSource, reach: Reach): Candidates {
-  const routines = source.routines.filter(({ name }) => isUnder(symbol, name)).sort((a, b) =>
-    weightOf(b) - weightOf(a)
-  );
+export function candidatesFor(subject: Target, source: ParsedSource, reach: Reach, standing: Standing): Candidates {
+  const { target: { symbol }, aimed, change } = subject;
+  const routines = source.routines.filter(({ name, at, end, isLeftAlone }) =>
+    isUnder(symbol, name) && !isLeftAlone && (!change || touches(change.lines, linesAt(source, at, end)))
+  ).sort((a, b) => weightOf(b) - weightOf(a));
+  const isWanted = ({ mutants: [mutant] }: Finding) =>
+    !mutant.isFutile && (!change || touches(change.lines, linesOfMutant(source, mutant)));
   const running = routines.filter(({ abort }) => reach.ran(source.file, abort.block));
   const sees = reach.sees(source.file);
+  const idle = sees ? neverRunIn(source, subject, routines, reach) : [];
+  const branches = sees ? inTurns(running.map((each) => untakenBranches(each, source, reach).filter(isWanted))) : [];
+  const findings = [
+    ...change ? [] : standing.fixes.flatMap((fix) => withoutFix(fix, source, running, symbol) ?? []),
+    ...aimed ? idle : [],
+    ...branches.filter(({ mutants }) => aimed || mutants[0].guard),
+    ...inTurns(running.map((routine) => changesTo(routine, source, reach).filter(isWanted))),
+  ];
   return {
-    changes: inTurns(running.map((routine) => changesTo(routine, source, reach))),
-    neverRun: sees ? neverRunIn(source, symbol, routines, reach) : [],
-    branches: sees ? inTurns(running.map((routine) => untakenBranches(routine, source, reach).slice(0, 1))) : [],
+    findings: findings.map((finding) => weigh(finding, standing)).sort((a, b) => b.worth - a.worth),
+    unreached: [...idle, ...branches].map(({ anchor, mutants: [{ kind, part }] }) => ({
+      anchor: printAnchor(anchor),
+      text: kind === "abort" ? "It did not run." : `The branch for ${code(part)} did not run.`,
+    })),
   };
 }
 
 /** Public functions with much logic matter most. */
 function weightOf({ name, mutants, lines }: Routine): number {
   return (mutants.length + lines / 4) / (/(?:^|\.)[_#](?!_)/.test(name) ? 2 : 1);
+}
+
+/** Null unless the fix lies in code that the tests run, and so is surely built. */
+function withoutFix(fix: Mend, source: ParsedSource, running: Routine[], target: string | null): Finding | null {
+  if (fix.without === null || UNTESTABLE_FIX.test(fix.subject)) return null;
+  const mutants = undoing(source, fix.without);
+  const inside = mutants.filter(({ block }) => block !== OUTSIDE);
+  const routines = running.filter(({ abort }) => inside.some(({ block }) => block === abort.block));
+  const runs = ({ block }: Mutant) => routines.some(({ abort }) => abort.block === block);
+  const isBuilt = source.file.endsWith(".rs")
+    ? inside.length > 0 && !routines.some(({ at, end }) => source.text.slice(at, end).includes("#[cfg("))
+    : inside.length > 0 || (running.length > 0 && target === null);
+  if (mutants.length === 0 || !isBuilt || !inside.every(runs)) return null;
+  const outside = mutants.filter((mutant) => !inside.includes(mutant));
+  return undone(source, routines.length > 0 ? routines : running, [...inside, ...outside], fix);
 }
 
 function changesTo(routine: Routine, source: ParsedSource, reach: Reach): Finding[] {
@@ -92,10 +137,13 @@ function untakenBranches(routine: Routine, source: ParsedSource, reach: Reach): 
 }
 
 /** One note for the widest part of the target of which nothing runs: the file, a type or a function. */
-function neverRunIn(source: ParsedSource, target: string | null, routines: Routine[], reach: Reach): Finding[] {
+function neverRunIn(source: ParsedSource, subject: Target, routines: Routine[], reach: Reach): Finding[] {
+  const target = subject.target.symbol;
   const under = (symbol: string | null) => source.routines.filter(({ name }) => isUnder(symbol, name));
   const isIdle = (symbol: string | null) =>
-    under(symbol).every(({ abort, hasDoctest }) => !hasDoctest && !reach.ran(source.file, abort.block));
+    under(symbol).every((routine) =>
+      routines.includes(routine) && !routine.hasDoctest && !reach.ran(source.file, routine.abort.block)
+    );
   const scopes = routines.flatMap(({ name }) => {
     const around = [null, ...source.symbols.map((each) => each.name).filter((each) => isUnder(each, name))];
     const wide = around.filter((symbol) => symbol === name || under(symbol).length > 1)

@@ -1,13 +1,12 @@
 /** One dream: it takes targets until the time is nearly up, and confirms what survives as it goes. */
-import { type Anchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
+import { printAnchor, resolveSymbol } from "../../format/anchor.ts";
 import { oneLine, shorten } from "../../format/claim.ts";
 import { DreamerUnavailable, TargetSkipped } from "../errors.ts";
-import type { Background, DreamerOptions, DreamJob } from "../types.ts";
-import { candidatesFor, inTurns, MOST, Quota } from "./choose.ts";
+import type { DreamerOptions, DreamJob, Target } from "../types.ts";
+import { type Candidates, candidatesFor, inTurns, type Quota } from "./choose.ts";
 import { isMutable } from "./dialects.ts";
 import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
-import type { Finding } from "./notes.ts";
 import { describeSetAside } from "./left_out.ts";
 import { Reach } from "./reach.ts";
 import { tooSlow } from "./refusals.ts";
@@ -15,24 +14,28 @@ import { isUnder, readSource } from "./source.ts";
 import { findSuite, type Suite } from "./suite.ts";
 import type { TestCoverage } from "./coverage.ts";
 import { type Confirmed, type Fate, Trials } from "./trials.ts";
+import { countCalls, type Weighed, WORTH_A_NOTE } from "./worth.ts";
 
 /** The results for one suite. */
 export interface Outcome {
   trials: Trials;
-  /** The targets on which something was tried. */
+  /** The targets that were looked at. */
   targets: Set<string>;
   fates: Fate[];
-  pending: Finding[];
+  pending: Weighed[];
   confirmed: Confirmed[];
+  unreached: Candidates["unreached"];
+  /** How many changes there was no time for. */
+  untried: number;
 }
 
 /** A target whose changes are being screened. */
-interface Subject {
+interface Subject extends Pick<Target, "aimed" | "change"> {
   target: string;
   outcome: Outcome;
-  changes: Finding[];
+  findings: Weighed[];
   tries: number;
-  survivors: number;
+  kept: { survivors: number; neverRun: number; branches: number };
 }
 
 export type CoverageSource = (copy: WorkingCopy, suite: Suite, deadline: number) => Promise<TestCoverage>;
@@ -45,12 +48,19 @@ const MARGIN_MS = 1500;
 const TARGETS_A_ROUND = 12;
 /** Screening goes on for this many times as long as a batch takes, before its survivors are confirmed. */
 const SCREENING_A_BATCH = 12;
+/** For one target in one dream. */
+const MOST = { tries: 20, survivors: 4, neverRun: 2, branches: 2 };
+/** A project with fewer notes gets its best lesser gaps too. */
+const FEW_NOTES = 3;
+/** Someone waits for a dream about a change. It takes this share of its time, or this many runs of a slow suite. */
+const HURRY = { share: 1 / 6, runs: 5 };
 
 export class Experiment {
   readonly #outcomes = new Map<string, Outcome | DreamerUnavailable>();
-  readonly #quota = new Quota();
+  readonly #began = Date.now();
   readonly #deadline: number;
   #lastBatch = Date.now();
+  #calls?: Map<string, number>;
   /** Targets on which nothing could be tried. */
   readonly skipped: { target: string; reason: string }[] = [];
 
@@ -59,29 +69,34 @@ export class Experiment {
     private readonly copy: WorkingCopy,
     private readonly options: DreamerOptions,
     private readonly coverageOf: CoverageSource,
+    private readonly quota: Quota,
   ) {
     this.#deadline = job.deadline - MARGIN_MS;
   }
 
   /** Throws where no suite could be used, or there was nothing to try. */
   async run(): Promise<Outcome[]> {
-    let next: { target: Anchor; known: Background } | null = this.job.task;
+    const subjects: Subject[] = [];
+    const isWanted = (finding: Weighed, { aimed }: Subject) => aimed === true || finding.worth >= WORTH_A_NOTE;
+    let next: Target | null = this.job.task;
     while (next) {
       const round: Subject[] = [];
       while (next) {
-        this.#quota.know(next.known);
-        const subject = await this.#prepare(next.target);
+        this.quota.know(next.known);
+        const subject = await this.#prepare(next);
         if (typeof subject === "string") this.skipped.push({ target: printAnchor(next.target), reason: subject });
         else round.push(subject);
         next = round.length < TARGETS_A_ROUND && this.#spareMs > 0 ? await this.job.nextTarget() : null;
       }
-      await this.#screen(round);
-      const untried = round.filter(({ target, outcome }) => !outcome.targets.has(target));
-      this.skipped.push(...untried.map(({ target }) => ({ target, reason: NO_TIME })));
+      subjects.push(...round);
+      await this.#screen(round, isWanted);
       const goesOn = round.length === TARGETS_A_ROUND && this.#spareMs > this.#batchMs;
       next = goesOn ? await this.job.nextTarget() : null;
     }
+    await this.#screen(subjects, (finding, subject) => !isWanted(finding, subject) && this.quota.total < FEW_NOTES);
     await this.#confirm();
+    const untried = subjects.filter(({ target, outcome }) => !outcome.targets.has(target));
+    this.skipped.push(...untried.map(({ target }) => ({ target, reason: NO_TIME })));
 
     const failures = [...this.#outcomes.values()].filter((each) => each instanceof DreamerUnavailable);
     if (this.#usable.length === 0 && failures.length > 0) throw failures[0];
@@ -108,71 +123,81 @@ export class Experiment {
     return this.#usable.reduce((rest, { trials, pending }) => rest - trials.reserveMs(pending), left);
   }
 
+  /** A dream about a change has tried enough. */
+  get #isOverdue(): boolean {
+    const allowed = Math.max(HURRY.share * (this.#deadline - this.#began), HURRY.runs * this.#batchMs);
+    return this.job.task.change !== undefined && Date.now() + 1.5 * this.#batchMs > this.#began + allowed;
+  }
+
   get #batchMs(): number {
     return this.#usable.reduce((sum, { trials, pending }) => sum + trials.batchMs(pending), 0);
   }
 
-  /** Queues the findings that coverage alone gives for a target. Returns the changes to try, or why there are none. */
-  async #prepare({ file, symbol }: Anchor): Promise<Subject | string> {
+  /** What there is to try on a target, or why there is nothing. */
+  async #prepare(given: Target): Promise<Subject | string> {
+    const { target: { file, symbol }, aimed, change } = given;
     const text = isMutable(file) ? this.copy.read(file) : null;
     if (text === null) return "It is no UTF-8 source file in Python, JavaScript, TypeScript, Go or Rust.";
     const source = await readSource(file, text);
     const target = { file, symbol: symbol && (resolveSymbol(source.symbols, symbol)[0]?.name ?? symbol) };
-    if (!source.routines.some(({ name }) => isUnder(target.symbol, name))) return "It has no function to change.";
+    const routines = source.routines.filter(({ name }) => isUnder(target.symbol, name));
+    if (routines.length === 0) return "It has no function to change.";
+    if (routines.every(({ isLeftAlone }) => isLeftAlone)) return "It is deprecated, minified or marked @ts-nocheck.";
     const suite = findSuite(this.copy.site.path, this.copy.files, file, this.options.testCommand);
     if (!suite) return NO_SUITE;
     const outcome = await this.#outcomeFor(suite);
     if (outcome instanceof DreamerUnavailable) return "Its tests cannot be used.";
 
-    const { trials, pending } = outcome;
-    const before = pending.length;
-    const { changes, neverRun, branches } = candidatesFor(target, source, trials.reach);
+    const { trials: { reach, partial } } = outcome;
+    const standing = { fixes: await this.job.fixesOf(file), calls: this.#calls ??= countCalls(this.copy) };
+    const { findings: all, unreached } = candidatesFor({ ...given, target }, source, reach, standing);
     // Only the whole suite can show that no test runs a function. For a branch, those that come to it will do.
-    if (!trials.partial) this.#admit(neverRun, MOST.neverRun, outcome);
-    this.#admit(
-      branches.filter(({ mutants }) => !trials.partial || trials.affords(mutants[0])),
-      MOST.branches,
-      outcome,
-    );
-    if (pending.length > before) outcome.targets.add(printAnchor(target));
-    else if (!changes.some((change) => this.#quota.allows(change))) {
-      const isUnseen = !trials.reach.coverage.reach[file] && neverRun.length === 0;
-      return isUnseen ? `The tests (${suite.command}) never run it.` : "There is nothing new to try in it.";
-    }
-    return { target: printAnchor(target), outcome, changes, tries: 0, survivors: 0 };
+    const findings = all.filter((each) => this.quota.allows(each, given) && !(partial && groupOf(each) === "neverRun"));
+    if (!reach.coverage.reach[file] && unreached.length === 0) return `The tests (${suite.command}) never run it.`;
+    if (aimed && !change && findings.length === 0) return "There is nothing new to try in it.";
+    outcome.unreached.push(...unreached);
+    if (findings.length === 0 || (!aimed && findings[0].worth < WORTH_A_NOTE)) outcome.targets.add(printAnchor(target));
+    const kept = { survivors: 0, neverRun: 0, branches: 0 };
+    return { target: printAnchor(target), aimed, change, outcome, findings, tries: 0, kept };
   }
 
-  /** The targets take turns, so that each has its best changes tried when the time is short. */
-  async #screen(round: Subject[]): Promise<void> {
-    const turns = inTurns(round.map((subject) => subject.changes.map((change) => ({ subject, change }))));
-    for (const { subject, change } of turns) {
-      const { outcome } = subject;
-      const [mutant] = change.mutants;
-      if (this.#spareMs <= 0) return;
-      if (subject.tries === MOST.tries || subject.survivors === MOST.survivors) continue;
-      if (!this.#usable.includes(outcome) || !this.#quota.allows(change) || !outcome.trials.affords(mutant)) continue;
-      const fate = await outcome.trials.screen(mutant, this.#spareMs);
-      if (fate === "timed out" && this.#spareMs <= 0) return;
-      this.job.log(`${printAnchor(change.anchor)}: ${mutant.kind} of ${shorten(oneLine(mutant.from), 60)}: ${fate}`);
+  /** The best first, and among equals the targets take turns, for when the time is short. */
+  async #screen(subjects: Subject[], isWanted: (finding: Weighed, subject: Subject) => boolean): Promise<void> {
+    const turns = inTurns(subjects.map((subject) => subject.findings.map((finding) => ({ subject, finding }))));
+    for (const { subject, finding } of turns.sort((a, b) => b.finding.worth - a.finding.worth)) {
+      const { outcome, kept } = subject;
+      const group = groupOf(finding);
+      if (!isWanted(finding, subject) || kept[group] === MOST[group]) continue;
+      if (!this.#usable.includes(outcome) || !this.quota.allows(finding, subject)) continue;
+      // The trace has already shown that no test comes to an abort.
+      const holds = group === "survivors"
+        ? await this.#survives(finding, subject)
+        : !outcome.trials.partial || outcome.trials.affords(finding.mutants);
+      if (!holds) continue;
+      this.quota.take(finding);
+      outcome.pending.push(finding);
       outcome.targets.add(subject.target);
-      outcome.fates.push(fate);
-      subject.tries++;
-      if (fate === "survived") {
-        this.#admit([change], 1, outcome);
-        subject.survivors++;
-      }
+      kept[group]++;
       const isDue = Date.now() - this.#lastBatch > SCREENING_A_BATCH * this.#batchMs;
-      if (isDue && this.#spareMs > 2 * this.#batchMs) await this.#confirm();
+      if (isDue && !subject.change && this.#spareMs > 2 * this.#batchMs) await this.#confirm();
     }
   }
 
-  #admit(findings: Finding[], most: number, { pending }: Outcome): void {
-    const limit = pending.length + most;
-    for (const finding of findings) {
-      if (pending.length === limit || !this.#quota.allows(finding)) continue;
-      this.#quota.take(finding);
-      pending.push(finding);
+  async #survives({ anchor, mutants }: Weighed, subject: Subject): Promise<boolean> {
+    const { outcome } = subject;
+    if (subject.tries === MOST.tries) return false;
+    const hasTime = this.#spareMs > 0 && outcome.trials.affords(mutants) &&
+      !(this.#isOverdue && outcome.fates.length > 0);
+    const fate = hasTime && await outcome.trials.screen(mutants, this.#spareMs);
+    if (!fate || (fate === "timed out" && this.#spareMs <= 0)) {
+      outcome.untried++;
+      return false;
     }
+    this.job.log(`${printAnchor(anchor)}: ${mutants[0].kind} of ${shorten(oneLine(mutants[0].from), 60)}: ${fate}`);
+    outcome.targets.add(subject.target);
+    outcome.fates.push(fate);
+    subject.tries++;
+    return fate === "survived";
   }
 
   async #confirm(): Promise<void> {
@@ -183,6 +208,8 @@ export class Experiment {
         const held = await trials.confirm(batch);
         this.job.log(`${held.length} of ${batch.length} findings held when they were tried together.`);
         confirmed.push(...held);
+        const fallen = batch.filter(({ mutants }) => !held.some((each) => each.mutants === mutants));
+        for (const finding of fallen) this.quota.giveBack(finding);
       } catch (error) {
         if (!(error instanceof DreamerUnavailable)) throw error;
         // The tests are unreliable, so their earlier findings are dropped too.
@@ -220,8 +247,12 @@ export class Experiment {
           `tests that were seen to run it; allow more with --time to confirm against the whole suite.`,
       );
     }
-    return { trials, targets: new Set(), fates: [], pending: [], confirmed: [] };
+    return { trials, targets: new Set(), fates: [], pending: [], confirmed: [], unreached: [], untried: 0 };
   }
+}
+
+function groupOf({ mutants: [{ kind }] }: Weighed): keyof Subject["kept"] {
+  return kind === "abort" ? "neverRun" : kind === "abort-branch" ? "branches" : "survivors";
 }
 
 function keyOf({ language, folder }: Suite): string {

@@ -9,6 +9,7 @@ import { realPath } from "../machine/paths.ts";
 import { openSandbox } from "../machine/sandbox.ts";
 import { worktreeWith } from "../machine/worktree.ts";
 import type { Dreamer, DreamerOptions } from "../types.ts";
+import { Quota } from "./choose.ts";
 import { isMutable } from "./dialects.ts";
 import { type CoverageSource, Experiment } from "./experiment.ts";
 import { WorkingCopy } from "./working_copy.ts";
@@ -29,6 +30,7 @@ export async function open(options: DreamerOptions): Promise<Dreamer> {
     findRepository(options.root),
   ]);
   const coverageAt = cachedCoverage(new Cache(options.cache, () => true));
+  const quota = new Quota();
   let hasDreamt = false;
   return {
     async dream(job) {
@@ -36,7 +38,7 @@ export async function open(options: DreamerOptions): Promise<Dreamer> {
       const tree = worktreeWith(repository, scratch);
       const copy = await WorkingCopy.open(tree, sandbox, signal);
       const installed = new Set(await untrackedPaths(tree));
-      const experiment = new Experiment(job, copy, options, coverageAt(task.base));
+      const experiment = new Experiment(job, copy, options, coverageAt(task.base), quota);
       const outcomes = await experiment.run().catch((error) => {
         // After a dream has finished, running out of time is the normal end of a campaign.
         throw hasDreamt && error instanceof TooSlow

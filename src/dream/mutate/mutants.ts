@@ -1,8 +1,9 @@
 /** The changes that are worth trying in a function. Those that would most likely change nothing are left out. */
 import type { Node } from "../../symbols/mod.ts";
 import { type Dialect, edited, statementsOf } from "../../symbols/splice.ts";
+import { type Guard, guardOf, isConditional, isHousekeeping, statementsIn } from "./purpose.ts";
 
-export type Kind = "abort" | "abort-branch" | "boundary" | "flip" | "drop-operand" | "drop";
+export type Kind = "abort" | "abort-branch" | "boundary" | "flip" | "drop-operand" | "drop" | "undo";
 
 export interface Mutant {
   kind: Kind;
@@ -18,6 +19,10 @@ export interface Mutant {
   block: number;
   /** For the abort of a branch, the offset of the block that holds its `if`. */
   outer?: number;
+  /** It is in the condition or the branch of an `if` that turns input away. */
+  guard?: Guard;
+  /** No test could catch it, or it may not be built. It is listed only so that old receipts find it. */
+  isFutile?: boolean;
 }
 
 export interface Place {
@@ -93,8 +98,10 @@ export function mutantsIn(body: Node, place: Place): Mutant[] {
   const blockOf = (node: Node) =>
     blocks.findLast((block) => block.startIndex <= node.startIndex && node.endIndex <= block.endIndex)!.startIndex;
   const textOf = (node: Node) => source.slice(node.startIndex, node.endIndex);
-  const add = (kind: Kind, node: Node, to: string, part = "") =>
-    mutants.push({ kind, file, symbol, at: node.startIndex, from: textOf(node), to, part, block: blockOf(node) });
+  const add = (kind: Kind, node: Node, to: string, part = "") => {
+    const change = { kind, at: node.startIndex, from: textOf(node), to, part };
+    mutants.push({ ...change, file, symbol, block: blockOf(node), ...purposeOf(kind, node, body) });
+  };
 
   for (const node of descendantsOf(body, isNoise)) {
     const condition = conditionOf(node);
@@ -102,7 +109,8 @@ export function mutantsIn(body: Node, place: Place): Mutant[] {
     if (condition && !SETTLED.test(condition.text)) {
       if (branch && !EXCUSED.test(source.slice(node.startIndex, branch.endIndex))) {
         const abort = abortFrom(node.startIndex, branch.startIndex, branch, place);
-        mutants.push({ ...abort, kind: "abort-branch", part: condition.text, outer: blockOf(condition) });
+        const purpose = purposeOf("abort-branch", condition, body);
+        mutants.push({ ...abort, kind: "abort-branch", part: condition.text, outer: blockOf(condition), ...purpose });
       }
       if (!/^let_|^named_expression$/.test(condition.type)) {
         add("flip", condition, `${dialect.not ?? "!"}(${textOf(condition)})`);
@@ -128,6 +136,18 @@ export function mutantsIn(body: Node, place: Place): Mutant[] {
   return mutants;
 }
 
+/** An empty list mostly takes the long way to the same result. */
+const NOT_EMPTY = /^(?:len\(.*\)|.*\.(?:length|size|len\(\))) > 0$/;
+
+function purposeOf(kind: Kind, node: Node, body: Node): Pick<Mutant, "guard" | "isFutile"> {
+  const decider = kind !== "drop" && isInCondition(node) ? deciderOf(node) : null;
+  const branch = decider && IF.test(decider.type) && decider.childForFieldName("consequence");
+  const guard = branch ? guardOf(conditionOf(decider)!, branch) : undefined;
+  const statement = decider ?? (node.parent!.type === "expression_statement" ? node.parent! : node);
+  const isIdle = isHousekeeping(statement) || (kind === "boundary" && NOT_EMPTY.test(node.text));
+  return { guard, isFutile: isConditional(node, body) || (!guard && isIdle) };
+}
+
 function isStatement({ type, parent }: Node): boolean {
   return type.endsWith("_statement") && /block$|^statement_list$/.test(parent!.type);
 }
@@ -138,10 +158,7 @@ function isNoise(node: Node): boolean {
   if (/^(?:while|for|do)_(?:statement|expression)$/.test(node.parent?.type ?? "")) return !BLOCK.test(node.type);
   if (node.type === "expression_statement") return TELLING.test(node.text);
   const branch = IF.test(node.type) && !node.childForFieldName("alternative") && node.childForFieldName("consequence");
-  if (!branch) return false;
-  return (BLOCK.test(branch.type) ? statementsOf(branch) : [branch])
-    .flatMap((each) => each.type === "statement_list" ? statementsOf(each) : each)
-    .every(({ text }) => TELLING.test(text));
+  return branch ? statementsIn(branch).every(({ text }) => TELLING.test(text)) : false;
 }
 
 function conditionOf(node: Node): Node | null {

@@ -3,8 +3,10 @@ import { basename, dirname, relative } from "node:path";
 import { isTestFile, languageOf } from "./dialects.ts";
 import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
+import type { Caveat } from "./notes.ts";
 import type { Suite } from "./suite.ts";
 import type { TestCoverage } from "./coverage.ts";
+import { OUTSIDE } from "./undo.ts";
 
 const NEAREST_FILES = 2;
 /** Past this many single tests, their files are named instead. */
@@ -12,16 +14,29 @@ const MOST_NAMED_TESTS = 60;
 /** A receipt lists no more, or a change to any test would put its note in doubt. */
 const MOST_RECEIPT_FILES = 10;
 
+/** A Go test under a tag that is off by default, or a Rust test under a feature. */
+const CONDITIONAL_TEST =
+  /^\/\/go:build .*(?<![!\w.])(?!go1|linux|darwin|unix|amd64|arm64|cgo)[a-z]|#\[cfg\((?:all\()?(?:test, )?feature\b.*\]\s*(?:#\[(?:\w+::)?test\]|mod tests?\b)|#\[test\]\s*#\[cfg\(feature\b|^#!\[cfg\(feature\b/m;
+
 const fileOf = (test: string) => test.split("::")[0];
 
 export class Reach {
   /** How many test files, or Go packages, ran any code. */
   readonly total: number;
+  /** Why some tests had no say, if any had none. */
+  readonly caveat?: Caveat;
   readonly #testFiles: string[];
 
   constructor(private readonly copy: WorkingCopy, private readonly suite: Suite, readonly coverage: TestCoverage) {
     this.total = new Set(coverage.tests.map(fileOf)).size;
     this.#testFiles = copy.files.filter((file) => isTestFile(file) && languageOf(file) === suite.language);
+    const withTests = suite.language === "rust" ? copy.files.filter((file) => file.endsWith(".rs")) : this.#testFiles;
+    const hasAllFlags = /--all-features|-tags\b/.test(suite.command);
+    if (coverage.setAside.length > 0) this.caveat = "some were set aside";
+    else if (coverage.skipped > 0) this.caveat = "some were skipped";
+    else if (!hasAllFlags && withTests.some((file) => CONDITIONAL_TEST.test(copy.read(file) ?? ""))) {
+      this.caveat = "some are built only with other flags";
+    }
   }
 
   ran(file: string, block: number): boolean {
@@ -40,7 +55,7 @@ export class Reach {
 
   /** Whether the coverage names every test that runs a mutant. */
   knowsTestsOf({ file, block, outer }: Mutant): boolean {
-    return this.coverage.complete && !this.#testsAt(file, outer ?? block).includes("");
+    return this.coverage.complete && block !== OUTSIDE && !this.#testsAt(file, outer ?? block).includes("");
   }
 
   /** The tests of a mutant in the order to try them: the nearest, then the rest. As a runner takes them. */
@@ -84,7 +99,7 @@ export class Reach {
   #guess(file: string, symbol: string): string[] {
     const own = this.copy.read(file)?.includes("#[cfg(test)]") ? [file] : [];
     const named = this.#testFiles.filter((test) => nearness(file, test) >= NAMED_AFTER);
-    const others = named.length > 0 ? named : this.#mentioning(symbol.split(".").at(-1)!);
+    const others = named.length > 0 || !symbol ? named : this.#mentioning(symbol.split(".").at(-1)!);
     return [...own, ...byNearness(file, others).slice(0, NEAREST_FILES)];
   }
 

@@ -11,6 +11,7 @@ import type { Mutant } from "./mutants.ts";
 import { lastLines, mutationOf } from "./report.ts";
 import { isUnder, occurrenceOf, type ParsedSource, readSource } from "./source.ts";
 import { findSuite } from "./suite.ts";
+import { OUTSIDE } from "./undo.ts";
 
 export interface MutationReplayOptions extends Pick<ReplayOptions, "anchor" | "signal"> {
   /** A clean checkout of the code to try, as `openWorktree` gives it. Its sources are left as they were. */
@@ -82,6 +83,7 @@ export async function replayMutations(old: Receipt, options: MutationReplayOptio
  * so that a formatter loses none, a comment that quotes one is not taken for it, and a receipt adds no code of its own.
  */
 function findAgain(mutations: Mutation[], source: ParsedSource, symbol: string | null): Mutant[] | null {
+  if (mutations[0]?.kind === "undo") return findUndone(mutations, source);
   const routines = source.routines.filter(({ name }) => isUnder(symbol, name));
   if (routines.length === 0 || mutations.length === 0) return null;
   if (mutations.every(({ kind }) => kind === "abort")) return routines.map(({ abort }) => abort);
@@ -93,6 +95,20 @@ function findAgain(mutations: Mutation[], source: ParsedSource, symbol: string |
       (alike.length === 1 ? alike[0] : null);
   });
   return found.every((mutant) => mutant !== null) ? found : null;
+}
+
+/** A fix has no shape to look for, so it is found by its text, which the file has once. */
+function findUndone(mutations: Mutation[], { file, text }: ParsedSource): Mutant[] | null {
+  const mutants = mutations.flatMap(({ from, to }): Mutant[] => {
+    const [match, another] = text.matchAll(new RegExp(patternFor(from), "g"));
+    if (!match || another) return [];
+    return [{ kind: "undo", file, symbol: "", at: match.index, from: match[0], to, part: "", block: OUTSIDE }];
+  });
+  return mutants.length === mutations.length ? mutants : null;
+}
+
+function patternFor(lines: string): string {
+  return lines.split(/\r?\n/).map((line) => RegExp.escape(line)).join("\\r?\\n");
 }
 
 function essenceOf({ kind, from, to }: Pick<Mutation, "kind" | "from" | "to">): string {

@@ -1,15 +1,20 @@
 /** Turns what an experiment confirmed into a dream's result. */
-import { printAnchor } from "../../format/anchor.ts";
-import type { Claim, DreamResult, Mutation } from "../types.ts";
+import { parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { plural } from "../../text.ts";
+import type { Claim, DreamResult, Leads, Mutation } from "../types.ts";
+import { printGaps } from "../plan/gaps.ts";
 import type { Outcome } from "./experiment.ts";
 import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
+import { code, sentenceOf } from "./notes.ts";
 import { occurrenceOf, type ParsedSource } from "./source.ts";
 import type { Confirmed, Fate } from "./trials.ts";
 
 const FATES: Fate[] = ["caught", "survived", "did not build", "timed out"];
 /** Every note of a batch carries the run's output, so only its end, with the verdict, is kept. */
 const OUTPUT_LINES = 12;
+const GAPS_A_FILE = 15;
+const UNCONFIRMED = "A change got past its own tests, and there was no time to confirm that; allow more with --time.";
 
 export function resultOf(
   outcomes: Outcome[],
@@ -20,43 +25,69 @@ export function resultOf(
   const targets = outcomes.flatMap(({ targets }) => [...targets]);
   const claims = outcomes.flatMap((outcome) => outcome.confirmed.map((each) => claimOf(each, outcome, copy, commit)));
   const more = targets.length > 1 ? ` and ${targets.length - 1} more` : "";
-  const findings = claims.map(({ anchor, text }) => `- \`${anchor}\`: ${text}`).join("\n");
+  const unsettled = outcomes.flatMap(({ trials }) => trials.unsettled)
+    .map(({ anchor, words }) => ({ anchor: printAnchor(anchor), text: `Not confirmed in time: ${words.what}.` }));
   const report = [
     "## Hypothesis",
     "Some of this code can be changed, or made to abort, and no test will fail.",
     "## What was done",
     ...outcomes.map(describe),
     "## What happened",
-    findings
-      ? `${findings}\n\nThe branch holds these changes. They are faults: do not merge it.`
-      : "Nothing got through.",
+    ...claims.length > 0 ? [listed(claims), "The branch holds these changes. They are faults: do not merge it."] : [],
+    ...unsettled.length > 0 ? [listed(unsettled)] : [],
+    ...claims.length + unsettled.length === 0 ? ["No change got past all the checks."] : [],
+    ...printGaps(outcomes.flatMap(unreachedOf)),
     ...skipped.length > 0
-      ? ["## Skipped", skipped.map(({ target, reason }) => `- \`${target}\`: ${reason}`).join("\n")]
+      ? ["## Skipped", listed(skipped.map(({ target, reason }) => ({ anchor: target, text: reason })))]
       : [],
   ];
+  const unconfirmed = [...new Set(unsettled.map(({ anchor }) => anchor))];
   return {
     title: `What the tests miss in ${targets[0]}${more}`,
     verdict: claims.length > 0 ? "useful" : "dead_end",
     report: `${report.join("\n\n")}\n`,
     discoveries: claims,
-    skipped,
+    skipped: [...skipped, ...unconfirmed.map((target) => ({ target, reason: UNCONFIRMED }))],
   };
 }
 
-function describe({ trials: { suite, partial }, targets, fates, confirmed }: Outcome): string {
-  const counts = FATES.map((fate) => `${fate}: ${fates.filter((each) => each === fate).length}`).join(", ");
-  return `A traced run of \`${suite.command}\` showed which tests run which code. ` +
-    `Changes tried one at a time against their own tests: ${fates.length} (${counts}). ` +
-    `Findings confirmed in batches against ${partial ? "all the tests that run them" : "the whole suite"}: ` +
-    `${confirmed.length}.\n\nTargets: ${[...targets].map((target) => `\`${target}\``).join(", ") || "none"}.`;
+function listed(items: Leads["gaps"]): string {
+  return items.map(({ anchor, text }) => `- \`${anchor}\`: ${text}`).join("\n");
+}
+
+function unreachedOf({ unreached }: Outcome): Leads["gaps"] {
+  const byFile = Map.groupBy(unreached, ({ anchor }) => parseAnchor(anchor).file);
+  return [...byFile.values()].flatMap((gaps) => gaps.slice(0, GAPS_A_FILE));
+}
+
+function describe(
+  { trials: { suite, partial, reach, unsettled }, targets, fates, confirmed, untried }: Outcome,
+): string {
+  const count = (fate: Fate) => fates.filter((each) => each === fate).length;
+  const screened = [...confirmed, ...unsettled].filter(({ mutants }) => !mutants[0].kind.startsWith("abort"));
+  const fallen = count("survived") - screened.length;
+  const { skipped, setAside } = reach.coverage;
+  const sentences = [
+    `A traced run of \`${suite.command}\` showed which tests run which code.`,
+    skipped > 0 && `It skipped ${plural(skipped, "test")}.`,
+    setAside.length > 0 && `Set aside: ${setAside.map(({ name, why }) => `${code(name)} (${why})`).join(", ")}.`,
+    `Changes tried one at a time against their own tests: ${fates.length}`,
+    `(${FATES.map((fate) => `${fate}: ${count(fate)}`).join(", ")}).`,
+    fallen > 0 && `Survivors that the type check or other tests then caught: ${fallen}.`,
+    untried > 0 && `Changes that there was no time to try: ${untried}.`,
+    `Findings confirmed in batches against ${partial ? "all the tests that run them" : "the whole suite"}:`,
+    `${confirmed.length}.`,
+  ];
+  const names = [...targets].map((target) => `\`${target}\``).join(", ");
+  return `${sentences.filter(Boolean).join(" ")}\n\nTargets: ${names || "none"}.`;
 }
 
 function claimOf(finding: Confirmed, { trials: { reach } }: Outcome, copy: WorkingCopy, commit: string): Claim {
-  const { text, mutants, source, routines, command, run, partial } = finding;
+  const { why, mutants, source, routines, command, run, partial } = finding;
   const anchor = printAnchor(finding.anchor);
   return {
     anchor,
-    text,
+    text: [sentenceOf(finding, reach.caveat), why].filter(Boolean).join(" "),
     status: "verified",
     labels: ["tech-debt"],
     alsoInvolves: [],

@@ -1,11 +1,20 @@
 /** Reads a file into plain data: its functions, the places where a run can be noticed, and the changes to try. */
+import type { LineRange } from "../../git/changed_lines.ts";
 import { type Definition, type Node, withTree } from "../../symbols/mod.ts";
 import { type Dialect, isProse, statementsOf } from "../../symbols/splice.ts";
 import { dialectOf } from "./dialects.ts";
 import { abortOnEntry, type Mutant, mutantsIn } from "./mutants.ts";
+import { isDeprecated, isUncared } from "./purpose.ts";
 
-export interface Routine {
+interface Offsets {
+  at: number;
+  end: number;
+}
+
+export interface Routine extends Offsets {
   name: string;
+  /** It is deprecated, or in a file that nobody tends. */
+  isLeftAlone: boolean;
   /** Of code, without its docstring. */
   lines: number;
   /** It holds examples, which some other command may run as tests. */
@@ -18,8 +27,11 @@ export interface Routine {
 export interface ParsedSource {
   file: string;
   text: string;
-  /** Every symbol, with its offsets. */
-  symbols: { name: string; at: number; end: number }[];
+  symbols: (Offsets & { name: string })[];
+  /** Its docstrings. */
+  prose: Offsets[];
+  /** The offset at which each line starts. */
+  starts: number[];
   routines: Routine[];
 }
 
@@ -27,21 +39,46 @@ const GENERATED = /Code generated .* DO NOT EDIT|@generated/;
 
 export async function readSource(file: string, text: string): Promise<ParsedSource> {
   const dialect = await dialectOf(file);
-  return await withTree(file, text, (_root, definitions) => ({
-    file,
-    text,
-    symbols: definitions.map(({ symbol, node }) => ({ name: symbol.name, at: node.startIndex, end: node.endIndex })),
-    routines: functionsAmong(definitions, text, dialect).map(({ symbol, body }) => {
-      const place = { file, symbol: symbol.name, source: text, dialect };
-      return {
-        name: symbol.name,
-        lines: linesOf(body!),
-        hasDoctest: /^\s*>>> /m.test(body!.text),
-        abort: abortOnEntry(body!, place),
-        mutants: mutantsIn(body!, place),
-      };
-    }),
-  }));
+  const offsetsOf = (node: Node): Offsets => ({ at: node.startIndex, end: node.endIndex });
+  return await withTree(file, text, (root, definitions) => {
+    const retired = (isUncared(text) ? [{ node: root }] : definitions.filter(({ node, body }) =>
+      isDeprecated(node, body)
+    ))
+      .map(({ node }) => offsetsOf(node));
+    return {
+      file,
+      text,
+      symbols: definitions.map(({ symbol, node }) => ({ name: symbol.name, ...offsetsOf(node) })),
+      prose: root.descendantsOfType("expression_statement").filter(isProse).map(offsetsOf),
+      starts: [0, ...text.matchAll(/\n/g).map(({ index }) => index + 1)],
+      routines: functionsAmong(definitions, text, dialect).map(({ symbol, node, body }) => {
+        const place = { file, symbol: symbol.name, source: text, dialect };
+        return {
+          name: symbol.name,
+          ...offsetsOf(node),
+          isLeftAlone: retired.some(({ at, end }) => at <= node.startIndex && node.endIndex <= end),
+          lines: linesOf(body!),
+          hasDoctest: /^\s*>>> /m.test(body!.text),
+          abort: abortOnEntry(body!, place),
+          mutants: mutantsIn(body!, place),
+        };
+      }),
+    };
+  });
+}
+
+export function routineAt({ routines }: ParsedSource, offset: number): Routine | undefined {
+  return routines.findLast(({ at, end }) => at <= offset && offset < end);
+}
+
+export function linesAt({ starts }: ParsedSource, at: number, end: number): LineRange {
+  const lineOf = (offset: number) => starts.findLastIndex((start) => start <= offset) + 1;
+  return [lineOf(at), lineOf(Math.max(at, end - 1))];
+}
+
+/** For the abort of a branch, those of its condition. */
+export function linesOfMutant(source: ParsedSource, { kind, at, from, part }: Mutant): LineRange {
+  return linesAt(source, at, at + (kind === "abort-branch" ? from.indexOf(part) + part.length : from.length));
 }
 
 /** The functions that can be traced and changed. */

@@ -1,17 +1,18 @@
 /** Runs one suite against mutants: each alone against its own tests, then the survivors together against all. */
 import { basename } from "node:path";
 import type { Finished } from "../machine/process.ts";
+import { dialectOf } from "./dialects.ts";
 import { failedToBuild, type WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
-import type { Finding } from "./notes.ts";
 import type { Reach } from "./reach.ts";
 import { flaky, neverFail, red, tooSlow } from "./refusals.ts";
 import type { Narrow } from "./runners.ts";
 import type { Suite } from "./suite.ts";
+import type { Weighed } from "./worth.ts";
 
 export type Fate = "survived" | "caught" | "did not build" | "timed out";
 
-export interface Confirmed extends Finding {
+export interface Confirmed extends Weighed {
   command: string;
   run: Finished;
   /** The command ran only the tests that reach it. */
@@ -32,6 +33,8 @@ export class Trials {
   readonly #sparableMs: number;
   /** There is no time to run the whole suite again, so only the tests that reach a change are run. */
   partial = false;
+  /** Findings that the time ran out on, which are neither confirmed nor caught. */
+  readonly unsettled: Weighed[] = [];
 
   constructor(
     private readonly copy: WorkingCopy,
@@ -53,14 +56,14 @@ export class Trials {
   }
 
   /** How long one batch takes to confirm. */
-  batchMs(findings: Finding[] = []): number {
+  batchMs(findings: Weighed[] = []): number {
     if (!this.partial) return this.#typeCheckMs + this.#suiteMs;
     const share = this.reach.breadthOf(...mutantsOf(findings)) / this.reach.total;
     return this.#typeCheckMs + Math.max(3 * this.#screenMs, share * this.#suiteMs);
   }
 
   /** The time to keep for confirming. Where batches are cheap, that includes looking for a culprit in one. */
-  reserveMs(findings: Finding[] = []): number {
+  reserveMs(findings: Weighed[] = []): number {
     const batchMs = this.batchMs(findings);
     return 1.25 * batchMs + Math.min(3 * batchMs, this.#sparableMs);
   }
@@ -90,39 +93,58 @@ export class Trials {
     throw neverFail(this.suite.command, canaries[0].symbol);
   }
 
-  /** Whether a mutant's own tests are worth the time that they would take. */
-  affords(mutant: Mutant): boolean {
-    if (this.partial && !this.reach.knowsTestsOf(mutant)) return false;
-    const breadth = this.reach.breadthOf(mutant);
+  /** Whether a change's own tests are worth the time that they would take. */
+  affords(mutants: Mutant[]): boolean {
+    if (this.partial && !mutants.every((mutant) => this.reach.knowsTestsOf(mutant))) return false;
+    const breadth = this.reach.breadthOf(...mutants);
     const expected = this.#suiteMs * breadth / this.reach.total;
     return !this.#narrow || breadth <= 2 || expected < MOST_FOR_ONE * (this.#left - this.reserveMs());
   }
 
-  /** Tries one mutant alone, for no longer than `most` milliseconds. */
-  async screen(mutant: Mutant, most: number): Promise<Fate> {
+  /** Tries one change alone, against the tests of its first mutant, for no longer than `most` milliseconds. */
+  async screen(mutants: Mutant[], most: number): Promise<Fate> {
+    const [mutant] = mutants;
     const end = Date.now() + most;
     const stages = this.#narrow ? this.reach.stagesFor(mutant) : [];
     const commands = stages.length > 0 ? stages.map(this.#narrow!) : [this.suite.command];
     const share = stages.length > 0 ? this.reach.breadthOf(mutant) / this.reach.total : 1;
     const patience = 3 * Math.max(this.#screenMs, share * this.#suiteMs) + 2000;
     for (const command of commands) {
-      const run = await this.#run(command, [mutant], Math.min(patience, end - Date.now()));
+      const run = await this.#run(command, mutants, Math.min(patience, end - Date.now()));
       if (run.exitCode !== 0) return run.timedOut ? "timed out" : failedToBuild(run) ? "did not build" : "caught";
     }
     return "survived";
   }
 
   /** The findings that hold when they are tried together. Throws if the tests turn out not to be steady. */
-  async confirm(findings: Finding[]): Promise<Confirmed[]> {
-    return await this.#sift(await this.#typeChecked(findings), false);
+  async confirm(findings: Weighed[]): Promise<Confirmed[]> {
+    return await this.#sift(await this.#typeChecked(await this.#built(findings)), false);
   }
 
-  async #typeChecked(findings: Finding[]): Promise<Finding[]> {
+  /** Leaves out functions that never ran because they are not compiled here: the compiler lets anything stand in those. */
+  async #built(findings: Weighed[]): Promise<Weighed[]> {
+    const aborts = mutantsOf(findings).filter(({ kind }) => kind === "abort");
+    const { refusal, abort } = aborts.length > 0 ? await dialectOf(aborts[0].file) : {};
+    if (!refusal) return findings;
+    const nameOf = (mutant: Mutant) => `shadowBuilt${aborts.indexOf(mutant)}x`;
+    const refused = aborts.map((mutant) => ({ ...mutant, to: mutant.to.replace(abort!, refusal(nameOf(mutant))) }));
+    const { output } = await this.#run(this.suite.command, refused);
+    return findings.filter(({ mutants }) =>
+      mutants.every((each) => each.kind !== "abort" || output.includes(nameOf(each)))
+    );
+  }
+
+  #giveUp(findings: Weighed[]): [] {
+    this.unsettled.push(...findings);
+    return [];
+  }
+
+  async #typeChecked(findings: Weighed[]): Promise<Weighed[]> {
     const { typeCheck } = this.suite;
     if (!typeCheck || findings.length === 0) return findings;
     const run = await this.#run(typeCheck, mutantsOf(findings));
     this.#typeCheckMs = run.durationMs;
-    if (run.exitCode === 0 || run.timedOut) return run.timedOut ? [] : findings;
+    if (run.exitCode === 0 || run.timedOut) return run.timedOut ? this.#giveUp(findings) : findings;
     // The checker lists every error, so what it does not blame needs no second look.
     const blamed = errorsIn(run).map((error) => this.#blamedFor(error, findings));
     if (blamed.length > 0 && blamed.every((some) => some.length > 0)) {
@@ -135,28 +157,28 @@ export class Trials {
     return [...await this.#typeChecked(first), ...await this.#typeChecked(second)];
   }
 
-  async #sift(findings: Finding[], isSteady: boolean): Promise<Confirmed[]> {
+  async #sift(findings: Weighed[], isSteady: boolean): Promise<Confirmed[]> {
     if (findings.length === 0) return [];
     const { partial } = this;
     const mutants = mutantsOf(findings);
     const command = partial ? this.#narrow!(this.reach.testsFor(mutants)) : this.suite.command;
     const run = await this.#run(command, mutants, 3 * this.#suiteMs + 30_000);
     if (run.exitCode === 0) return findings.map((finding) => ({ ...finding, command, run, partial }));
-    if (this.#left <= 0) return [];
+    if (this.#left <= 0) return this.#giveUp(findings);
     const broken = failedToBuild(run) ? errorsIn(run).flatMap((error) => this.#blamedFor(error, findings)) : [];
     if (broken.length > 0) return await this.#sift(findings.filter((each) => !broken.includes(each)), isSteady);
     if (!isSteady) {
       const clean = await this.#run(command, []);
-      if (clean.timedOut) return [];
+      if (clean.timedOut) return this.#giveUp(findings);
       if (clean.exitCode !== 0) throw flaky(this.copy, command, clean);
     }
-    if (findings.length === 1) return [];
+    if (findings.length === 1) return run.timedOut ? this.#giveUp(findings) : [];
     const [first, second] = halves(findings);
     return [...await this.#sift(first, true), ...await this.#sift(second, true)];
   }
 
   /** The findings in the file of a compiler's error: those on its line, or else all. */
-  #blamedFor({ path, line }: BuildError, findings: Finding[]): Finding[] {
+  #blamedFor({ path, line }: BuildError, findings: Weighed[]): Weighed[] {
     const here = findings.filter(({ anchor: { file } }) =>
       basename(file) === basename(path) && (`/${file}`.endsWith(`/${path}`) || path.endsWith(`/${file}`))
     );
@@ -180,7 +202,7 @@ function errorsIn({ output }: Finished): BuildError[] {
   return [...output.matchAll(place)].map(([, path, line]) => ({ path, line: Number(line) }));
 }
 
-function mutantsOf(findings: Finding[]): Mutant[] {
+function mutantsOf(findings: Weighed[]): Mutant[] {
   return findings.flatMap(({ mutants }) => mutants);
 }
 

@@ -1,6 +1,10 @@
 /** The past fixes of a commit's files, as the planner and a task's leads read them. */
-import { FixHistory, type PlacedFix, placeFixes } from "../../code/fixes/mod.ts";
+import { FixHistory, guards, type PlacedFix, placeFixes, undoFix } from "../../code/fixes/mod.ts";
 import type { Project } from "../../notes/project.ts";
+import type { Mend } from "../types.ts";
+
+/** Older fixes of a file can seldom be undone. */
+const MOST_UNDONE = 20;
 
 /** Fixes and reverts by file, the latest first. None where history is turned off, or git cannot give it. */
 export async function fixesAt(project: Project, commit: string, files: string[]): Promise<Map<string, PlacedFix[]>> {
@@ -16,4 +20,23 @@ export async function fixesAt(project: Project, commit: string, files: string[])
     }),
   );
   return placed;
+}
+
+export async function mendsOf(project: Project, commit: string, file: string): Promise<Mend[]> {
+  const fixes = (await fixesAt(project, commit, [file])).get(file)?.filter(guards) ?? [];
+  if (fixes.length === 0) return [];
+  const { text } = (await project.sources.at(file, (await project.past.idAt(commit, file))!))!;
+  const logged = [...(await FixHistory.at(project, commit))!.log.byFile.values()].flat();
+  const isAlone = (fix: PlacedFix) => logged.every((other) => other.commit !== fix.commit || other.file === fix.file);
+  const undoable = fixes.filter((fix) => fix.stands && isAlone(fix)).slice(0, MOST_UNDONE);
+  return await Promise.all(fixes.map(async (fix) => {
+    const { commit, subject, symbols, lines } = fix;
+    return {
+      commit,
+      subject,
+      symbols,
+      lines,
+      without: undoable.includes(fix) ? await undoFix(project, fix, text) : null,
+    };
+  }));
 }

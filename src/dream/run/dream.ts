@@ -3,6 +3,7 @@ import { messageOf } from "../../errors.ts";
 import { printAnchor } from "../../format/anchor.ts";
 import { addSpend, type DreamEnding, type DreamSummary, NO_SPEND, runningDream } from "../campaign/state.ts";
 import { DreamerUnavailable, TargetSkipped } from "../errors.ts";
+import { mendsOf } from "../plan/fixes.ts";
 import type { Dreamer, DreamJob, DreamResult, DreamTask, Spend } from "../types.ts";
 import { checkOutDream, type DreamCheckout, dropBranch, type Origin } from "./checkout.ts";
 import { conclude } from "./conclude.ts";
@@ -105,6 +106,7 @@ function jobFor(
       if (next) tally.targets.push(printAnchor(next.target));
       return next;
     },
+    fixesOf: (file) => mendsOf(project, base, file),
     tryProbe: async (anchor, probe, abandoned) =>
       runProbe(probeSetup, anchor, await userProbe(project, base, probe), abandoned),
     async validate(raw) {

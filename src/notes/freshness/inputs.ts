@@ -138,7 +138,7 @@ export class Inputs {
     const after = sources.get(now ?? anchor);
     const home = note.anchor && sources.get(note.anchor.file);
     if (!after || !home || blob === null || (await after.outline()).plain) return undefined;
-    const isRun = !note.text.startsWith("No test runs ");
+    const isRun = !/^No test runs |^[^:]* may be untested: [^:]* aborts on entry/.test(note.text);
     const key = `${printAnchor(note.anchor!)} ${after.file} ${blob} ${isRun}`;
     return await this.#once(key, async () => {
       const stamp = `${ALGORITHM} ${await after.blob()} ${await sources.saved(home.file)?.blob()} ${await past.head()}`;

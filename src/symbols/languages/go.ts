@@ -78,6 +78,7 @@ const dialect: Dialect = {
   // Nothing can recover from another goroutine's panic.
   abort: `func() { go func() { panic("mutant") }(); select {} }()`,
   nothing: "",
+  refusal: (name) => `${name}()`,
   enter: (body, statement) => firstIn(body, `${statement};`),
   // Go runs each package's tests in a process of their own, in the package's folder.
   trace: (block, { file }) => `shadow${file}(${block}, "${block}")`,

@@ -163,6 +163,7 @@ const dialect: Dialect = {
   // The `if` keeps the rest from being unreachable, which a crate may deny.
   abort: "if true { ::std::process::abort() }",
   nothing: "()",
+  refusal: (name) => `compile_error!("${name}")`,
   enter: (body, statement) => firstIn(body, `${statement};`, ({ type }) => type === "inner_attribute_item"),
   // Building takes longer than Cargo's tests do, so there is no gain in knowing which of them ran.
   trace: (block, { log, file }) =>

@@ -142,7 +142,7 @@ Deno.test("with a suite too slow to repeat, an untaken branch is confirmed by th
   await keepCoverage(repo, KILN, 3_000_000);
   const { lines, discoveries: [{ receipt }], warnings } = await dream(repo, [KILN]);
   assert.deepEqual(lines, [
-    `${KILN}::load: No test takes the branch for \`pots === 0\`: the tests still pass when it aborts.`,
+    `${KILN}::load: No test trips the guard \`pots === 0\`: the tests still pass when its branch aborts.`,
   ]);
   assert(receipt.partial && receipt.command.endsWith(TEST), receipt.command);
   assert.match(warnings[0], /too long to run them all again/);

@@ -24,7 +24,7 @@ async function inWorktree({ root, base }, use) {
 export function dream(
   repo,
   targets,
-  { testCommand = undefined, notes = [], timeMs = 600_000, signal = undefined, log = () => {} } = {},
+  { testCommand = undefined, aimed = true, notes = [], timeMs = 600_000, signal = undefined, log = () => {} } = {},
 ) {
   return inWorktree(repo, async (worktree) => {
     const warnings = [];
@@ -37,7 +37,7 @@ export function dream(
       cache,
       warn: (text) => warnings.push(text),
     });
-    const [task, ...others] = targets.map((target) => ({ target: parseAnchor(target), known }));
+    const [task, ...others] = targets.map((target) => ({ target: parseAnchor(target), known, aimed }));
     const result = await dreamer.dream({
       task: { ...task, base: repo.git("rev-parse", "HEAD") },
       worktree: worktree.path,
@@ -46,6 +46,7 @@ export function dream(
       deadline: Date.now() + timeMs,
       signal: signal ?? new AbortController().signal,
       log,
+      fixesOf: () => Promise.resolve([]),
       nextTarget: () => Promise.resolve(others.shift() ?? null),
     });
     const lines = result.discoveries.map(({ anchor, text }) => `${anchor}: ${text}`).sort();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { edited } from "../../../src/symbols/splice.ts";
-import { unchecked } from "../../../src/dream/mutate/notes.ts";
+import { sentenceOf, unchecked } from "../../../src/dream/mutate/notes.ts";
 import { occurrenceOf, readSource } from "../../../src/dream/mutate/source.ts";
 import { traced } from "../../../src/dream/mutate/tracers.ts";
 import { outline } from "../../../src/symbols/mod.ts";
@@ -39,7 +39,7 @@ Deno.test("a note says which of two equal statements it means, and quotes code a
   const [routine] = source.routines;
   const second = routine.mutants[1];
   assert.equal(
-    unchecked(source, routine, second).text,
+    sentenceOf(unchecked(source, routine, second)),
     "Nothing checks the effect of the second `` say(`a`, 1) ``: the tests still pass without it.",
   );
   assert.equal(occurrenceOf(second, source, "f"), 1);

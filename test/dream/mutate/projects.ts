@@ -152,6 +152,6 @@ export function notesFor(file, statement, condition) {
     `${file}::cool: No test runs \`cool\`: the tests still pass when it aborts on entry.`,
     `${file}::fire: Nothing checks the boundary of \`heat > 900\`: the tests still pass when \`>\` becomes \`>=\`.`,
     `${file}::fire: Nothing checks the effect of \`${statement}\`: the tests still pass without it.`,
-    `${file}::load: No test takes the branch for \`${condition}\`: the tests still pass when it aborts.`,
+    `${file}::load: No test trips the guard \`${condition}\`: the tests still pass when its branch aborts.`,
   ];
 }

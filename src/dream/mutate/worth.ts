@@ -1,0 +1,66 @@
+/** How much a gap in the tests would matter, and why. */
+import { touches } from "../../git/changed_lines.ts";
+import type { Mend } from "../types.ts";
+import { isMutable } from "./dialects.ts";
+import type { Kind, Mutant } from "./mutants.ts";
+import { type Finding, nameOfFix } from "./notes.ts";
+import type { Guard } from "./purpose.ts";
+import { linesOfMutant } from "./source.ts";
+import type { WorkingCopy } from "./working_copy.ts";
+
+export interface Weighed extends Finding {
+  worth: number;
+  /** A sentence for the note, where its first does not say why it matters. */
+  why?: string;
+}
+
+/** On a whole project, a gap that is worth less is tried only to make up a few notes. */
+export const WORTH_A_NOTE = 50;
+
+const UNDONE_FIX = 100;
+const GUARDS: Record<Guard, number> = { hostile: 70, value: 50, type: 20 };
+const FIXED_LINE = 45;
+const OFTEN_FIXED = { times: 3, worth: 32 };
+const MUCH_USED = { calls: 8, worth: 30 };
+/** The larger the change that gets through, the less likely it is to make no difference. */
+const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "boundary": 10, "drop-operand": 5 };
+
+export interface Standing {
+  /** Those of the finding's file, the latest first. */
+  fixes: Mend[];
+  calls: Map<string, number>;
+}
+
+export function weigh(finding: Finding, { fixes, calls }: Standing): Weighed {
+  const { mutants: [mutant], source, anchor: { symbol } } = finding;
+  if (mutant.kind === "undo") return { ...finding, worth: UNDONE_FIX };
+  if (mutant.kind === "abort") return { ...finding, worth: 0 };
+  const fix = fixes.find(({ lines }) => touches(lines, linesOfMutant(source, mutant)));
+  const times = fixes.filter(({ symbols }) => symbols.includes(symbol!)).length;
+  const uses = calls.get(symbol!) ?? 0;
+  const reasons: [number, string][] = [];
+  if (fix) reasons.push([FIXED_LINE, `This line comes from ${nameOfFix(fix)}.`]);
+  if (times >= OFTEN_FIXED.times) reasons.push([OFTEN_FIXED.worth, `This function has been fixed ${times} times.`]);
+  if (uses >= MUCH_USED.calls) reasons.push([MUCH_USED.worth, `This function is called in ${uses} places.`]);
+  const [standing = 0, why] = reasons[0] ?? [];
+  const guard = guardWorth(mutant);
+  const worth = Math.max(guard, standing) + Math.min(guard, standing) / 4 + (KINDS[mutant.kind] ?? 0);
+  return { ...finding, worth, why };
+}
+
+/** A guard that lacks one side of an `&&` refuses more, and so lets nothing in. */
+function guardWorth({ guard, kind, from }: Mutant): number {
+  return !guard || (kind === "drop-operand" && /&&|\band\b/.test(from)) ? 0 : GUARDS[guard];
+}
+
+/** How often each plain name is called in a project's own code. Methods are left out, since many share a name. */
+export function countCalls(copy: WorkingCopy): Map<string, number> {
+  const calls = new Map<string, number>();
+  for (const file of copy.files.filter(isMutable)) {
+    const text = copy.read(file)?.replace(/^\s*(?:\/\/|#|\*|>>>).*/gm, "") ?? "";
+    for (const [name] of text.matchAll(/(?<![\w$.]|\b(?:def|fn|func|function) )[\w$]+(?=\()/g)) {
+      calls.set(name, (calls.get(name) ?? 0) + 1);
+    }
+  }
+  return calls;
+}
