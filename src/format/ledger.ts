@@ -30,6 +30,8 @@ export interface ReceiptRef {
   command: string;
   commit: string;
   tripwire: string;
+  /** For a gap in the tests: the code that was changed, which match of it in the symbol, and which of its lines. */
+  gap?: { code: string; occurrence?: number; line?: number };
   /** The whole receipt, as its `probed` event has it. */
   own?: OwnReceipt;
 }

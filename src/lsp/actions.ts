@@ -165,6 +165,7 @@ async function inSource(
           `Dream about ${symbol ? `this symbol, ${symbol}` : subject}`,
           { position },
         ),
+        rarely(offer("dream", "Dream about my changes", { since: "HEAD" })),
       ]
       : [],
   ];

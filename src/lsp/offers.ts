@@ -3,6 +3,7 @@ import { readyFixes } from "../dream/fix/ready.ts";
 import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { oneLine, shorten } from "../format/claim.ts";
 import type { Note } from "../notes/freshness/assess.ts";
+import { isGap } from "../notes/gap.ts";
 import type { Project } from "../notes/project.ts";
 import { isDisputed } from "../notes/describe.ts";
 import { isAccepted, isAlarming, isRegressed } from "../notes/rank.ts";
@@ -26,7 +27,7 @@ export async function offersFor(project: Project, notes: Note[], neighbours: Not
       ? [{ ...step, title: "Show the fix" }, { ...step, operation: "applyFix", title: "Apply the fix" }]
       : [step];
   return all.flatMap(([note, steps]) => {
-    const own = [...pendingMoveOf(note), ...steps.flatMap(withFix)];
+    const own = [...pendingMoveOf(note), ...stepsOnGap(note), ...steps.flatMap(withFix)];
     const fitting = operationsThatFit(note).flatMap((name) => own.filter(({ operation }) => operation === name));
     return own.map((step) => ({
       ...offerOf(note, step),
@@ -49,7 +50,16 @@ function operationsThatFit(note: Note): string[] {
     "applyFix",
     "merge",
     ...isInDoubt ? ["confirm", ...isFault ? ["resolve"] : [], "refute"] : isFault ? ["resolve", "fix"] : [],
-    ...history.receipt ? ["receipt"] : [],
+    ...isGap(note) ? ["openTest", "showChange"] : history.receipt ? ["receipt"] : [],
+  ];
+}
+
+function stepsOnGap(note: Note): Step[] {
+  if (!isGap(note) || note.origin || note.status === "refuted") return [];
+  const input = { id: note.id };
+  return [
+    { operation: "openTest", title: "Open the nearest test", input },
+    { operation: "showChange", title: "Show the change", input },
   ];
 }
 

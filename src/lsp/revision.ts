@@ -47,7 +47,10 @@ export async function revise(
   if (!isInPlace || firstLineOf(old.source) !== firstLineOf(source) || project.plugins.has("diagnostics")) {
     return { source, outline, notes, findings: await findingsIn(project, file, notes) };
   }
-  const ids = new Set<string | null>(touched.map(({ id }) => id));
+  // A gap's line can move while every name stays.
+  const ids = new Set<string | null>(
+    [...touched, ...notes.filter(({ history }) => history.receipt?.gap)].map(({ id }) => id),
+  );
   const made = await findingsIn(project, file, notes.filter(({ id }) => ids.has(id)));
   const findings = [...old.findings.filter(({ id }) => !ids.has(id)), ...made].sort((a, b) => a.line - b.line);
   return { source, outline, notes, findings: inTrustOrder(findings, new Set(made.map(({ line }) => line)), notes) };

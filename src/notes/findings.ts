@@ -7,10 +7,11 @@ import { LABELS, type Severity } from "../format/vocabulary.ts";
 import { isOnPackage } from "../format/packages.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Settings } from "../store/settings.ts";
-import type { Outline, Range } from "../symbols/types.ts";
+import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 import { describeFreshness, describeTrust, openingOf } from "./describe.ts";
 import type { Note } from "./freshness/assess.ts";
 import { symbolsOf } from "./find.ts";
+import { rangeOfGap } from "./gap.ts";
 import type { Project } from "./project.ts";
 import { byTrust, isActive, isRegressed } from "./rank.ts";
 
@@ -49,8 +50,9 @@ function regressionMessage(note: Note): string {
 }
 
 /**
- * The findings in one source file, given the notes about it. A live note gives one on each symbol that it is on, and a
- * quieter `changed` one beside that when its code has changed. An orphaned note gives one `orphaned` finding, at the top.
+ * The findings in one source file, given the notes about it. A live note gives one on each symbol that it is on, or on
+ * the line of its gap in the tests, and a quieter `changed` one beside that when its code has changed. An orphaned
+ * note gives one `orphaned` finding, at the top.
  */
 export async function findingsIn(project: Project, file: string, notes: Note[]): Promise<Finding[]> {
   const { settings, plugins } = project;
@@ -84,8 +86,10 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
         });
       }
     };
-    const names = new Map(symbolsOf(note, file, outline).toReversed().map(({ name, nameRange }) => [name, nameRange]));
-    const ranges = names.size > 0 ? [...names.values()] : [top ??= await topOf(project, file)];
+    const symbols = symbolsOf(note, file, outline);
+    const names = new Map(symbols.toReversed().map(({ name, nameRange }) => [name, nameRange]));
+    const gap = gapIn(project, file, note, outline, symbols);
+    const ranges = gap ? [gap] : names.size > 0 ? [...names.values()] : [top ??= await topOf(project, file)];
     if (isRegressed(note)) add(ranges[0], "regression", regressionMessage(note));
     if (!isActive(note)) continue;
     if (note.orphaned) {
@@ -102,6 +106,12 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
   findings.sort((a, b) => a.line - b.line);
   if (!plugins.has("diagnostics")) return findings;
   return await plugins.sequence("diagnostics", findings, { file, text: await textOf(project, file) });
+}
+
+function gapIn({ sources }: Project, file: string, note: Note, outline: Outline, symbols: CodeSymbol[]): Range | null {
+  if (!note.history.receipt?.gap || note.orphaned || note.anchor?.file !== file || outline === NO_SYMBOLS) return null;
+  const within = symbols.length > 0 ? { start: symbols[0].range.start, end: symbols.at(-1)!.range.end } : undefined;
+  return rangeOfGap(note, sources.get(file)!, within);
 }
 
 /** A shadow file's own problems. */

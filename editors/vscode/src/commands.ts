@@ -34,6 +34,10 @@ export function dreamAboutProject(): Thenable<unknown> {
   return commands.executeCommand("shadow.dream", {});
 }
 
+export function dreamAboutChanges(): Thenable<unknown> {
+  return commands.executeCommand("shadow.dream", { since: "HEAD" });
+}
+
 /** The cursor's place; nothing outside a file, where the server goes by the last one. */
 function here(): Argument {
   const editor = window.activeTextEditor;

@@ -1,6 +1,6 @@
 import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { LanguageClient, type LanguageClientOptions } from "vscode-languageclient/node";
-import { dreamAboutProject, executeCommand } from "./commands.ts";
+import { dreamAboutChanges, dreamAboutProject, executeCommand } from "./commands.ts";
 import { DreamStatus } from "./dream_status.ts";
 import { program, section } from "./settings.ts";
 
@@ -29,6 +29,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     outputChannel,
     commands.registerCommand("shadow.restart", restart),
     commands.registerCommand("shadow.dreamProject", dreamAboutProject),
+    commands.registerCommand("shadow.dreamChanges", dreamAboutChanges),
     workspace.onDidGrantWorkspaceTrust(sendSettings),
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("shadow.path")) restart();

@@ -4,11 +4,20 @@ import { slugOf } from "../../format/claim.ts";
 import type { ReceiptRef } from "../../format/ledger.ts";
 import { CROSS_CATEGORIES, isOneOf, LABELS, SOURCES, STATUSES } from "../../format/vocabulary.ts";
 import type { Draft } from "../../notes/write/draft.ts";
-import type { Receipt } from "../types.ts";
+import type { Mutation, Receipt } from "../types.ts";
 import type { Manifest } from "./manifest.ts";
 
-export function refTo(dream: string, index: number, { command, commit, tripwire }: Receipt): ReceiptRef {
-  return { dream, index, command, commit, tripwire };
+export function refTo(dream: string, index: number, { command, commit, tripwire, mutations }: Receipt): ReceiptRef {
+  const [first] = mutations ?? [];
+  return { dream, index, command, commit, tripwire, ...first && first.kind !== "abort" && { gap: gapOf(first) } };
+}
+
+/** An undone fix comes with as many lines around it as make it the only match. */
+function gapOf({ kind, from, to, occurrence }: Mutation): ReceiptRef["gap"] {
+  if (kind !== "undo") return { code: from, occurrence };
+  const [old, now] = [from.trimEnd(), to].map((text) => text.split("\n"));
+  const differs = old.findIndex((line, at) => line.trim() !== "" && line.trimEnd() !== now[at]?.trimEnd());
+  return { code: from, line: (differs < 0 ? old.length - 1 : differs) - old.findIndex((line) => line.trim()) };
 }
 
 /** `commit` is the code that the dream saw. */

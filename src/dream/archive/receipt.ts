@@ -1,5 +1,5 @@
 import { oneLine } from "../../format/claim.ts";
-import type { Receipt } from "../types.ts";
+import type { Mutation, Receipt } from "../types.ts";
 
 const TRIPWIRES: Record<Receipt["tripwire"], string> = {
   "reached": "reached, so the probe runs this code",
@@ -25,7 +25,11 @@ export function codeSpan(line: string): string {
 }
 
 const span = (text: string): string => codeSpan(oneLine(text));
-const marked = (sign: string, text: string): string => text.replace(/^/gm, sign);
+const marked = (sign: string, text: string): string => text.trimEnd().replace(/^/gm, sign);
+
+export function diffOf({ from, to }: Mutation): string {
+  return `${marked("-", from)}\n${marked("+", to)}`;
+}
 
 /** One receipt as Markdown that also reads well as plain text. `claim` is the note's text. */
 export function describeReceipt(receipt: Receipt, about: { claim?: string; dream?: string } = {}): string {
@@ -46,7 +50,7 @@ export function describeReceipt(receipt: Receipt, about: { claim?: string; dream
     `Sandbox: ${span(receipt.sandbox)}`,
     tests.length > 0 && `Tests that reach it: ${tests.map(span).join(", ")}`,
   ];
-  const changes = mutations.map(({ from, to }) => block(`${marked("-", from)}\n${marked("+", to)}`, "diff"));
+  const changes = mutations.map((mutation) => block(diffOf(mutation), "diff"));
   return [
     `# Receipt for ${span(anchor)}`,
     ...about.claim ? [block(about.claim)] : [],

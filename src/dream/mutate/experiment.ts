@@ -14,7 +14,7 @@ import { isUnder, readSource } from "./source.ts";
 import { findSuite, type Suite } from "./suite.ts";
 import type { TestCoverage } from "./coverage.ts";
 import { type Confirmed, type Fate, Trials } from "./trials.ts";
-import { countCalls, type Weighed, WORTH_A_NOTE } from "./worth.ts";
+import { countCalls, promiseOf, type Weighed, WORTH_A_NOTE } from "./worth.ts";
 
 /** The results for one suite. */
 export interface Outcome {
@@ -164,7 +164,7 @@ export class Experiment {
   /** The best first, and among equals the targets take turns, for when the time is short. */
   async #screen(subjects: Subject[], isWanted: (finding: Weighed, subject: Subject) => boolean): Promise<void> {
     const turns = inTurns(subjects.map((subject) => subject.findings.map((finding) => ({ subject, finding }))));
-    for (const { subject, finding } of turns.sort((a, b) => b.finding.worth - a.finding.worth)) {
+    for (const { subject, finding } of turns.sort((a, b) => promiseOf(b.finding) - promiseOf(a.finding))) {
       const { outcome, kept } = subject;
       const group = groupOf(finding);
       if (!isWanted(finding, subject) || kept[group] === MOST[group]) continue;

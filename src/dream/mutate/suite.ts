@@ -44,12 +44,28 @@ export function findSuite(root: string, files: string[], file: string, given?: s
     const command = withoutPytestCov(given, root);
     return isForOthers ? null : suiteOf(language, root, ".", { command, steps: command === given ? steps : [command] });
   }
+  const workspace = language === "go" && goWorkspace(root, folders, file);
+  if (workspace) return workspace;
   // The outermost suite has the most tests that could catch a change; but Go leaves a nested module out of it.
   for (const folder of language === "go" ? folders.reverse() : folders) {
     const path = join(root, folder);
     const found = DETECTORS[language](path, filesIn(folder, files));
     if (!found) continue;
     return suiteOf(language, path, folder, typeof found === "string" ? { command: found, steps: [found] } : found);
+  }
+  return null;
+}
+
+/** The tests of any module of a `go.work` may check another's code. */
+function goWorkspace(root: string, folders: string[], file: string): Suite | null {
+  for (const folder of folders) {
+    const text = readIfThere(join(root, folder, "go.work"))?.replace(/\/\/.*/g, "") ?? "";
+    const modules = [...text.matchAll(/^use\s*(?:\(([^)]*)\)|(.+))/gm)]
+      .flatMap(([, many, one]) => (many ?? one).match(/"[^"]+"|\S+/g) ?? [])
+      .map((path) => join(path.replaceAll('"', ""), ".")).filter((path) => !/^(?:\.\.|\/)/.test(path));
+    if (!modules.some((path) => join(folder, path) === "." || file.startsWith(join(folder, path, "/")))) continue;
+    const command = `go test ${modules.map((path) => quote(`./${join(path, "...")}`)).join(" ")}`;
+    return suiteOf("go", join(root, folder), folder, { command, steps: [command] });
   }
   return null;
 }

@@ -13,7 +13,9 @@ const NO_CODE = /^\s*(?:$|\/\/|\/\*|\* |\*\/|\*$|#(?![[\w]))/;
 export function undoing(source: ParsedSource, without: string): Mutant[] {
   const { file, text, prose } = source;
   const tests = file.endsWith(".rs") ? text.search(/^#\[cfg\(test\)\]\s*(?:pub )?mod \w+ \{/m) : -1;
-  const edits = editsBetween(text, text.startsWith("\uFEFF") ? `\uFEFF${without}` : without).filter(({ at, end, text: to }) =>
+  const edits = editsBetween(text, text.startsWith("\uFEFF") ? `\uFEFF${without}` : without).filter((
+    { at, end, text: to },
+  ) =>
     (tests < 0 || at < tests) && !prose.some((span) => span.at <= at && end <= span.end + 2) &&
     !`${text.slice(at, end)}\n${to}`.split("\n").every((line) => NO_CODE.test(line))
   );

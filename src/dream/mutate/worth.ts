@@ -48,6 +48,11 @@ export function weigh(finding: Finding, { fixes, calls }: Standing): Weighed {
   return { ...finding, worth, why };
 }
 
+/** The order in which to try findings. A flip says much when it survives, but it hardly ever does. */
+export function promiseOf({ worth, mutants: [{ kind }] }: Weighed): number {
+  return kind === "flip" ? worth - 2 * KINDS.flip! : worth;
+}
+
 /** A guard that lacks one side of an `&&` refuses more, and so lets nothing in. */
 function guardWorth({ guard, kind, from }: Mutant): number {
   return !guard || (kind === "drop-operand" && /&&|\band\b/.test(from)) ? 0 : GUARDS[guard];

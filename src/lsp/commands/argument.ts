@@ -24,6 +24,7 @@ const schema = z.looseObject({
   from: z.string(),
   into: z.string(),
   agent: z.string().min(1),
+  since: z.string(),
   count: z.int().min(1),
   command: z.string(),
   argument: z.record(z.string(), z.unknown()),

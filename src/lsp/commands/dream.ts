@@ -9,12 +9,13 @@ import { follow } from "../campaigns.ts";
 import { anchorOf, type Call } from "./call.ts";
 import { perform } from "./perform.ts";
 
-/** About a symbol, a file or a folder. With no `uri` the planner chooses from the whole project. */
+/** About a symbol, a file or a folder. With no `uri`, or with `since`, the planner chooses from the whole project. */
 export async function dream(call: Call): Promise<{ campaign: string }> {
-  const { session, editor, served, project, file, argument: { uri, agent, count } } = call;
+  const { session, editor, served, project, file, argument: { uri, agent, count, since } } = call;
   const isFolder = file !== null && statOf(`${served.shadow.root}/${file}`)?.isDirectory;
-  const scope = uri === undefined || file === null ? undefined : isFolder ? file : printAnchor(await anchorOf(call));
-  const { id } = await perform(call, startCampaign, { scope, agent, count });
+  const isWhole = uri === undefined || file === null || (since !== undefined && !isFolder);
+  const scope = isWhole ? undefined : isFolder ? file : printAnchor(await anchorOf(call));
+  const { id } = await perform(call, startCampaign, { scope, agent, count, since });
   const awaited = describeAwaitedTrust(project);
   if (awaited) editor.warn(awaited);
   const choice = agent === undefined && describeChoiceOfDreamer(project.layers);

@@ -12,6 +12,8 @@ export const HANDLERS: Record<string, string> = {
   review: "review.ts",
   receipt: "receipt.ts",
   commit: "commit.ts",
+  openTest: "gap.ts",
+  showChange: "gap.ts",
   move: "adapters.ts",
   merge: "adapters.ts",
   verify: "adapters.ts",

@@ -78,3 +78,34 @@ testWith(["cargo"], "Rust, leaving its tests and its const functions alone", asy
   const panics = "#[test] #[should_panic] fn refuses() { super::load(0); }\n#[test]";
   await assertAbortIsCaught(repo, result, ["src/lib.rs", "#[test]", panics]);
 });
+
+testWith(
+  ["cargo"],
+  "Rust code that is not compiled here gets no note, and a test under a feature is allowed for",
+  async () => {
+    const idle = "pub fn glaze(a: u32) -> u32 {\n    let b = a + 1;\n    let c = b + 1;\n    c\n}\n";
+    const gated = '#[cfg(feature = "glaze")]\n#[test]\nfn cools() { cool(1); }\n';
+    using repo = Repo.create({
+      "Cargo.toml": `${RUST["Cargo.toml"]}[features]\nglaze = []\n`,
+      "src/lib.rs": `${RUST["src/lib.rs"]}#[cfg(windows)]\npub mod win;\n#[cfg(feature = "glaze")]\n${idle}${gated}`,
+      "src/win.rs": idle,
+    });
+    assert.deepEqual((await dream(repo, ["src/win.rs", "src/lib.rs::glaze", "src/lib.rs::cool"])).lines, [
+      "src/lib.rs::cool: `cool` may be untested: the tests still pass when it aborts on entry, but some are built only with other flags.",
+    ]);
+  },
+);
+
+testWith(["go"], "Go code that a sibling module tests, or that is not compiled here, gets no note", async () => {
+  using repo = Repo.create({
+    "go.work": "go 1.20\n\nuse (\n\t./oven // the kiln\n\t./shop\n)\n",
+    ...Object.fromEntries(Object.entries(GO).map(([file, text]) => [`oven/${file}`, text])),
+    "oven/kiln/sell.go": "package kiln\n\nfunc Sell(a int) int {\n\tb := a + 1\n\tc := b + 1\n\treturn c\n}\n",
+    "oven/kiln/door_plan9.go": "package kiln\n\nfunc shut(a int) int {\n\tb := a + 1\n\tc := b + 1\n\treturn c\n}\n",
+    "shop/go.mod": "module example.invalid/shop\n\ngo 1.20\n",
+    "shop/shop_test.go": 'package shop\n\nimport (\n\t"testing"\n\n\t"example.invalid/oven/kiln"\n)\n\n' +
+      "func TestShop(t *testing.T) { kiln.Sell(1) }\n",
+  });
+  const { lines } = await dream(repo, ["oven/kiln/sell.go", "oven/kiln/door_plan9.go", "oven/kiln/kiln.go::cool"]);
+  assert.deepEqual(lines, notesFor("oven/kiln/kiln.go", "", "").slice(0, 1));
+});

@@ -81,6 +81,8 @@ local function dream(rest)
   for word in rest:gmatch('%S+') do
     if word == 'project' then
       argument.uri, argument.position = vim.uri_from_fname(require('shadow').root_of(0)), nil
+    elseif word == 'changes' or vim.startswith(word, 'since=') then
+      argument.since = word:match('^since=(.*)') or 'HEAD'
     elseif word == 'file' then
       argument.position = nil
     else
@@ -161,7 +163,7 @@ local SUBCOMMANDS = {
 local WORDS = {
   record = LABELS,
   draft = LABELS,
-  dream = vim.list_extend({ 'file', 'project' }, AGENTS),
+  dream = vim.list_extend({ 'changes', 'file', 'project' }, AGENTS),
   fix = vim.list_slice(AGENTS, 2),
 }
 

@@ -1,0 +1,149 @@
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import * as fc from "fast-check";
+import { readSource } from "../../../src/dream/mutate/source.ts";
+import { undoing } from "../../../src/dream/mutate/undo.ts";
+import { edited } from "../../../src/symbols/splice.ts";
+import { Client } from "../../support/lsp.ts";
+import { Repo } from "../../support/repo.ts";
+import { dream } from "./harness.ts";
+import { JAVASCRIPT } from "./projects.ts";
+
+const KILN = "src/kiln.js";
+const TEST = "test/kiln.test.js";
+const testCommand = `node ${TEST}`;
+
+const SHELF = `export function place(shelf, key, pots) {
+  if (key === "__proto__") return;
+  if (pots > MAX_POTS) throw new RangeError("too many");
+  shelf[key] = pots;
+  return pots;
+}
+/** @deprecated */
+export function stack(pots) {
+  if (pots < 0) throw new RangeError("too few");
+  return pots;
+}
+const MAX_POTS = 9;
+`;
+
+Deno.test("a whole project gets notes on an undone fix and on guards, and the rest goes to the planner", async () => {
+  using repo = Repo.create({
+    ...JAVASCRIPT,
+    [KILN]: JAVASCRIPT[KILN].replace(`  if (pots === 0) throw new Error("empty");\n`, "") + SHELF,
+    "src/old.js": `// @ts-nocheck\n${SHELF}`,
+    [TEST]: `${JAVASCRIPT[TEST]}import { place, stack } from "../src/kiln.js";\nplace({}, "jug", stack(1));\n`,
+  });
+  repo.edit(KILN, "return heat >= 50", "return Math.abs(heat) >= 50");
+  repo.git("commit", "-am", "Fix the `sign` of heat");
+  const fix = repo.git("rev-parse", "--short=7", "HEAD");
+  const { skipped } = await repo.json("dream", "--test-command", testCommand);
+  assert.match(skipped.find(({ target }) => target === "src/old.js").reason, /@ts-nocheck/);
+  const { discoveries } = await repo.json("list");
+  assert.deepEqual(discoveries.map(({ text }) => text).sort(), [
+    'No test trips the guard `key === "__proto__"`: the tests still pass when its branch aborts.',
+    "No test trips the guard `pots > MAX_POTS`: the tests still pass when its branch aborts.",
+    `Nothing checks the fix \`\` ${fix} Fix the \`sign\` of heat \`\`: the tests still pass when it is undone.`,
+  ]);
+  const { gaps } = (await repo.json("dream", "start", "--scope", `${KILN}::cool`)).task.known.leads;
+  assert.deepEqual(gaps[0], { anchor: `${KILN}::cool`, text: "It did not run." });
+
+  const statusOfFix = async () => {
+    repo.commit();
+    const { id } = discoveries.find(({ text }) => text.includes("undone"));
+    return (await repo.json("verify", id)).discoveries[0].status;
+  };
+  repo.write({ [KILN]: `// A kiln.\n${repo.read(KILN)}`.replaceAll("\n", "\r\n") });
+  assert.equal(await statusOfFix(), "verified");
+  assert.match((await repo.run(["check", "--format", "github"])).stdout, /kiln.js,line=18,.*it is undone/);
+  repo.edit(TEST, "isHot(50)", "isHot(-50)");
+  assert.equal(await statusOfFix(), "refuted");
+});
+
+Deno.test("a project with few gaps gets its best ones, and where tests were skipped its notes say so", async () => {
+  using repo = Repo.create({
+    ...JAVASCRIPT,
+    [TEST]: `${JAVASCRIPT[TEST]}import test from "node:test";\ntest.skip("load", () => load(0));\n`,
+  });
+  const { lines, report, discoveries } = await dream(repo, [KILN], { testCommand, aimed: false });
+  assert.deepEqual(lines.map((line) => line.replace(/^\S+ /, "").replace(", but some were skipped.", "…")), [
+    "The boundary of `heat > 900` may be untested: the tests still pass when `>` becomes `>=`…",
+    "The effect of `kiln.firings += 1` may be untested: the tests still pass without it…",
+    "The guard `pots === 0` may be untested: the tests still pass when its branch aborts…",
+  ]);
+  assert.match(report, /It skipped 1 test[^]*`src\/kiln.js::cool`: It did not run/);
+
+  // The same gap is not filed again in other words.
+  const notes = [{
+    anchor: `${KILN}::load`,
+    text: "No test takes the branch for `pots === 0`: the tests still pass when it aborts.",
+  }];
+  await assert.rejects(dream(repo, [`${KILN}::load`], { testCommand, notes }), /nothing new/);
+  assert.equal(discoveries.length, 3);
+});
+
+Deno.test("a survivor that the time ran out on is reported as that", async () => {
+  using repo = Repo.create(JAVASCRIPT);
+  const { now } = Date;
+  const log = (line) => line.endsWith("survived") && (Date.now = () => now() + 600_000);
+  const { lines, report, skipped } = await dream(repo, [`${KILN}::fire`], { testCommand, log })
+    .finally(() => Date.now = now);
+  assert.deepEqual(lines, []);
+  assert.match(report, /survived: 1[^]*Not confirmed in time: the boundary of `heat > 900`/);
+  assert.doesNotMatch(report, /No change got past|then caught/);
+  assert.match(skipped[0].reason, /no time to confirm/);
+});
+
+Deno.test("the editor dreams about uncommitted lines, shows a gap on its line, and opens its test and its change", async () => {
+  using repo = Repo.create(JAVASCRIPT);
+  repo.edit(KILN, "heat > 900", "heat > 950");
+  await using client = await Client.start(repo, { settings: { dream: { testCommand } } });
+  await client.open(KILN);
+  await client.act(KILN, "cool", /Dream about my changes/);
+  const [gap, ...others] = await client.diagnostics(KILN, (all) => all.length > 0);
+  assert.deepEqual([client.covered(KILN, gap.range), others], ["heat > 950", []]);
+  await client.edit(KILN, "  return heat > 950;\n}\n\n", "\n  return heat > 950;\n}\n");
+  await client.diagnostics(KILN, ([moved]) => moved.range.start.line === gap.range.start.line + 1);
+
+  await client.act(KILN, "heat > 950", /Open the nearest test/);
+  assert.deepEqual([client.shown.at(-1).uri, client.shown.at(-1).selection.start.line], [client.uri(TEST), 2]);
+  await client.act(KILN, "heat > 950", /Show the change/);
+  assert.match(Deno.readTextFileSync(fileURLToPath(client.shown.at(-1).uri)), /^-heat > 950\n\+heat >= 950$/m);
+});
+
+Deno.test("deprecated code is told in each language, and so are changes that no test could catch", async () => {
+  const files = {
+    "a.py": '@deprecated("no")\ndef old(): pass\ndef old2():\n  warn("no", DeprecationWarning)\n' +
+      'class Old:\n  """Gone.\n\n  .. deprecated:: 2\n  """\n  def m(self): pass\n' +
+      'def kept(a):\n  if a:\n    warn("no", DeprecationWarning)\n',
+    "a.ts": "/** @deprecated */\nexport function old() {}\nexport function kept() {}\n",
+    "a.go": "package a\n// Old is old.\n//\n// Deprecated: use Kept.\nfunc Old() {}\nfunc kept() {}\n",
+    "a.rs": '#[deprecated(note = "no")]\n#[inline]\nfn old() {}\nfn kept() {}\n',
+  };
+  for (const [file, text] of Object.entries(files)) {
+    const { routines } = await readSource(file, text);
+    assert.deepEqual(routines.filter(({ isLeftAlone }) => !isLeftAlone).map(({ name }) => name), ["kept"], file);
+  }
+  assert.ok((await readSource("a.js", "function f(a){return a>1}".repeat(20))).routines[0].isLeftAlone);
+  const rust =
+    "fn f(v: &mut Vec<u8>) { v.reserve(9); #[cfg(windows)] v.clear(); #[cfg(windows)] { v.pop(); } v.sort(); }";
+  const [{ mutants }] = (await readSource("a.rs", rust)).routines;
+  assert.deepEqual(mutants.filter(({ isFutile }) => !isFutile).map(({ from }) => from), ["v.sort()"]);
+});
+
+Deno.test("an undone fix gives back the old text, in changes that can each be found again", async () => {
+  const line = fc.constantFrom("  a();\n", "  b();\n", "  if (a) b();\n", "  c(1);\n", "  c(2);\n", "  d();\n");
+  const text = fc.array(line, { maxLength: 8 }).map((lines) => `function f() {\n${lines.join("")}}\n`);
+  let undone = 0;
+  await fc.assert(
+    fc.asyncProperty(text, text, async (today, old) => {
+      const mutants = undoing(await readSource("a.js", today), old);
+      if (mutants.length === 0) return;
+      undone++;
+      assert.equal(edited(today, mutants.map(({ at, from, to }) => ({ at, end: at + from.length, text: to }))), old);
+      for (const { at, from } of mutants) assert.deepEqual([today.indexOf(from), today.lastIndexOf(from)], [at, at]);
+    }),
+    { seed: 7, numRuns: 100 },
+  );
+  assert.ok(undone > 50, `${undone}`);
+});
