@@ -20,7 +20,7 @@ await terminal.sees(/At a full station/);
 await terminal.type("24G0f-r+");
 await terminal.sees(/balance \+= cents; +■/);
 await terminal.type("\x17j30Gzt31G0fF");
-await terminal.sees(/isFit\(bike\) \{ +■/);
+await terminal.sees(/LEAST_CHARGE; +■/);
 await terminal.type(":echo\rK");
 await terminal.sees(/╰─+╯/);
 

@@ -50,7 +50,8 @@ function operationsThatFit(note: Note): string[] {
     "applyFix",
     "merge",
     ...isInDoubt ? ["confirm", ...isFault ? ["resolve"] : [], "refute"] : isFault ? ["resolve", "fix"] : [],
-    ...isGap(note) ? ["openTest", "showChange"] : history.receipt ? ["receipt"] : [],
+    ...isGap(note) ? ["openTest", "showChange"] : [],
+    ...history.receipt ? ["receipt"] : [],
   ];
 }
 

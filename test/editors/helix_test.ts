@@ -131,7 +131,7 @@ test("starts a dream that outlives its terminal; the next one shows its progress
     return /^Dreaming with mutate for/m.test(await terminal.screen());
   });
   letGo();
-  await terminal.sees(/isFit\(bike\) \{ +.*tests still pass/);
+  await terminal.sees(/>= LEAST_CHARGE; +.*Nothing checks/);
   await terminal.sees(/^Dreams: /m);
   await act(terminal, /Open the receipt/);
   await terminal.sees(/Receipt for `src\/station\.js::isFit`/);

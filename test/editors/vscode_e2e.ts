@@ -92,7 +92,7 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
     letGo();
     await code.says("Dreams: ");
     await code.loses(".statusbar-item", "Dreaming");
-    await code.goTo("src/station.js", 31, 11);
+    await code.goTo("src/station.js", 32, 30);
     await code.command("Show or Focus Hover");
     await code.sees(".monaco-hover", /tests still pass[^]*shadow\s*\(?tech-debt/);
   });
