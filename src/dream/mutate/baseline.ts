@@ -36,6 +36,7 @@ export async function takeBaseline(
   found: Suite,
   traced: Changes,
   deadline: number,
+  isHurried = false,
 ): Promise<Baseline> {
   const left = () => deadline - Date.now();
   const commandFor = (adjustment: Adjustment) => found.adjusted(adjustment).command;
@@ -64,7 +65,7 @@ export async function takeBaseline(
   let best = await trace({ setAside: [] });
   if (best.complete) {
     if (!best.ran) throw neverLoaded(found.command);
-    return best.durationMs > left() * CHEAP
+    return isHurried || best.durationMs > left() * CHEAP
       ? best
       : { ...best, durationMs: (await checkPasses(best.adjustment)).durationMs };
   }

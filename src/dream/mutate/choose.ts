@@ -13,9 +13,6 @@ import { type Standing, weigh, type Weighed } from "./worth.ts";
 const NOTES_A_SYMBOL = 2;
 /** A shorter function is not worth a note that nothing runs it, unless the dream is about it. */
 const LEAST_LINES = 3;
-/** Fixes for what one machine's tests cannot show. */
-const UNTESTABLE_FIX =
-  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|alloc\w*|warnings?|deprecat\w*|32.?bit)\b/i;
 
 /** The kinds that most often survive and say most come first. */
 const ORDER: Kind[] = ["boundary", "drop-operand", "drop", "flip"];
@@ -103,7 +100,7 @@ function weightOf({ name, mutants, lines }: Routine): number {
 
 /** Null unless the fix lies in code that the tests run, and so is surely built. */
 function withoutFix(fix: Mend, source: ParsedSource, running: Routine[], target: string | null): Finding | null {
-  if (fix.without === null || UNTESTABLE_FIX.test(fix.subject)) return null;
+  if (fix.without === null) return null;
   const mutants = undoing(source, fix.without);
   const inside = mutants.filter(({ block }) => block !== OUTSIDE);
   const routines = running.filter(({ abort }) => inside.some(({ block }) => block === abort.block));

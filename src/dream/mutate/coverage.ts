@@ -25,7 +25,12 @@ export interface TestCoverage {
   skipped: number;
 }
 
-export async function measureCoverage(copy: WorkingCopy, suite: Suite, deadline: number): Promise<TestCoverage> {
+export async function measureCoverage(
+  copy: WorkingCopy,
+  suite: Suite,
+  deadline: number,
+  isHurried = false,
+): Promise<TestCoverage> {
   const log = traceLogOf(copy);
   const files: { file: string; offsets: number[] }[] = [];
   const changes: Changes = new Map();
@@ -37,7 +42,13 @@ export async function measureCoverage(copy: WorkingCopy, suite: Suite, deadline:
     files.push({ file, offsets: result.offsets });
     changes.set(file, result.text);
   }
-  const { hits, output, durationMs, complete, adjustment } = await takeBaseline(copy, suite, changes, deadline);
+  const { hits, output, durationMs, complete, adjustment } = await takeBaseline(
+    copy,
+    suite,
+    changes,
+    deadline,
+    isHurried,
+  );
 
   const tests = new Map<string, number>();
   const reach: TestCoverage["reach"] = {};

@@ -14,7 +14,7 @@ import { isUnder, readSource } from "./source.ts";
 import { findSuite, type Suite } from "./suite.ts";
 import type { TestCoverage } from "./coverage.ts";
 import { type Confirmed, type Fate, Trials } from "./trials.ts";
-import { countCalls, promiseOf, type Weighed, WORTH_A_NOTE } from "./worth.ts";
+import { countCalls, isTestable, promiseOf, type Weighed, WORTH_A_NOTE } from "./worth.ts";
 
 /** The results for one suite. */
 export interface Outcome {
@@ -149,7 +149,8 @@ export class Experiment {
     if (outcome instanceof DreamerUnavailable) return "Its tests cannot be used.";
 
     const { trials: { reach, partial } } = outcome;
-    const standing = { fixes: await this.job.fixesOf(file), calls: this.#calls ??= countCalls(this.copy) };
+    const fixes = (await this.job.fixesOf(file)).filter(isTestable);
+    const standing = { fixes, calls: this.#calls ??= countCalls(this.copy) };
     const { findings: all, unreached } = candidatesFor({ ...given, target }, source, reach, standing);
     // Only the whole suite can show that no test runs a function. For a branch, those that come to it will do.
     const findings = all.filter((each) => this.quota.allows(each, given) && !(partial && groupOf(each) === "neverRun"));

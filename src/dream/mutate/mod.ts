@@ -8,7 +8,7 @@ import { removeAll } from "../machine/folders.ts";
 import { realPath } from "../machine/paths.ts";
 import { openSandbox } from "../machine/sandbox.ts";
 import { worktreeWith } from "../machine/worktree.ts";
-import type { Dreamer, DreamerOptions } from "../types.ts";
+import type { Dreamer, DreamerOptions, DreamTask } from "../types.ts";
 import { Quota } from "./choose.ts";
 import { isMutable } from "./dialects.ts";
 import { type CoverageSource, Experiment } from "./experiment.ts";
@@ -38,7 +38,7 @@ export async function open(options: DreamerOptions): Promise<Dreamer> {
       const tree = worktreeWith(repository, scratch);
       const copy = await WorkingCopy.open(tree, sandbox, signal);
       const installed = new Set(await untrackedPaths(tree));
-      const experiment = new Experiment(job, copy, options, coverageAt(task.base), quota);
+      const experiment = new Experiment(job, copy, options, coverageAt(task), quota);
       const outcomes = await experiment.run().catch((error) => {
         // After a dream has finished, running out of time is the normal end of a campaign.
         throw hasDreamt && error instanceof TooSlow
@@ -60,15 +60,15 @@ export async function open(options: DreamerOptions): Promise<Dreamer> {
 }
 
 /** Measures a suite's coverage once for each commit. */
-function cachedCoverage(cache: Cache): (commit: string) => CoverageSource {
+function cachedCoverage(cache: Cache): (task: DreamTask) => CoverageSource {
   const taken = new Map<string, Promise<TestCoverage>>();
-  return (commit) => (copy, suite, deadline) => {
+  return ({ base: commit, change }) => (copy, suite, deadline) => {
     const key = `${suite.language} ${suite.command}`;
     const stamp = `${COVERAGE_VERSION} ${commit}`;
     const take = async () => {
       const kept = cache.get<TestCoverage>("surveys", key, stamp);
       if (kept) return kept;
-      const coverage = await measureCoverage(copy, suite, deadline);
+      const coverage = await measureCoverage(copy, suite, deadline, change !== undefined);
       return coverage.complete && coverage.durationMs > WORTH_KEEPING_MS
         ? cache.set("surveys", key, stamp, coverage)
         : coverage;

@@ -32,7 +32,7 @@ export class Reach {
     this.#testFiles = copy.files.filter((file) => isTestFile(file) && languageOf(file) === suite.language);
     const withTests = suite.language === "rust" ? copy.files.filter((file) => file.endsWith(".rs")) : this.#testFiles;
     const hasAllFlags = /--all-features|-tags\b/.test(suite.command);
-    if (coverage.setAside.length > 0) this.caveat = "some were set aside";
+    if (coverage.setAside.length > 0 || coverage.bare) this.caveat = "some were set aside";
     else if (coverage.skipped > 0) this.caveat = "some were skipped";
     else if (!hasAllFlags && withTests.some((file) => CONDITIONAL_TEST.test(copy.read(file) ?? ""))) {
       this.caveat = "some are built only with other flags";

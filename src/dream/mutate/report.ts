@@ -66,9 +66,10 @@ function describe(
   const count = (fate: Fate) => fates.filter((each) => each === fate).length;
   const screened = [...confirmed, ...unsettled].filter(({ mutants }) => !mutants[0].kind.startsWith("abort"));
   const fallen = count("survived") - screened.length;
-  const { skipped, setAside } = reach.coverage;
+  const { skipped, setAside, bare } = reach.coverage;
   const sentences = [
     `A traced run of \`${suite.command}\` showed which tests run which code.`,
+    bare && "The other steps of the test script fail here, so only its runner was started.",
     skipped > 0 && `It skipped ${plural(skipped, "test")}.`,
     setAside.length > 0 && `Set aside: ${setAside.map(({ name, why }) => `${code(name)} (${why})`).join(", ")}.`,
     `Changes tried one at a time against their own tests: ${fates.length}`,

@@ -26,6 +26,7 @@ const MOST_FOR_ONE = 0.15;
 
 export class Trials {
   #narrow: Narrow | null = null;
+  #suiteMs: number;
   /** How long a few tests take. */
   #screenMs: number;
   #typeCheckMs: number;
@@ -42,13 +43,9 @@ export class Trials {
     readonly reach: Reach,
     private readonly deadline: number,
   ) {
-    this.#screenMs = this.#suiteMs;
+    this.#screenMs = this.#suiteMs = reach.coverage.durationMs;
     this.#sparableMs = 0.05 * this.#left;
     this.#typeCheckMs = suite.typeCheck ? Math.max(5000, 0.3 * this.#suiteMs) : 0;
-  }
-
-  get #suiteMs(): number {
-    return this.reach.coverage.durationMs;
   }
 
   get #left(): number {
@@ -78,6 +75,8 @@ export class Trials {
       const clean = await this.#run(narrow(tests), []);
       if (clean.exitCode !== 0 || (await this.#run(narrow(tests), [canaries[0]])).exitCode === 0) continue;
       [this.#narrow, this.#screenMs] = [narrow, clean.durationMs];
+      // Go's first run also compiles the standard library.
+      if (this.suite.language === "go" && tests.length === this.reach.total) this.#suiteMs = clean.durationMs;
       break;
     }
     if (!this.#narrow) await this.#checkCanFail(canaries);

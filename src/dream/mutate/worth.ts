@@ -25,6 +25,14 @@ const MUCH_USED = { calls: 8, worth: 30 };
 /** The larger the change that gets through, the less likely it is to make no difference. */
 const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "boundary": 10, "drop-operand": 5 };
 
+/** Fixes of words, or of what one machine's tests cannot show. */
+const UNTESTABLE_FIX =
+  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|alloc\w*|warnings?|deprecat\w*|32.?bit|variable names?|renam\w*|messages?|tests?|types|review)\b/i;
+
+export function isTestable({ subject }: Mend): boolean {
+  return !UNTESTABLE_FIX.test(subject);
+}
+
 export interface Standing {
   /** Those of the finding's file, the latest first. */
   fixes: Mend[];

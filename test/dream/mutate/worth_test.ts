@@ -89,7 +89,7 @@ Deno.test("a survivor that the time ran out on is reported as that", async () =>
   const { lines, report, skipped } = await dream(repo, [`${KILN}::fire`], { testCommand, log })
     .finally(() => Date.now = now);
   assert.deepEqual(lines, []);
-  assert.match(report, /survived: 1[^]*Not confirmed in time: the boundary of `heat > 900`/);
+  assert.match(report, /survived: 1[^]*Not confirmed in time: the effect of `kiln.firings/);
   assert.doesNotMatch(report, /No change got past|then caught/);
   assert.match(skipped[0].reason, /no time to confirm/);
 });
