@@ -92,8 +92,11 @@ export class Reach {
 
   /** For a branch, the tests that come to its condition. */
   #testsOf({ file, block, outer, symbol }: Mutant): string[] {
-    const known = this.#testsAt(file, outer ?? block).filter(Boolean);
-    return known.length > 0 || this.suite.language === "go" ? known : this.#guess(file, symbol);
+    const tests = this.#testsAt(file, outer ?? block);
+    const known = tests.filter(Boolean);
+    // A test that empties the environment cannot be told, and may be the only one to catch a change.
+    const areAllKnown = known.length > 0 && known.length === tests.length;
+    return areAllKnown || this.suite.language === "go" ? known : [...known, ...this.#guess(file, symbol)];
   }
 
   #guess(file: string, symbol: string): string[] {
