@@ -2,13 +2,13 @@
 import { parseAnchor, printAnchor } from "../../format/anchor.ts";
 import { plural } from "../../text.ts";
 import type { Claim, DreamResult, Leads, Mutation } from "../types.ts";
-import { printGaps } from "../plan/gaps.ts";
 import type { Outcome } from "./experiment.ts";
 import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import { code, sentenceOf } from "./notes.ts";
 import { occurrenceOf, type ParsedSource } from "./source.ts";
 import type { Confirmed, Fate } from "./trials.ts";
+import { printGaps } from "./unreached.ts";
 
 const FATES: Fate[] = ["caught", "survived", "did not build", "timed out"];
 /** Every note of a batch carries the run's output, so only its end, with the verdict, is kept. */

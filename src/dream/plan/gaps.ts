@@ -6,19 +6,8 @@ import { listDreams } from "../archive/list.ts";
 import { readReport } from "../archive/read.ts";
 import { traitsOf } from "../dreamers/traits.ts";
 import { isMutationNote } from "../mutate/notes.ts";
+import { readGaps } from "../mutate/unreached.ts";
 import type { Leads } from "../types.ts";
-
-const HEADING = "## Code that the tests did not come to";
-
-/** The blocks of a report that list some gaps. */
-export function printGaps(gaps: Leads["gaps"]): string[] {
-  return gaps.length > 0 ? [HEADING, gaps.map(({ anchor, text }) => `- \`${anchor}\`: ${text}`).join("\n")] : [];
-}
-
-function readGaps(report: string): Leads["gaps"] {
-  const section = report.split(`\n${HEADING}`)[1]?.split("\n## ")[0] ?? "";
-  return [...section.matchAll(/^- `(.+?)`: (.+)/gm)].map(([, anchor, text]) => ({ anchor, text }));
-}
 
 /** The notes first, and then what the latest report on each file lists. */
 export async function gapsIn(project: Project, files: string[]): Promise<Leads["gaps"]> {
