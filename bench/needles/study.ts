@@ -4,6 +4,7 @@ import { run } from "../../src/dream/machine/process.ts";
 import { parseAnchor } from "../../src/format/anchor.ts";
 import { notesAt } from "../../src/notes/find.ts";
 import { openProject } from "../../src/notes/project.ts";
+import { withMeaning } from "../../src/search/meaning/mod.ts";
 import { brief, search } from "../../src/search/mod.ts";
 import { Shadow } from "../../src/store/shadow.ts";
 import { LAUNCHER } from "../support/measure.ts";
@@ -31,6 +32,7 @@ export async function study(root: string, needles: Needle[], size: number, agent
   const facts = [...needles, ...await hay(root, size - needles.length)];
   const ids = await plant(await openProject(new Shadow(root)), facts);
   const project = await openProject(new Shadow(root));
+  await withMeaning(project, (meaning) => meaning.catchUp(() => {}));
 
   let bySymbol = 0;
   for (const [anchor, here] of Map.groupBy(facts, ({ anchor }) => anchor)) {

@@ -5,7 +5,7 @@ import { withMeaning } from "./meaning/mod.ts";
 import { mentionsIn } from "./mentions.ts";
 
 /** What the best match by words gets, beside a likeness of 0 to 1. */
-const WORDS = 0.12;
+const WORDS = 0.15;
 /** What a note gets for holding the whole text. Those that hold a name or a path from it share as much. */
 const EXACT = 1;
 /** A note that shares no word must be this like the text, and among this many of the most alike. */

@@ -14,7 +14,7 @@ export interface Pair<T extends StoredNote = StoredNote> {
 /** The share of their words that two notes must have in common. */
 const ALIKE = 0.6;
 /** How alike the model must find two notes that have fewer. */
-const ALIKE_IN_MEANING = 0.6;
+const ALIKE_IN_MEANING = 0.55;
 /** Comparing takes quadratic time, and nobody reads the pairs among more notes than this on one symbol. */
 const MOST_ON_A_SYMBOL = 300;
 const NEGATION = /\b(?:not|no|never|cannot|neither|without)\b|n['’]t\b/gi;
