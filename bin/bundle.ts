@@ -43,8 +43,7 @@ async function bundleInto(folder: string): Promise<void> {
     const imports = Object.fromEntries(IMPORTED.map((name) => [name, `./${fileNameOf(name)}.mjs`]));
     for (const name of COMMON_JS) imports[name] = await addNamedExports(scratch, imports[name]);
     for (const { name } of [...Deno.readDirSync(scratch)]) Deno.renameSync(`${scratch}/${name}`, `${folder}/${name}`);
-    // Opt-in parts are loaded from a `node_modules` of their own, and most of their packages are CommonJS.
-    const config = { imports, nodeModulesDir: "none", lock: false, unstable: ["detect-cjs"] };
+    const config = { imports, nodeModulesDir: "none", lock: false };
     writeAtomically(`${folder}/deno.json`, JSON.stringify(config));
   } finally {
     Deno.removeSync(scratch, { recursive: true });
