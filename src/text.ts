@@ -35,3 +35,8 @@ export function columns(rows: string[][]): string[] {
   }
   return rows.map((row) => row.map((cell, index) => cell.padEnd(widths[index])).join("  ").trimEnd());
 }
+
+/** A copy for keeping: a slice keeps the whole string that it was cut from alive. */
+export function detached(text: string): string {
+  return (" " + text).slice(1);
+}

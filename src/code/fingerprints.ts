@@ -10,7 +10,9 @@ import { ALGORITHM, type SourceFile } from "./sources.ts";
 /** The fingerprint of a symbol, with all its overloads, or of the whole file. Null where the symbol is not there. */
 export function fingerprintIn(outline: Outline, symbol: string | null): string | null {
   if (symbol === null) return outline.fingerprint;
-  return resolveSymbol(outline.symbols, symbol).map(({ fingerprint }) => fingerprint).sort().join("+") || null;
+  const found = resolveSymbol(outline.symbols, symbol);
+  if (found.length === 1) return found[0].fingerprint || null;
+  return found.map(({ fingerprint }) => fingerprint).sort().join("+") || null;
 }
 
 /** The version of `pkg:NAME` that the project has now; null where nothing tells. */

@@ -32,7 +32,8 @@ export interface History {
   forgotten: boolean;
 }
 
-export const NO_HISTORY: History = Object.freeze({
+/** Not frozen, since a frozen object is several times slower to copy. */
+const BLANK: History = {
   recordedAt: null,
   firstId: null,
   baseline: null,
@@ -50,16 +51,18 @@ export const NO_HISTORY: History = Object.freeze({
   dispute: null,
   quotation: null,
   forgotten: false,
-});
+};
+
+export const NO_HISTORY: History = Object.freeze({ ...BLANK });
 
 /** Folds events by time, so that the order of lines after a union merge does not matter. */
 export function foldEvents(events: LedgerEvent[]): History {
   const order = (a: LedgerEvent, b: LedgerEvent) =>
     Date.parse(a.at) - Date.parse(b.at) || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1);
-  const sorted = events.toSorted(order);
+  const sorted = events.length > 1 ? events.toSorted(order) : events;
   const [first] = sorted;
   const firstId = (first?.type === "moved" && first.from?.id) || first?.id;
-  return { ...sorted.reduce(apply, NO_HISTORY), firstId: firstId ?? null };
+  return { ...sorted.reduce(apply, BLANK), firstId: firstId ?? null };
 }
 
 /** Whether two sets of fingerprints are of the same code, under whatever names. */
@@ -79,7 +82,7 @@ function apply(history: History, event: LedgerEvent): History {
       const recordedAt = history.recordedAt ?? at;
       const vouched = { type: event.type, at, id };
       return {
-        ...NO_HISTORY,
+        ...BLANK,
         recordedAt,
         baseline,
         via: event.via ?? null,

@@ -58,20 +58,20 @@ export function placeOf(note: Note): string {
 
 /** How far to trust a note, such as `verified, exploration, with a receipt; the code has changed since`. */
 export function describeTrust(note: Note): string {
-  const { status, source, via, receipt, accepted, conflict } = toDiscovery(note);
+  const { status, source, history: { via, receipt, dispute } } = note;
   const standing = [
-    ...note.origin ? [`linked from ${note.origin}`] : [],
+    note.origin && `linked from ${note.origin}`,
     standingOf(note),
     via ? `${source} via agent` : source,
-    ...receipt && status !== "uncertain" ? ["with a receipt"] : [],
+    receipt && status !== "uncertain" && "with a receipt",
   ];
   return [
-    standing.join(", "),
-    accepted && "accepted",
+    standing.filter(Boolean).join(", "),
+    isAccepted(note) && "accepted",
     note.history.accepted?.by === "agent" && note.freshness === "fresh" && "an agent would accept it",
     // That a fixed note's code has changed is no news.
     isRegressed(note) ? "regression" : !isFixed(note) && describeFreshness(note),
-    conflict && "disputed",
+    (dispute ?? note.text.includes(DISPUTED)) && "disputed",
   ].filter(Boolean).join("; ");
 }
 

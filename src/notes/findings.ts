@@ -7,8 +7,8 @@ import { LABELS, type Severity } from "../format/vocabulary.ts";
 import { isOnPackage } from "../format/packages.ts";
 import type { Finding } from "../plugin/api.ts";
 import type { Settings } from "../store/settings.ts";
-import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 import { describeFreshness, describeTrust, openingOf } from "./describe.ts";
+import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 import type { Note } from "./freshness/assess.ts";
 import { symbolsOf } from "./find.ts";
 import { rangeOfGap } from "./gap.ts";
@@ -58,7 +58,10 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
   const { settings, plugins } = project;
   const findings: Finding[] = [];
   const live = notes.filter((note) => isActive(note) || isRegressed(note)).sort(byTrust);
-  const outlines = await outlinesFor(project, live.flatMap((note) => [file, ...note.refs.map((ref) => ref.file)]));
+  const outlines = await outlinesFor(
+    project,
+    live.length > 0 ? [file, ...live.flatMap(({ refs }) => refs).map((ref) => ref.file)] : [],
+  );
   const outline = outlines.get(file)!;
   let top: Range | undefined;
 
@@ -87,9 +90,8 @@ export async function findingsIn(project: Project, file: string, notes: Note[]):
       }
     };
     const symbols = symbolsOf(note, file, outline);
-    const names = new Map(symbols.toReversed().map(({ name, nameRange }) => [name, nameRange]));
     const gap = gapIn(project, file, note, outline, symbols);
-    const ranges = gap ? [gap] : names.size > 0 ? [...names.values()] : [top ??= await topOf(project, file)];
+    const ranges = gap ? [gap] : symbols.length > 0 ? nameRangesOf(symbols) : [top ??= await topOf(project, file)];
     if (isRegressed(note)) add(ranges[0], "regression", regressionMessage(note));
     if (!isActive(note)) continue;
     if (note.orphaned) {
@@ -112,6 +114,12 @@ function gapIn({ sources }: Project, file: string, note: Note, outline: Outline,
   if (!note.history.receipt?.gap || note.orphaned || note.anchor?.file !== file || outline === NO_SYMBOLS) return null;
   const within = symbols.length > 0 ? { start: symbols[0].range.start, end: symbols.at(-1)!.range.end } : undefined;
   return rangeOfGap(note, sources.get(file)!, within);
+}
+
+/** Overloads share the first one's. */
+function nameRangesOf(symbols: CodeSymbol[]): Range[] {
+  if (symbols.length === 1) return [symbols[0].nameRange];
+  return [...new Map(symbols.toReversed().map(({ name, nameRange }) => [name, nameRange])).values()];
 }
 
 /** A shadow file's own problems. */

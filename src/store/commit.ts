@@ -2,7 +2,6 @@
  * Puts a set of changes on disk, all or none. New contents are staged inside the shadow, where a rename is atomic; then
  * a plan is saved; then they are renamed into place. Call these under the lock.
  */
-import { accessSync, constants } from "node:fs";
 import { messageOf, UserError } from "../errors.ts";
 import { parentOf, readIfThere, stampOf, statOf, writeAtomically } from "../files.ts";
 import { isSafePath, SHADOW_FOLDER } from "../format/paths.ts";
@@ -66,8 +65,6 @@ function stageAll(shadow: Shadow, paths: string[], over: Over): Step[] | null {
   if (staged.includes(null)) return null;
   for (const folder of new Set(paths.map((path) => parentOf(`${shadow.folder}/${path}`)!))) {
     Deno.mkdirSync(folder, { recursive: true });
-    // A folder that takes no rename must be found now, while nothing has changed.
-    accessSync(folder, constants.W_OK);
   }
   // Staging many files takes long enough for another save.
   const plan = paths.map((path, index) =>

@@ -1,3 +1,5 @@
+import { detached } from "../text.ts";
+
 /**
  * Remembers results by source text, and forgets those that one whole pass over a buffer did not ask for. A fixed
  * capacity would not do: a pass over more statements than that would push out each one before its next use.
@@ -31,9 +33,4 @@ export class PassCache<T> {
     }
     this.#pass++;
   }
-}
-
-/** A slice keeps the whole string that it was cut from alive, here one version of the buffer for each keystroke. */
-export function detached(text: string): string {
-  return (" " + text).slice(1);
 }

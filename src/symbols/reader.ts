@@ -1,8 +1,9 @@
 import type { Node, Point } from "web-tree-sitter";
 import { hash } from "../hash.ts";
+import { detached } from "../text.ts";
 import { digest, outside, type OwnName, type Span, spell, within } from "./fingerprint.ts";
 import type { Entry, Scope } from "./grammar.ts";
-import { detached, type PassCache } from "./pass_cache.ts";
+import type { PassCache } from "./pass_cache.ts";
 import type { Loaded } from "./parser.ts";
 import { copySyntax, flatten, HOLE, SHAPE, type Syntax } from "./syntax.ts";
 import type { CodeSymbol, Position, Range } from "./types.ts";

@@ -71,7 +71,7 @@ function lastLineOf({ start, end }: Finding["range"]): number {
 }
 
 function gravestFirst(findings: Finding[]): Finding[] {
-  return findings.toSorted((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+  return SEVERITIES.flatMap((level) => findings.filter(({ severity }) => severity === level));
 }
 
 /** One line, in which neither a terminal nor a CI runner (`##[error]`, `##vso[…]`) finds a command. */

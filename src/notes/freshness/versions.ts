@@ -7,9 +7,10 @@ import type { Outline } from "../../symbols/types.ts";
 import { type Changed, type Differences, Inputs } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
 import { fingerprintIn, versionAt } from "../../code/fingerprints.ts";
+import { isBuffer } from "../../code/names.ts";
 import type { Project } from "../project.ts";
 import { isOnlyRenamed } from "./renamed.ts";
-import { ALGORITHM } from "../../code/sources.ts";
+import { ALGORITHM, type SourceFile } from "../../code/sources.ts";
 import { placesOf, type StoredNote } from "../stored.ts";
 
 /** The outlines that a set of notes is judged by: today's, and the old ones where a stored hash will not do. */
@@ -19,7 +20,9 @@ export class Versions {
   #then = new Map<string, Outline | null>();
   /** By `pkg:NAME`: the version that the project has. */
   #packages = new Map<string, string | null>();
-  #unclean = new Set<string>();
+  /** The blob of each file that no buffer lies over. */
+  #saved = new Map<string, string>();
+  #sources = new Map<string, SourceFile>();
   #failures = new Map<string, GitError>();
   #loads = new Map<string, Promise<unknown>>();
   #anchors = new Map<string, Anchor>();
@@ -42,7 +45,9 @@ export class Versions {
       }
     }
     await Promise.all([...files].map((file) => this.#once(file, () => this.#loadNow(file).catch(unlessRefused(null)))));
-    for (const fingerprint of notes.flatMap((note) => note.baseline?.fingerprints ?? [])) {
+    const doubtful = notes.filter(({ baseline }) => !baseline?.fingerprints.every((one) => this.#isIntact(one)));
+    for (const note of notes) this.#differences.delete(note);
+    for (const fingerprint of doubtful.flatMap((note) => note.baseline?.fingerprints ?? [])) {
       if (this.#needsOldText(fingerprint)) old.set(this.#key(fingerprint), fingerprint);
     }
     await Promise.all(
@@ -56,12 +61,19 @@ export class Versions {
         )
       ),
     );
-    await Promise.all(notes.map(async (note) => {
+    await Promise.all(doubtful.map(async (note) => {
       const differ = note.baseline?.fingerprints.filter((one) => /changed|replaced/.test(this.compare(one))) ?? [];
       const withVersion = (one: Fingerprint) => one.version ? { ...one, versionNow: this.#versionNow(one)! } : one;
       const differences = await this.#inputs.differences(note, differ.map(withVersion));
       this.#differences.set(note, { ...differences, changed: await this.#beyondRenames(note, differences.changed) });
     }));
+  }
+
+  /** Its file has the very bytes that it was taken of, as most have, so there is nothing to look into. */
+  #isIntact(fingerprint: Fingerprint): boolean {
+    const { file, symbol } = this.#anchor(fingerprint.anchor);
+    return symbol !== null && !fingerprint.now && this.#saved.get(file) === fingerprint.blob &&
+      !this.#needsOldText(fingerprint) && this.compare(fingerprint) === "same";
   }
 
   /** Leaves out what differs only by a rename. An orphan's code counts as gone until the note has followed it. */
@@ -84,7 +96,7 @@ export class Versions {
 
   /** For a note that was loaded. */
   differencesOf(note: StoredNote): Differences {
-    return this.#differences.get(note)!;
+    return this.#differences.get(note) ?? { changed: [] };
   }
 
   /** Why git could not give the old text, where that is needed. */
@@ -117,7 +129,7 @@ export class Versions {
     const was = this.#anchor(fingerprint.anchor);
     const is = this.#anchor(fingerprint.now ?? fingerprint.anchor);
     const now = this.#outlineFor(is);
-    const old = this.#then.get(this.#key(fingerprint));
+    const old = this.#then.size > 0 ? this.#then.get(this.#key(fingerprint)) : undefined;
     if (now === undefined || fingerprint.blob === null) return "unknown";
     const after = now && fingerprintIn(now, is.symbol);
     if (old && after && !fingerprint.now && this.#isShortName(fingerprint)) {
@@ -151,7 +163,12 @@ export class Versions {
   /** An earlier release may have missed the symbol, or have taken another kind of hash of a file that is no clean code. */
   #isComparable({ algo, hash, anchor }: Fingerprint): boolean {
     const { file, symbol } = this.#anchor(anchor);
-    return algo === ALGORITHM && hash !== null && !(symbol === null && this.#unclean.has(file));
+    return algo === ALGORITHM && hash !== null && !(symbol === null && this.#isUnclean(file));
+  }
+
+  #isUnclean(file: string): boolean {
+    const source = this.#sources.get(file);
+    return source !== undefined && hasGrammar(file) && (this.#now.get(file)!.plain || source.text.includes("\uFFFD"));
   }
 
   #isShortName(fingerprint: Fingerprint): boolean {
@@ -164,7 +181,9 @@ export class Versions {
     const source = this.project.sources.get(file);
     const outline = source && await source.outline();
     this.#now.set(file, outline);
-    if (outline && hasGrammar(file) && (outline.plain || source.text.includes("\uFFFD"))) this.#unclean.add(file);
+    if (!source) return;
+    this.#sources.set(file, source);
+    if (!isBuffer(this.project, source)) this.#saved.set(file, await source.blob());
   }
 
   async #loadThen(key: string, fingerprint: Fingerprint): Promise<void> {
