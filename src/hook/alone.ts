@@ -9,7 +9,7 @@ import { filesOf, respond } from "./respond.ts";
 import type { Job, Placed } from "./types.ts";
 
 /** Parsing more than this in one go could keep the deadline's timer from firing. */
-const HEAVY_BYTES = 150_000;
+const HEAVY_BYTES = 250_000;
 
 /** The line to print, if any. `atDeadline` takes what is to be done if the time runs out. */
 export async function answerAlone(job: Job, atDeadline: (last: () => void) => void): Promise<string> {

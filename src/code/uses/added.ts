@@ -5,7 +5,7 @@ import { loadRenames } from "../renames/lazily.ts";
 import { respelled, swapsBetween } from "../renames/words.ts";
 import { linesOf, type SourceFile } from "../sources.ts";
 import { Resolver } from "./resolver.ts";
-import { touchedLines } from "./touched.ts";
+import { newLineTest, surplusLines, touchedLines } from "./touched.ts";
 import { printTarget, type Use } from "./types.ts";
 import { type Unit, unitOf, wholeUnit } from "./units.ts";
 
@@ -23,6 +23,8 @@ interface Call {
   given: string;
   /** Its own line and the one before, which tell alike calls apart. */
   lines: string[];
+  /** All the lines that it lies on. */
+  spanned: string[];
 }
 
 /** For each edit, its new calls that are `wanted`. The old text is parsed only if one of those is on an edited line. */
@@ -37,13 +39,16 @@ export async function addedCalls(
   for (const { before, after } of edits) {
     const touched = touchedLines(linesOf(before), linesOf(after));
     const isTouched = (first: number, last: number) => touched.some((line) => first <= line && line <= last);
+    const isNew = newLineTest(linesOf(before), linesOf(after));
+    const isEdited = (first: number, last: number) =>
+      isTouched(first + 1, last) || isTouched(first, first) && isNew(first);
     const found = new Map<string, Use>();
     suspects.push(found);
     if (touched.length === 0) continue;
     const unit = await unitOf(after, isTouched);
     const resolver = new Resolver(codebase, unit, texts);
     for (const mention of unit.bindings.mentions) {
-      const use = mention.call && isTouched(...mention.call.lines) && await resolver.useOf(mention);
+      const use = mention.call && isEdited(...mention.call.lines) && await resolver.useOf(mention);
       if (use && await isWanted(use)) found.set(placeOf(mention), use);
     }
   }
@@ -62,7 +67,10 @@ export async function addedCalls(
   // Each old call accounts for one of today's. The surest pairs are made first, and those across files last.
   const left = news.map((calls) => new Set(calls));
   const spare = olds.map((calls) => new Set(calls));
+  const lost = new Set(edits.flatMap(({ before, after }) => [...surplusLines(linesOf(before), linesOf(after))]));
   const isRenamed = async (call: Call, old: Call, at: number) => {
+    // Asking costs a look at git, and a rename would have changed the old call's lines.
+    if (!old.spanned.some((line) => lost.has(line))) return false;
     const [was, is] = [old, call].map(({ callee, given }) => `${callee} ${given}`);
     const swaps = swapsBetween(texts[at].file, was, is);
     return swaps !== null && respelled(was, swaps) === respelled(is, swaps) &&
@@ -103,7 +111,7 @@ async function areAlike(call: Call, old: Call): Promise<boolean> {
   return Boolean(was) && printTarget(was!.target) === printTarget(is!.target);
 }
 
-const spellings = new WeakMap<Mention, Pick<Call, "callee" | "given" | "lines">>();
+const spellings = new WeakMap<Mention, Pick<Call, "callee" | "given" | "lines" | "spanned">>();
 
 function callsOf(codebase: Codebase, unit: Unit, texts: SourceFile[]): Call[] {
   const { source, bindings, language } = unit;
@@ -114,12 +122,13 @@ function callsOf(codebase: Codebase, unit: Unit, texts: SourceFile[]): Call[] {
   );
   return bindings.mentions.filter(({ call }) => call).map((mention) => {
     if (!spellings.has(mention)) {
-      const { start, open, end } = mention.call!;
+      const { start, open, end, lines: [first, last] } = mention.call!;
       const { line } = mention.position;
       spellings.set(mention, {
         callee: spelling(source.text.slice(Math.max(start, open - 200), open), token),
         given: spelling(source.text.slice(open, end), token),
         lines: [line, line - 1].map((at) => linesOf(source)[at]?.trim()),
+        spanned: linesOf(source).slice(first, last + 1),
       });
     }
     return { mention, resolver, ...spellings.get(mention)! };

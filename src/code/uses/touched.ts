@@ -25,11 +25,27 @@ export function touchedLines(old: string[], now: string[]): number[] {
   return touched;
 }
 
+/** The lines that one text has more often than another. */
+export function surplusLines(lines: string[], others: string[]): Set<string> {
+  const { start, tail } = sharedEnds(lines, others);
+  const counts = new Map<string, number>();
+  for (const line of others.slice(start, others.length - tail)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  const isSpare = (line: string) => counts.set(line, (counts.get(line) ?? 0) - 1).get(line)! < 0;
+  return new Set(lines.slice(start, lines.length - tail).filter(isSpare));
+}
+
+/** Tells whether a touched line may be new code, rather than an old line with a new neighbour. */
+export function newLineTest(old: string[], now: string[]): (line: number) => boolean {
+  const endsComment = surplusLines(old, now).values().some((line) => /^\s*(?:\/\*+|"""|''')\s*$/.test(line));
+  const gained = surplusLines(now, old);
+  return (line) => endsComment || gained.has(now[line]);
+}
+
 /** False where no touched line has a call on it, or lies within the brackets of one. */
 export function mayTouchCall(old: string[], now: string[]): boolean {
   const touched = touchedLines(old, now);
-  const end = now.length - sharedEnds(old, now).tail;
-  if (touched.some((line) => line < end && /[()@`]|<[A-Z]|\bnew\b|\w!/.test(now[line]))) return true;
+  const isNew = newLineTest(old, now);
+  if (touched.some((line) => isNew(line) && /[()@`]|<[A-Z]|\bnew\b|\w!/.test(now[line]))) return true;
   return touched.some((line, at) => {
     if (touched[at - 1] === line - 1) return false;
     const above = now.slice(Math.max(line - LOOK_BACK, 0), line).join("\n");
