@@ -3,7 +3,7 @@ import { hasCodeOf } from "../code/same_code.ts";
 import { unlessRefused } from "../errors.ts";
 import { parseAnchor, printAnchor, resolveSymbol } from "../format/anchor.ts";
 import { holdsNotes, LEDGER_FOLDER, SHADOW_FOLDER } from "../format/paths.ts";
-import { addedSince, type Touched } from "../git/since.ts";
+import type { Touched } from "../git/since.ts";
 import { successors } from "../notes/find.ts";
 import { lineRange, relatedTo, severityOf } from "../notes/findings.ts";
 import { assess, type Note } from "../notes/freshness/assess.ts";
@@ -14,6 +14,7 @@ import { notesIn, placesOf, type StoredNote } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
 import { Ledgers } from "../store/ledger.ts";
 import { Transaction } from "../store/transaction.ts";
+import type { Scope } from "./scope.ts";
 
 /** A guarding or fixed note of the base, and what it is today, if anything. */
 interface Pair {
@@ -31,9 +32,8 @@ export class BaseNotes {
   ) {}
 
   /** Reads only the shadow files that the change touches, or whose ledgers it does. */
-  static async since(project: Project, base: string, touched: Touched[]): Promise<BaseNotes> {
+  static async since({ project, base, touched, added }: Scope): Promise<BaseNotes> {
     const { shadow, past } = project;
-    const added = await addedSince(shadow.root, base);
     const paths = [...touched.flatMap(({ was, now }) => [was, now ?? was]), ...added]
       .filter((path) => path.startsWith(`${SHADOW_FOLDER}/`)).map((path) => path.slice(SHADOW_FOLDER.length + 1))
       .filter((path) => holdsNotes(notePathOf(path)) || isLedger(path));
@@ -57,9 +57,9 @@ export class BaseNotes {
     const stored = (await Promise.all([...new Set(paths.map(notePathOf))].filter(holdsNotes).map(read))).flat();
     const old = stored.map((note) => ({ ...note, history: ledgers.historyOf(note.path, note.id) }))
       .filter((note) => note.kind !== "preference" && (isWarning(note) || isFixed(note)));
-    const today = old.length > 0 ? successors(project) : null;
+    let today: ReturnType<typeof successors> | undefined;
     const heirOf = ({ id, path }: StoredNote) =>
-      project.files.read(path).notes.find((note) => note.id === id) ?? today!(id);
+      project.files.read(path).notes.find((note) => note.id === id) ?? (today ??= successors(project))(id);
     const heirs = old.map(heirOf);
     const assessed = await assess(project, old.map((was, index) => heirs[index] ?? was));
     const pairs = old.map((was, index) => {

@@ -11,6 +11,7 @@ import { isSparse, sourceFiles } from "../upkeep/update/files.ts";
 import { invariantFindings, surroundingsOf } from "./invariants.ts";
 import { coverageFindings, DERIVED_PATHS, derivedProblems, layoutFindings } from "./layout.ts";
 import { mayBeReworded, rewordedFindings } from "./reworded.ts";
+import { scopeSince } from "./scope.ts";
 import { type Acknowledged, findingsSince } from "./since.ts";
 
 export interface CheckOptions {
@@ -28,23 +29,23 @@ export async function check(
   project: Project,
   { since, acknowledged, keep, onProgress }: CheckOptions = {},
 ): Promise<Finding[]> {
-  const ofChange = since === undefined ? null : await findingsSince(project, since, acknowledged);
-  if (!project.shadow.exists()) return ofChange ?? [];
-  const all = await checkAll(project, { withNotes: !ofChange, keep, onProgress });
-  const findings = ofChange
-    ? [...ofChange, ...all.filter(({ code }) => code === "format" || code === "reworded")]
-    : all;
+  const { shadow } = project;
+  const scope = since === undefined ? null : await scopeSince(project, since);
+  const ofChange = scope ? await findingsSince(scope, acknowledged) : [];
+  if (!shadow.exists()) return ofChange;
+  const all = await checkAll(project, scope?.paths ?? shadow.notePaths(), { withNotes: !scope, keep, onProgress });
+  const findings = scope ? [...ofChange, ...all.filter(({ code }) => code === "format" || code === "reworded")] : all;
   return findings.sort((a, b) => a.file === b.file ? a.line - b.line : a.file < b.file ? -1 : 1);
 }
 
 /** It holds the notes of only a few shadow files at a time, and all those that belong to no one file. */
 async function checkAll(
   project: Project,
+  paths: string[],
   { withNotes, onProgress, keep = (finding) => finding }: { withNotes: boolean } & CheckOptions,
 ): Promise<Finding[]> {
   const { shadow, files, sources, plugins } = project;
   const isFull = withNotes && !isSparse(shadow);
-  const paths = shadow.notePaths();
   const parsed = new Map<string, NoteFile>();
   const around = surroundingsOf(project, (path) => parsed.get(path) ?? files.read(path), isFull);
   if (withNotes) await sources.warm(paths.flatMap((path) => smallSourceOf(project, path) ?? []), onProgress);

@@ -1,13 +1,12 @@
 /** The past fixes that a change undoes. It needs no cache, and reads the fixes of the touched files alone. */
 import { isOwnCode } from "../code/fixes/files.ts";
 import { unlessRefused } from "../errors.ts";
-import { addedSince, type Touched } from "../git/since.ts";
-import type { Project } from "../notes/project.ts";
 import { guardFixes, hiddenHistory, loadFixes, usesHistory } from "../notes/regression.ts";
 import type { Finding } from "../plugin/api.ts";
+import type { Scope } from "./scope.ts";
 
-export async function regressionsSince(project: Project, base: string, touched: Touched[]): Promise<Finding[]> {
-  const { shadow, past, sources } = project;
+export async function regressionsSince({ project, base, touched, added }: Scope): Promise<Finding[]> {
+  const { past, sources } = project;
   const own = touched.filter(({ was }) => isOwnCode(was));
   if (!usesHistory(project) || own.length === 0) return [];
   const hidden = hiddenHistory(project);
@@ -28,8 +27,8 @@ export async function regressionsSince(project: Project, base: string, touched: 
     const edit = fixes?.get(was)?.length ? await load(was, now) : null;
     if (!edit) continue;
     const others = async () => {
-      const added = (await addedSince(shadow.root, base)).filter(isOwnCode).map((now) => ({ was: null, now }));
-      const rest = [...own.filter((other) => other.was !== was), ...added];
+      const arrived = added.filter(isOwnCode).map((now) => ({ was: null, now }));
+      const rest = [...own.filter((other) => other.was !== was), ...arrived];
       return (await Promise.all(rest.map(({ was, now }) => load(was, now)))).filter((edit) => edit !== null);
     };
     findings.push(...(await guardFixes(project, fixes!.get(was)!, edit, others)).map(({ finding }) => finding));

@@ -1,25 +1,26 @@
 /** What one change runs into: the guarded notes that it touches, and the notes that it makes stale. */
-import { unlessRefused, UserError } from "../errors.ts";
+import { unlessRefused } from "../errors.ts";
 import { type Anchor, parseAnchor } from "../format/anchor.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
-import { baseOf, type Touched, touchedSince } from "../git/since.ts";
+import type { Touched } from "../git/since.ts";
 import type { Finding } from "../plugin/api.ts";
 import { lineRange, noteMessage, relatedTo, severityOf } from "../notes/findings.ts";
 import { assess, type Note } from "../notes/freshness/assess.ts";
 import { watchersOf } from "../notes/freshness/watchers.ts";
-import { valueIn } from "../code/names.ts";
+import { hashOfValues, valueIn } from "../code/names.ts";
 import { FileDiff } from "../code/file_diff.ts";
 import { guardFindings } from "../notes/guard.ts";
-import { notesAbout, storedAbout } from "../notes/find.ts";
+import { storedAbout } from "../notes/find.ts";
 import type { Project } from "../notes/project.ts";
 import { linesOf, type SourceFile } from "../code/sources.ts";
 import type { Changed } from "../notes/freshness/inputs.ts";
 import type { Range } from "../symbols/types.ts";
-import { parseNotes, type StoredNote } from "../notes/stored.ts";
+import { parseNotes, placesOf, type StoredNote } from "../notes/stored.ts";
 import { decode } from "../text.ts";
 import { BaseNotes } from "./base_notes.ts";
 import { callFindingsSince } from "./calls.ts";
 import { regressionsSince } from "./regressions.ts";
+import type { Scope } from "./scope.ts";
 
 interface Change extends Touched {
   before: SourceFile;
@@ -33,21 +34,11 @@ export type Acknowledged = Pick<
   "file" | "line" | "code" | "message" | "id"
 >;
 
-export async function findingsSince(
-  project: Project,
-  revision: string,
-  acknowledged: Acknowledged[] = [],
-): Promise<Finding[]> {
-  const { shadow, plugins } = project;
-  if (!shadow.git) {
-    throw new UserError(
-      `--since needs git, and ${shadow.root} is in no repository; leave it out.`,
-    );
-  }
-  const base = await baseOf(shadow.git, revision);
+export async function findingsSince(scope: Scope, acknowledged: Acknowledged[] = []): Promise<Finding[]> {
+  const { project, base, touched: all } = scope;
+  const { plugins } = project;
   const asksPlugins = plugins.has("beforeEdit");
-  const all = await touchedSince(shadow.root, base);
-  const atBase = await BaseNotes.since(project, base, all);
+  const atBase = await BaseNotes.since(scope);
   const watchers = watchersOf(
     project,
     all.flatMap(({ was, now }) => [was, now ?? was]),
@@ -64,7 +55,7 @@ export async function findingsSince(
   const findings: Finding[] = [];
   const others = Map.groupBy(
     [
-      ...[...await callFindingsSince(project, base, all), ...await regressionsSince(project, base, all)],
+      ...(await Promise.all([callFindingsSince(scope), regressionsSince(scope)])).flat(),
       ...await atBase.removals(all),
     ],
     ({ file }) => file,
@@ -75,7 +66,7 @@ export async function findingsSince(
   ];
   const notes = new Map(
     await Promise.all(
-      names.map(async (file) => [file, await notesAbout(project, file)] as const),
+      names.map(async (file) => [file, await assess(project, await concerned(project, file, changes))] as const),
     ),
   );
   const watching = new Map(
@@ -174,6 +165,22 @@ async function load(
     before,
     after: (now !== null && sources.get(now)) || sources.of(was, ""),
   };
+}
+
+/** The notes about a file that its change may bear on. Judging the others would read every file that they involve. */
+async function concerned(project: Project, file: string, changes: Change[]): Promise<StoredNote[]> {
+  const stored = storedAbout(project, file);
+  const change = changes.find(({ was, now }) => was === file && now === file);
+  if (!change) return stored;
+  const { before, after } = change;
+  const edit = new FileDiff(before, await before.outline(), after, await after.outline());
+  const values = await Promise.all([before, after].map((source) => hashOfValues(project, source)));
+  if (values[0] !== values[1]) return stored;
+  // A dream's note also rests on tests, and a refuted one may be a fix that is undone.
+  return stored.filter((note) =>
+    note.dream !== null || note.status === "refuted" ||
+    placesOf(note).some((place) => place.file === file && edit.changes(place.symbol))
+  );
 }
 
 async function committedNotes(

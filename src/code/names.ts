@@ -1,5 +1,6 @@
 /** The values that a version of a file sets, who reads them, and its statements. Each is worked out once. */
 import { resolveSymbol } from "../format/anchor.ts";
+import { hash } from "../hash.ts";
 import { lazy } from "../lazy.ts";
 import { Memo } from "../memo.ts";
 import type { NamesRequest, Part, Value, ValueReader } from "../symbols/names/mod.ts";
@@ -45,6 +46,12 @@ export function partsIn(codebase: Codebase, source: SourceFile): Promise<Part[]>
 export async function valueIn(codebase: Codebase, source: SourceFile, name: string): Promise<Value | undefined> {
   const all = await analysed<Value>(codebase, source, "values");
   return resolveSymbol(all, name).find((value) => value.name === name);
+}
+
+/** Equal for two versions that set the same values. */
+export async function hashOfValues(codebase: Codebase, source: SourceFile): Promise<string> {
+  const all = await analysed<Value>(codebase, source, "values");
+  return hash(all.map(({ name, fingerprint }) => `${name} ${fingerprint}`).join("\n"));
 }
 
 /** The lines that set a value. */

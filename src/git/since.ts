@@ -1,6 +1,5 @@
-import { copyFileSync, statSync, utimesSync } from "node:fs";
-import { parse, resolve } from "node:path";
 import { UserError } from "../errors.ts";
+import { realPathOf } from "../files.ts";
 import { type GitFolders, shallowCommits } from "./folders.ts";
 import { askGit, git, gitFields, resolveCommit } from "./run.ts";
 
@@ -8,6 +7,12 @@ import { askGit, git, gitFields, resolveCommit } from "./run.ts";
 export interface Touched {
   was: string;
   now: string | null;
+}
+
+export interface ChangedFiles {
+  touched: Touched[];
+  /** The files that the base lacks, untracked ones too, but for those that were renamed. */
+  added: string[];
 }
 
 type Environment = Record<string, string>;
@@ -30,29 +35,37 @@ export async function baseOf(git: GitFolders, revision: string): Promise<string>
   throw new UserError(`${name} is no commit in this clone; check its spelling, or run \`git fetch\`.`);
 }
 
-/** The files of a commit that differ in the working tree, below `cwd` and relative to it. A move need not be staged. */
-export async function touchedSince(cwd: string, base: string): Promise<Touched[]> {
-  const touched = await differences(cwd, base);
-  const gone = touched.filter(({ now }) => now === null).map(({ was }) => parse(was));
-  if (gone.length === 0) return touched;
-  const likenesses = new Set(gone.flatMap(({ name, ext }) => [name, ext]));
-  const arrivals = (await gitFields(cwd, UNTRACKED)).filter((path) =>
-    !path.endsWith("/") && (likenesses.has(parse(path).ext) || likenesses.has(parse(path).name))
+/** How the working tree differs from a commit, below `cwd` and relative to it. A move need not be staged. */
+export async function changedSince(cwd: string, base: string): Promise<ChangedFiles> {
+  const [tracked, untracked] = await Promise.all([differences(cwd, base), gitFields(cwd, UNTRACKED)]);
+  const likenesses = new Set(
+    tracked.touched.filter(({ now }) => now === null).flatMap(({ was }) => nameAndEnding(was)),
   );
-  return arrivals.length === 0 ? touched : await asIfAdded(cwd, arrivals, (env) => differences(cwd, base, env));
+  const arrivals = untracked.filter((path) =>
+    !path.endsWith("/") && nameAndEnding(path).some((part) => likenesses.has(part))
+  );
+  const { touched } = arrivals.length === 0
+    ? tracked
+    : await asIfAdded(cwd, arrivals, (env) => differences(cwd, base, env));
+  const moved = new Set(touched.map(({ now }) => now));
+  return { touched, added: [...tracked.added, ...untracked].filter((path) => !moved.has(path)) };
+}
+
+function nameAndEnding(path: string): string[] {
+  return /([^/]*?)((?<=[^/])\.[^./]*|)$/.exec(path.slice(path.lastIndexOf("/") + 1))!.slice(1);
 }
 
 /** Git pairs a deleted file only with one that its index names. This uses a copy, and writes nothing to the repository. */
 async function asIfAdded<T>(cwd: string, paths: string[], ask: (env: Environment) => Promise<T>): Promise<T> {
   const found = await git(cwd, ["rev-parse", "--git-path", "index", "--git-path", "objects"]);
-  const [index, objects] = found.split("\n").map((path) => resolve(cwd, path));
+  const [index, objects] = found.split("\n").map((path) => realPathOf(path, cwd));
   const folder = await Deno.makeTempDir({ prefix: "shadow-index-" });
   try {
     const env = { GIT_INDEX_FILE: `${folder}/index` };
     // Git rereads files that are no older than the index, so the copy keeps its time.
-    const { atime, mtime } = statSync(index);
-    copyFileSync(index, env.GIT_INDEX_FILE);
-    utimesSync(env.GIT_INDEX_FILE, atime, mtime);
+    const { atime, mtime } = Deno.statSync(index);
+    Deno.copyFileSync(index, env.GIT_INDEX_FILE);
+    Deno.utimeSync(env.GIT_INDEX_FILE, atime!, mtime!);
     const settings = [
       "-c",
       "core.splitIndex=false",
@@ -71,23 +84,15 @@ async function asIfAdded<T>(cwd: string, paths: string[], ask: (env: Environment
   }
 }
 
-async function differences(cwd: string, base: string, env?: Environment): Promise<Touched[]> {
-  const options = "-z --name-status --find-renames --relative --no-ext-diff --diff-filter=DMRT".split(" ");
+async function differences(cwd: string, base: string, env?: Environment): Promise<ChangedFiles> {
+  const options = "-z --name-status --find-renames --relative --no-ext-diff --diff-filter=ADMRT".split(" ");
   const fields = await gitFields(cwd, ["diff", ...options, base, "--"], { env });
-  const touched: Touched[] = [];
+  const changed: ChangedFiles = { touched: [], added: [] };
   for (let at = 0; at < fields.length;) {
     const status = fields[at++][0];
     const was = fields[at++];
-    touched.push({ was, now: status === "R" ? fields[at++] : status === "D" ? null : was });
+    if (status === "A") changed.added.push(was);
+    else changed.touched.push({ was, now: status === "R" ? fields[at++] : status === "D" ? null : was });
   }
-  return touched;
-}
-
-/** The files that a commit lacks, untracked ones too, but for those that were renamed. */
-export async function addedSince(cwd: string, base: string): Promise<string[]> {
-  const options = "-z --name-only --find-renames --relative --no-ext-diff --diff-filter=A".split(" ");
-  const lists = [["diff", ...options, base, "--"], UNTRACKED];
-  const [added, untracked] = await Promise.all(lists.map((args) => gitFields(cwd, args)));
-  const moved = new Set(untracked.length > 0 ? (await touchedSince(cwd, base)).map(({ now }) => now) : []);
-  return [...added, ...untracked].filter((path) => !moved.has(path));
+  return changed;
 }

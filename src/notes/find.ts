@@ -4,7 +4,7 @@ import { type Anchor, resolveSymbol } from "../format/anchor.ts";
 import { haveSameText } from "../format/claim.ts";
 import { readEvent } from "../format/ledger.ts";
 import { UNSETTLED } from "../format/lines.ts";
-import { LEDGER_FOLDER, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf, slugOfPath } from "../format/paths.ts";
+import { LEDGER_FOLDER, PREFERENCES_PATH, SHADOW_FOLDER, shadowPathOf } from "../format/paths.ts";
 import { packageAt, PACKAGES_FOLDER } from "../format/packages.ts";
 import type { CodeSymbol, Outline } from "../symbols/types.ts";
 import { decode } from "../text.ts";
@@ -38,8 +38,7 @@ export async function storedOn(
   { file, symbol }: Anchor,
   wanted: (note: StoredNote) => boolean = () => true,
 ): Promise<StoredNote[]> {
-  const crossFiles = project.referrers.into(file).filter((path) => slugOfPath(path) !== null);
-  const stored = storedAmong(project, file, crossFiles).filter(wanted);
+  const stored = storedAmong(project, file, project.referrers.crossInto(file)).filter(wanted);
   if (stored.length === 0) return [];
   const symbols = (await project.sources.get(file)?.outline())?.symbols ?? [];
   return stored.filter(({ anchor, refs }) =>

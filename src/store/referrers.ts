@@ -30,13 +30,21 @@ export class Referrers {
   #table: string | null = null;
   #edition: string | null = null;
   #noted: Map<string, string> | null = null;
+  #cross: Referrers | undefined;
 
-  constructor(private shadow: Shadow, private quick: boolean) {}
+  /** With `only`, it looks at no other shadow files, and keeps nothing. */
+  constructor(private shadow: Shadow, private quick: boolean, private only?: string[]) {}
 
   into(file: string): string[] {
     const table = this.#table ?? this.#keptPart(file) ?? (this.#table = this.#build());
     const start = table.indexOf(`\n${file}\t`);
     return start < 0 ? [] : table.slice(start + 1, table.indexOf("\n", start + 1)).split("\t").slice(1);
+  }
+
+  /** The cross-cutting notes that name a file, also those outside `only`. */
+  crossInto(file: string): string[] {
+    const whole = this.only ? this.#cross ??= new Referrers(this.shadow, false, this.shadow.list("_cross")) : this;
+    return whole.into(file).filter((path) => slugOfPath(path) !== null);
   }
 
   /** Every source file that some note names. */
@@ -119,7 +127,7 @@ export class Referrers {
   *#steps(stamps?: Map<string, string>): Generator<void, string> {
     const { cache } = this.shadow;
     const stamp = this.#stamp();
-    const paths = [...stamps?.keys() ?? this.shadow.notePaths()];
+    const paths = [...this.only ?? stamps?.keys() ?? this.shadow.notePaths()];
     const old = cache.get<Named>("referrers", "named", "2") ?? {};
     const named: Named = {};
     const sources = new Map<string, string[]>();
@@ -137,6 +145,7 @@ export class Referrers {
     }
     const table = tableOf([...sources]);
     this.#noted = noted;
+    if (this.only) return table;
     if (changed) cache.set("referrers", "named", "2", named);
     if (paths.length >= SMALL) yield* this.#keep(sources, hash(table), stamp);
     return table;

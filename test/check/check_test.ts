@@ -145,6 +145,49 @@ Deno.test("since a revision, only what the branch touches or leaves stale is rep
   assert.deepEqual(await found(repo, SINCE, { since: "main" }), []);
 });
 
+Deno.test("since a revision, a shadow file is reported as broken only if the change may have broken it", async () => {
+  using repo = Repo.create(KILN);
+  await note(repo, FIRE, "In tenths.", { alsoInvolves: [PLAN, SET] });
+  repo.write({
+    ".shadow/old.py.md": "# Shadow: old.py\n\n## `f`\n\n- It has no metadata.\n",
+    "old.py": "def f(): pass\n",
+  });
+  const since = repo.commit();
+  const whole = await found(repo, "format");
+  assert.deepEqual([whole, await found(repo, "format", { since })], [[".shadow/old.py.md:5 format"], []]);
+
+  const cross = repo.git("ls-files", ".shadow/_cross").trim();
+  const changes = {
+    "a note that others point to is deleted": () => repo.git("rm", "-q", cross),
+    "a pointer is taken out": () => repo.write({ [SHADOW]: repo.read(SHADOW).replace(/^.*_cross.*$/m, "") }),
+    "a shadow is deleted": () => repo.git("rm", "-q", SHADOW),
+    "a new file is broken": () => repo.write({ ".shadow/_prefs.md": "- Tabs.\n  _(sure, source: user)_\n" }),
+  };
+  for (const [name, change] of Object.entries(changes)) {
+    change();
+    const caused = (await found(repo, "format")).filter((finding) => !whole.includes(finding));
+    assert(caused.length > 0, name);
+    assert.deepEqual(await found(repo, "format", { since }), caused, name);
+    repo.git("reset", "-q", "--hard");
+  }
+  repo.git("rm", "-rq", "--cached", ".shadow");
+  repo.write({ ".shadow/.gitignore": "*\n" });
+  assert.deepEqual(await found(repo, "format", { since: repo.commit() }), await found(repo, "format"));
+});
+
+Deno.test("since a revision, a note of another file guards the code that it involves, however it spells that", async () => {
+  for (const ref of ["`./my oven/_kiln_.py::fire`", "my oven/\\_kiln\\_.py::fire"]) {
+    const bug = `- It overheats.\n  _(verified, source: user)_\n  Also involves: ${ref}`;
+    using repo = Repo.create({
+      "my oven/_kiln_.py": "def fire():\n    return 1\n",
+      "a.py": "def f(): pass\n",
+      ".shadow/a.py.md": `# Shadow: a.py\n\n## \`f\`\n\n${bug}\n`,
+    });
+    repo.edit("my oven/_kiln_.py", "return 1", "return 2");
+    assert.deepEqual(await found(repo, "edit-guard", { since: "HEAD" }), ["my oven/_kiln_.py:2 edit-guard"], ref);
+  }
+});
+
 Deno.test("since a revision, a rename orphans notes until update has moved them, and a deletion orphans them", async () => {
   using repo = Repo.create(KILN);
   await note(repo, FIRE, "Mine.");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { findingsSince } from "../../src/check/since.ts";
+import { check } from "../../src/check/mod.ts";
 import { takeFingerprints } from "../../src/code/fingerprints.ts";
 import { notesAbout } from "../../src/notes/find.ts";
 import { changesSince } from "../../src/notes/freshness/changes.ts";
@@ -94,7 +94,7 @@ for (const kind of ["recorded", "recorded with no reads", "with no ledger"]) {
     const later = await projectOf(repo);
     const [stale] = await notesAbout(later, "a.py");
     assert.deepEqual(await changesSince(later, stale), [{ anchor: "a.py::BASE", lines: ["-BASE = 15", "+BASE = 16"] }]);
-    assert.deepEqual((await findingsSince(later, "HEAD")).map(({ code, line }) => [code, line]), [["changed", 1]]);
+    assert.deepEqual((await check(later, { since: "HEAD" })).map(({ code, line }) => [code, line]), [["changed", 1]]);
     assert.ok((await update(later)).changes.some(({ type }) => type === "changed"));
     await note(repo, "a.py::fare", "Is even.");
     assert.equal(await freshness(repo, "a.py"), "fresh");
@@ -134,7 +134,7 @@ Deno.test("only a test that reaches a dream's symbol makes its note changed, for
   ) {
     repo.write({ "bill.test.js": text });
     assert.equal(await freshness(repo, "fare.js"), isStale ? "changed" : "fresh", text);
-    assert.equal((await findingsSince(await projectOf(repo), "HEAD")).length, +isStale, text);
+    assert.equal((await check(await projectOf(repo), { since: "HEAD" })).length, +isStale, text);
   }
 });
 
