@@ -36,7 +36,7 @@ export function isMutationNote(text: string): boolean {
 
 /** The code that a note quotes. It stays the same when tests are skipped, and from one release to the next. */
 export function gistOf(text: string): string {
-  return text.split(": the tests still pass ")[0].match(/`.*`/)?.[0] ?? "";
+  return text.split(": the tests still pass ")[0].match(/`.*`/)?.[0].replace("` in the guard `", "` in `") ?? "";
 }
 
 export function sentenceOf({ words: { verdict, what, change } }: Finding, caveat?: Caveat): string {
