@@ -57,7 +57,7 @@ async function dreamIn(repository: string, seconds: number, least: number): Prom
 }
 
 export async function measure(): Promise<Row[]> {
-  return [await dreamIn(EXAMPLE, 30, 6)];
+  return [await dreamIn(EXAMPLE, 30, 3)];
 }
 
 if (import.meta.main) {

@@ -36,6 +36,9 @@ export async function planForWorkers(
   const { accepts } = await BUILT_IN.get(agent)?.load() ??
     (await project.plugins.dreamers()).find(({ name }) => name === agent) ?? {};
   const { plan, limits: { deadline, ...limits }, event } = await planCampaign(project, request, { startedAt, accepts });
+  if (request.since !== undefined && plan.base !== await project.past.head()) {
+    throw new UserError("Workers cannot see your uncommitted changes; commit and push them, or leave out --temporal.");
+  }
   const tasks = await withFetchableParents(project, remote, plan, request);
   journal.write({ ...event, total: Math.min(event.total, tasks.length) });
   const backgroundBytes = Math.min(BACKGROUND_BYTES.each, Math.floor(BACKGROUND_BYTES.all / (tasks.length || 1)));

@@ -259,6 +259,8 @@ export interface DreamTask {
   parent: string | null;
   /** The user's commit, on which probes are replayed. */
   base: string;
+  /** With `--since`: the commit that the work is compared with, and the changed lines of the file, counted from 1. */
+  change?: { since: string; lines: [first: number, last: number][] };
   /** What is already known about the target, refuted notes included. */
   known: {
     notes: { anchor: string; text: string; status: Status; source: string; labels: string[]; freshness: string }[];

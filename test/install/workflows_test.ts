@@ -60,7 +60,7 @@ async function runnerFor(repo, branch) {
 }
 
 testWith(["actionlint"], "the workflows pass actionlint", async () => {
-  assert.equal(await succeed("actionlint", [workflow("check"), workflow("dream"), workflow("issues")], {}), "");
+  assert.equal(await succeed("actionlint", ["check", "changes", "dream", "issues"].map(workflow), {}), "");
 });
 
 testWith(["bash"], "the pull-request workflow annotates a change to guarded code", async () => {
@@ -74,6 +74,21 @@ testWith(["bash"], "the pull-request workflow annotates a change to guarded code
     /^::warning file=src\/rides.js,line=\d+,.*You are changing Rides.finish/m,
   );
   assert.match(runner.read("../summary"), /\| edit-guard \|/);
+});
+
+testWith(["bash"], "a dream about a pull request annotates the changed line, and commits nothing", async () => {
+  using repo = exampleRepo();
+  repo.git("switch", "-qc", "work");
+  repo.edit("src/station.js", ">= LEAST_CHARGE;", ">= LEAST_CHARGE + 1;");
+  repo.commit();
+  using runner = await runnerFor(repo, "work");
+  const refs = () => [runner.git("rev-parse", "HEAD"), runner.git("ls-remote", "origin")];
+  const before = refs();
+  const annotations = (await runner.runSteps("changes")).match(/^::.*/gm);
+  assert.equal(annotations.length, 1);
+  assert.match(annotations[0], /file=src\/station.js,line=32,.*Nothing checks the boundary/);
+  assert.deepEqual(refs(), before);
+  assert.doesNotMatch(runner.read("../calls"), /^gh /m);
 });
 
 testWith(

@@ -19,7 +19,7 @@ export const WORTH_A_NOTE = 50;
 
 const UNDONE_FIX = 100;
 const GUARDS: Record<Guard, number> = { hostile: 70, value: 50, type: 20 };
-const FIXED_LINE = 45;
+const FIXED_LINE = { mostLines: 12, worth: 45 };
 const OFTEN_FIXED = { times: 3, worth: 32 };
 const MUCH_USED = { calls: 8, worth: 30 };
 /** The larger the change that gets through, the less likely it is to make no difference. */
@@ -43,17 +43,22 @@ export function weigh(finding: Finding, { fixes, calls }: Standing): Weighed {
   const { mutants: [mutant], source, anchor: { symbol } } = finding;
   if (mutant.kind === "undo") return { ...finding, worth: UNDONE_FIX };
   if (mutant.kind === "abort") return { ...finding, worth: 0 };
-  const fix = fixes.find(({ lines }) => touches(lines, linesOfMutant(source, mutant)));
+  const fix = fixes.find((fix) => isSmall(fix) && touches(fix.lines, linesOfMutant(source, mutant)));
   const times = fixes.filter(({ symbols }) => symbols.includes(symbol!)).length;
   const uses = calls.get(symbol!) ?? 0;
   const reasons: [number, string][] = [];
-  if (fix) reasons.push([FIXED_LINE, `This line comes from ${nameOfFix(fix)}.`]);
+  if (fix) reasons.push([FIXED_LINE.worth, `This line comes from ${nameOfFix(fix)}.`]);
   if (times >= OFTEN_FIXED.times) reasons.push([OFTEN_FIXED.worth, `This function has been fixed ${times} times.`]);
   if (uses >= MUCH_USED.calls) reasons.push([MUCH_USED.worth, `This function is called in ${uses} places.`]);
   const [standing = 0, why] = reasons[0] ?? [];
   const guard = guardWorth(mutant);
   const worth = Math.max(guard, standing) + Math.min(guard, standing) / 4 + (KINDS[mutant.kind] ?? 0);
   return { ...finding, worth, why };
+}
+
+/** In a larger fix, most lines are not what mends the bug. */
+function isSmall({ lines }: Mend): boolean {
+  return lines.reduce((sum, [first, last]) => sum + last - first + 1, 0) <= FIXED_LINE.mostLines;
 }
 
 /** The order in which to try findings. A flip says much when it survives, but it hardly ever does. */

@@ -155,7 +155,7 @@ Deno.test("mutate, the default, takes every file into one dream, and nothing bui
   using repo = project({
     "package.json": `{ "type": "module", "scripts": { "test": "node --test" } }`,
     "kiln.test.js":
-      `import assert from "node:assert";\nimport { fire } from "./oven/kiln.js";\nassert.equal(fire(1), "cold");\n`,
+      `import assert from "node:assert";\nimport { fire } from "./oven/kiln.js";\nassert.equal(fire(1), "cold");\nfire(20);\n`,
   });
   const { code, dreams, status } = await campaign(repo, ["dream"]);
   assert.deepEqual([code, status, dreams.length], [0, "finished", 1]);
