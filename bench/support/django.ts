@@ -160,10 +160,13 @@ async function writeShadow(root: string, commit: string, count: number, hasLedge
 
   for (const [file, { outline, lines }] of files) {
     let text = newShadowFile(file, outline.symbols, { lines, modified: at.slice(0, 10) });
-    for (const symbol of outline.symbols) {
-      const notes = entries.get(`${file}::${symbol.name}`);
-      const heading = printHeading(symbol);
-      if (notes) text = text.replace(`${heading}\n\n${NO_NOTES}`, () => `${heading}\n\n${notes.join("\n")}`);
+    for (const [name, [symbol]] of Map.groupBy(outline.symbols, ({ name }) => name)) {
+      const notes = entries.get(`${file}::${name}`);
+      if (!notes) continue;
+      const heading = `\n${printHeading(symbol)}\n`;
+      // A symbol that holds others has no placeholder.
+      const empty = text.includes(`${heading}\n${NO_NOTES}`) ? `${heading}\n${NO_NOTES}\n` : heading;
+      text = text.replace(empty, () => `${heading}\n${notes.join("\n")}\n`);
     }
     written.set(shadowPathOf(file), text);
   }
