@@ -46,7 +46,7 @@ const UPDATE =
 const ASSIGNMENT = /^assignment(?:_expression|_statement)?$/;
 /** Statements that only log, print or assert. */
 const TELLING =
-  /^(?:(?:self|this|\w)\.)?_?(?:console|log|logger|logging|slog|warn|warnings|debug|trace|tracing|print|e?println|fmt\.Fingerprint\w*|\w*assert\w*)\b/i;
+  /^(?:(?:self|this|\w)\.)?_?(?:console|log|logger|logging|slog|warn|warnings|debug|trace|tracing|print|e?println|fmt\.Print\w*|\w*assert\w*)\b/i;
 /** Conditions that one machine's tests cannot take both ways, or that nobody tests both ways. */
 const SETTLED =
   /\berr [!=]= nil|TYPE_CHECKING|version_info|\bplatform\b|os\.name|GOOS|cfg!|NODE_ENV|typeof (?:window|process)/;

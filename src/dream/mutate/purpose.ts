@@ -14,7 +14,7 @@ const NOT_THE_CALLERS =
 const HOSTILE =
   /__proto__|["'](?:constructor|prototype)["']|["']\.\.[/\\]*["']|\\0|\\x00|\\r|compare_digest|timingSafeEqual|ConstantTime|overflow|(?<![a-z])(?:max|limit|depth|unsafe|expir)|[a-z_](?:Max|Limit|Depth|Unsafe)|\b(?:MAX|Max)/;
 const TYPE_TEST =
-  /\btypeof\b|\binstanceof\b|\bis(?:instance|subclass|Array)\(|\b(?:callable|hasattr)\(|\b(?:nil|None|null|undefined)\b|^(?:!|not )?[\w.$]+$/;
+  /\btypeof\b|\binstanceof\b|\bis(?:instance|subclass|Array)\(|\b(?:callable|hasattr|Kind|Type(?:Of)?)\(|== ""$|\b(?:nil|None|null|undefined)\b|^(?:!|not )?[\w.$]+$/;
 const MOST_STATEMENTS = 4;
 
 export function statementsIn(branch: Node): Node[] {

@@ -23,7 +23,7 @@ const FIXED_LINE = { mostLines: 12, worth: 45 };
 const OFTEN_FIXED = { times: 3, worth: 32 };
 const MUCH_USED = { calls: 8, worth: 30 };
 /** The larger the change that gets through, the less likely it is to make no difference. */
-const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "boundary": 10, "drop-operand": 5 };
+const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "drop-operand": 5, "boundary": 4 };
 
 /** Fixes of words, or of what one machine's tests cannot show. */
 const UNTESTABLE_FIX =

@@ -27,7 +27,8 @@ Deno.test("changes that could make no difference, or only hang, are not tried", 
     "user && user.age >= 18 => user",
     "user.age >= 18 => user.age > 18",
   ]);
-  const go = "package a\nfunc f() error { err := g(); if err != nil && retry { return err }; defer h(); return nil }";
+  const go =
+    "package a\nfunc f() error { err := g(); if err != nil && retry { return err }; defer h(); fmt.Println(1); return nil }";
   assert.deepEqual(await changes("a.go", go), ["defer h() => "]);
   assert.deepEqual(await changes("a.py", "def f(a):\n    b = a.b(b='b')\n    a = a.strip()\n"), [
     "a = a.strip() => pass",
