@@ -64,7 +64,9 @@ export async function startFix(
   await sweepWorktrees(root);
   const kept = await reopenWorktree({ root, name: benchName(id) });
   const earlier = kept && readStarted(shadow, id);
-  const started = earlier ?? { root, base: head, testCommand, alongside, wasRefused: false };
+  const started = earlier
+    ? { ...earlier, alongside: [...earlier.alongside, ...alongside] }
+    : { root, base: head, testCommand, alongside, wasRefused: false };
   const subject = await subjectOf(project, note, started.base, started.alongside);
   const options = await suiteOptions(project, started, driven);
   await using judge = await FixJudge.open(project, subject, options);

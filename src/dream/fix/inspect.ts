@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { Anchor } from "../../format/anchor.ts";
 import { shorten } from "../../format/claim.ts";
 import { addedLines, type Change, changes, type Edit, type Parts } from "./change.ts";
-import { lossIn } from "./weakening.ts";
+import { lossIn, lostDoctest } from "./weakening.ts";
 
 /** Files that decide which tests run, or how. */
 const CONFIGURATION = new RegExp(
@@ -63,9 +63,12 @@ export async function inspect(change: Change, { anchor, isGap, probeFiles }: Ins
     if (after?.mode === "120000") return `It makes ${file} a symbolic link; use a plain file.`;
     if (probeFiles.includes(file)) return `It changes ${file}, which is the note's probe; leave that file as it is.`;
   }
-  for (const { file, before, after, old, now } of tests) {
-    if (before && !after) return `It deletes the test file ${file}; every test must stay as it is.`;
-    const loss = await lossIn(file, old.tests, now.tests);
+  for (const edit of change.edits) {
+    const { file, before, after, old, now } = edit;
+    if (tests.includes(edit) && before && !after) {
+      return `It deletes the test file ${file}; every test must stay as it is.`;
+    }
+    const loss = await lossIn(file, old.tests, now.tests) ?? lostDoctest(file, old.code, now.code);
     if (loss) {
       return `It deletes, changes or weakens a test: ${file}, ${loss}. Leave old tests as they are, and only add.`;
     }

@@ -227,7 +227,10 @@ export class FixJudge {
         // What the agent is told may end up in a public commit message.
         const isSecret = note.labels.includes("security");
         const what = isSecret ? "" : ` ("${shorten(oneLine(note.text), 200)}")`;
-        const reason = `The receipt of note ${note.id} on ${about.anchor}${what} no longer holds; keep that behaviour.`;
+        const advice = note.labels.includes("bug") && !isSecret
+          ? `; if one change cures both, name both notes to \`fix\`, or give \`fix start\` \`--alongside ${note.id}\`.`
+          : "; keep that behaviour.";
+        const reason = `The receipt of note ${note.id} on ${about.anchor}${what} no longer holds${advice}`;
         throw this.#refusal(reason, isSecret ? { output: "" } : replay.receipt);
       }
     }

@@ -41,6 +41,7 @@ export const FINISH_FIX = "finish_fix";
 
 /** A change that comes in at the last moment still gets this long to be judged. */
 const JUDGING_MS = 60_000;
+const VERDICTS = "Your verdict is `dead_end` if you give up, and otherwise `useful`. No `discoveries` are needed.";
 const LATE = "The time was up before the tests had run; allow more with --time.";
 
 export function fixOf({ id, labels }: Note, outcome: Fix["outcome"], fields: Partial<Fix>): Fix {
@@ -90,7 +91,8 @@ export async function fixNotes(
 async function fixOne(project: Project, subject: Subject, errands: Errands, options: SuiteOptions): Promise<Fix> {
   await using judge = await FixJudge.open(project, subject, options);
   await judge.checkStart();
-  const { prompt, task } = await briefFor(project, subject, judge.testCommand);
+  const { prompt: brief, task } = await briefFor(project, subject, judge.testCommand);
+  const prompt = `${brief} ${VERDICTS}`;
   const worktree = await openBench(subject, options);
   const bench = { subject, judge, worktree, ...options };
   try {

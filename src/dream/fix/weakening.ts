@@ -1,4 +1,5 @@
 /** Whether a test file still holds all that it held. It may gain tests, imports and cases, and be laid out anew. */
+import { extname } from "node:path";
 import { oneLine, shorten } from "../../format/claim.ts";
 import { hasGrammar, type Node, withTree } from "../../symbols/mod.ts";
 
@@ -31,6 +32,22 @@ export async function lossIn(file: string, old: string, now: string): Promise<st
   const after = await withTree(file, now, shapeOf);
   const lost = firstLost(before, after) ?? redefined(before, after);
   return lost && quoted(lost.line, lost.text);
+}
+
+/** Tests inside code: a Python example with its output, and a fenced block in Rust's documentation. */
+const DOCTESTS: Record<string, RegExp> = {
+  ".py": /^[ \t]*>>> .*(?:\n(?![ \t]*(?:>>> |"""|'''|$)).*)*/gm,
+  ".rs": /^[ \t]*\/\/[/!] ?```.*(?:\n[ \t]*\/\/[/!].*)*?\n[ \t]*\/\/[/!] ?```/gm,
+};
+
+/** As `lossIn`, for the examples in a file of code. They may move, and be indented anew. */
+export function lostDoctest(file: string, old: string, now: string): string | null {
+  const pattern = DOCTESTS[extname(file)];
+  if (!pattern) return null;
+  const examplesIn = (text: string) => [...text.replaceAll("\r\n", "\n").matchAll(pattern)];
+  const kept = Map.groupBy(examplesIn(now), ([text]) => oneLine(text));
+  const lost = examplesIn(old).find(([text]) => !kept.get(oneLine(text))?.pop());
+  return lost ? quoted(lost.input.slice(0, lost.index).split("\n").length - 1, lost[0]) : null;
 }
 
 function quoted(line: number, text: string): string {

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { connect } from "../../mcp/client.ts";
-import { addOrigin, dream, KILN, setUserSettings, shadowFiles } from "../../support/dreams.ts";
+import { addOrigin, dream, KILN, probeFor, setUserSettings, shadowFiles } from "../../support/dreams.ts";
 import { Client } from "../../support/lsp.ts";
 import { testWith } from "../../support/programs.ts";
 import {
   agentCommand,
+  BUG,
   dreamtProject,
   fix,
   FIXED,
@@ -90,6 +91,24 @@ Deno.test("A fix that is refused twice, or that never comes, leaves nothing", as
   for (const args of [[], ["nosuchnote12"], [id], [id, "--title", "x"], ["start"], ["finish", id, "--title", "x"]]) {
     assert.equal((await repo.run(["fix", ...args])).code, 2, args.join(" "));
   }
+});
+
+Deno.test("A change that cures a second bug is told how to take that note along", async () => {
+  using repo = project();
+  const frost = {
+    ...BUG,
+    text: "Frost forms on an idle kiln.",
+    probe: { command: "node ice.mjs", files: ["ice.mjs"] },
+  };
+  const files = { "cold.mjs": probeFor("cool(50) < 0"), "ice.mjs": probeFor("cool(0) < 0") };
+  await dream(repo, { discoveries: [BUG, frost], files });
+  const [id, other] = (await repo.json("list")).discoveries.map(({ id }) => id);
+  const { worktree } = await repo.json("fix", "start", id);
+  for (const [file, text] of Object.entries(HONEST)) Deno.writeTextFileSync(`${worktree}/${file}`, text);
+  const finish = ["fix", "finish", id, "--title", "Stop cooling at zero"];
+  assert.match((await repo.run(finish)).stdout, new RegExp(`refused.*--alongside ${other}`));
+  await repo.json("fix", "start", id, "--alongside", other);
+  assert.equal((await repo.json(...finish)).fixes[0].outcome, "accepted");
 });
 
 Deno.test("A person's security note with no probe is fixed, and pushed only when told to", async () => {

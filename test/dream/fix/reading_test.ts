@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { naming, readResults } from "../../../src/dream/fix/results.ts";
-import { lossIn } from "../../../src/dream/fix/weakening.ts";
+import { lossIn, lostDoctest } from "../../../src/dream/fix/weakening.ts";
 import { Repo } from "../../support/repo.ts";
 import { testWith } from "../../support/programs.ts";
 
@@ -42,6 +42,25 @@ Deno.test("A test file may gain tests, imports, cases and a new layout, and noth
   for (const [file, text, isKept, from, to] of cases) {
     const loss = await lossIn(file, text, text.replace(from, to));
     assert.equal(loss === null, isKept, `${file}: ${to}: ${loss}`);
+  }
+});
+
+Deno.test("Code may gain doctests, and not lose or alter one", () => {
+  const python =
+    'def cool(heat):\n    """Cools.\n\n    >>> heat = 500\n    >>> cool(heat)\n    400\n    """\n    return heat - 100\n';
+  const rust = "/// Cools.\n/// ```\n/// assert_eq!(cool(500), 400);\n/// ```\n/// By a step.\nfn cool() {}\n";
+  const cases = [
+    ["a.py", python, null, "heat - 100", "max(0, heat - 100)"],
+    ["a.py", python, null, "    400\n", "$&    >>> cool(50)\n    0\n\n    Never below zero.\n"],
+    ["a.py", python, null, /\n/g, "\r\n  "],
+    ["a.py", python, "line 4 (>>> heat = 500)", "500", "600"],
+    ["a.py", python, "line 5 (>>> cool(heat) 400)", "400", "0"],
+    ["a.py", python, "line 5 (>>> cool(heat) 400)", ">>> cool(heat)", "$&  # doctest: +SKIP"],
+    ["a.rs", rust, null, "a step", "a hundred"],
+    ["a.rs", rust, "line 2 (/// ``` /// assert_eq!(cool(500), 400); /// ```)", "```", "```ignore"],
+  ];
+  for (const [file, text, loss, from, to] of cases) {
+    assert.equal(lostDoctest(file, text, text.replace(from, to)), loss, to);
   }
 });
 
