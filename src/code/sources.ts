@@ -31,6 +31,8 @@ export const ALGORITHM = hash(FINGERPRINT_VERSION).slice(-6);
 const symbols = () => lazy<typeof import("../symbols/mod.ts")>("../symbols/mod.ts", import.meta);
 /** From this many files on, parsing is worth starting Workers for. */
 const MANY = 60;
+/** It bounds the memory that their texts and outlines take. */
+const AT_ONCE = 2000;
 
 /** The code as the user sees it, unsaved buffers over the disk, and as it once was. */
 export class Sources {
@@ -114,16 +116,17 @@ export class Sources {
   async warm(files: string[], onProgress?: (done: number, total: number) => void): Promise<void> {
     if (files.length < MANY) return;
     const isCold = (file: string) => hasGrammar(file) && !this.shadow.cache.has("outlines", file);
-    const cold = files.filter(isCold).filter((file) =>
-      (statOf(`${this.shadow.root}/${file}`)?.size ?? Infinity) <= LIMITS.sourceBytes
-    )
-      .map((file) => this.saved(file)).filter((source) => source !== null);
+    const fits = (info: Deno.FileInfo | null) => info?.isFile && info.size <= LIMITS.sourceBytes;
+    const cold = files.filter((file) => isCold(file) && isSafePath(file) && fits(statOf(`${this.shadow.root}/${file}`)));
     if (cold.length < MANY) return;
-    const outlines = await (await symbols()).outlineMany(cold.map(({ file, text }) => ({ path: file, text })), {
-      onProgress: (done) => onProgress?.(done, cold.length),
-    });
-    for (const [index, source] of cold.entries()) {
-      this.shadow.cache.set("outlines", source.file, cacheStamp(await source.blob()), outlines[index]);
+    for (let at = 0; at < cold.length; at += AT_ONCE) {
+      const some = cold.slice(at, at + AT_ONCE).map((file) => this.#source(file, Deno.readFileSync(`${this.shadow.root}/${file}`), {}));
+      const outlines = await (await symbols()).outlineMany(some.map(({ file, text }) => ({ path: file, text })), {
+        onProgress: (done) => onProgress?.(at + done, cold.length),
+      });
+      for (const [index, source] of some.entries()) {
+        this.shadow.cache.set("outlines", source.file, cacheStamp(await source.blob()), outlines[index]);
+      }
     }
   }
 
