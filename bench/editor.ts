@@ -1,21 +1,23 @@
 /** The language server on Django with 35,000 notes: its start, and typing. */
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ESBUILD_FLAGS, esbuildProgram } from "../bin/bundle.ts";
 import { djangoCopy, LARGE_FILE } from "./support/django.ts";
 import { atP95, keystrokes, startServer } from "./support/editor.ts";
-import { inTurns, LAUNCHER, printRows, type Row } from "./support/measure.ts";
+import { inTurns, printRows, type Row } from "./support/measure.ts";
 
-/** Loaded as ours is: with the launcher's flags, and from the same bundle of the library. */
-const EMPTY_SERVER = [
-  Deno.execPath(),
-  ..."run -A -q --no-npm --no-remote".split(" "),
-  ...Deno.readTextFileSync(LAUNCHER).match(/--v8-flags=\S+/) ?? [],
-  "--config",
-  `${Deno.realPathSync(LAUNCHER).replace(/\/bin\/[^/]+$/, "")}/.bundles/deno.json`,
-  fileURLToPath(new URL("editor_empty_server.ts", import.meta.url)),
-];
+/** The command of a server that is made of the library's entry for Node alone. It is bundled, as our packages are. */
+function emptyServerIn(folder: string): string[] {
+  const file = join(folder, "empty.mjs");
+  const source = fileURLToPath(new URL("editor_empty_server.ts", import.meta.url));
+  execFileSync(esbuildProgram(), [source, ...ESBUILD_FLAGS, `--outfile=${file}`]);
+  return [Deno.execPath(), ..."run -A -q --no-config --no-npm --no-remote".split(" "), file];
+}
 
 export async function measure(): Promise<Row[]> {
   using copy = await djangoCopy();
+  const emptyServer = emptyServerIn(join(copy.root, ".."));
   const timeStart = async (command?: string[]) => {
     const began = performance.now();
     await using client = await startServer(copy.root, command);
@@ -25,7 +27,7 @@ export async function measure(): Promise<Row[]> {
     await client.hover(LARGE_FILE, "QuerySet:");
     return time;
   };
-  const [ours, empty] = await inTurns(11, [timeStart, () => timeStart(EMPTY_SERVER)]);
+  const [ours, empty] = await inTurns(11, [timeStart, () => timeStart(emptyServer)]);
 
   await using client = await startServer(copy.root);
   await client.open(LARGE_FILE);

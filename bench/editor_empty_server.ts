@@ -1,4 +1,4 @@
-/** The floor for the server's start: the same library, pushing no diagnostics. */
+/** The floor for the server's start: the library as servers usually take it, pushing no diagnostics. */
 import process from "node:process";
 import { createConnection } from "vscode-languageserver/node";
 

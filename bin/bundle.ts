@@ -24,14 +24,14 @@ export const IMPORTED = [
   "markdown-it",
   "stemmer",
   "vscode-languageserver-textdocument",
-  "vscode-languageserver/node",
+  "vscode-languageserver",
   "vscode-uri",
   "web-tree-sitter",
   "zod",
 ];
 
 /** These are CommonJS and are imported by name, but the bundle of such a package has only a default export. */
-const COMMON_JS = ["vscode-languageserver/node"];
+const COMMON_JS = ["vscode-languageserver"];
 
 const fileNameOf = (specifier: string): string => specifier.replace("@", "").replaceAll("/", "+");
 
@@ -50,20 +50,24 @@ async function bundleInto(folder: string): Promise<void> {
   }
 }
 
-async function runEsbuild(output: string): Promise<void> {
+export const ESBUILD_FLAGS = [
+  ..."--bundle --format=esm --platform=node --main-fields=module,main --log-level=error".split(" "),
+  ..."--minify-whitespace --minify-syntax --tsconfig-raw={}".split(" "),
+  // Where it sees Node, web-tree-sitter loads four of Node's modules to read a file that we hand it anyway.
+  "--define:process.versions.node=undefined",
+  // All that is left to `require` is Node's own modules, and `node:module` is slow to load.
+  "--banner:js=const require = (name) => globalThis.process.getBuiltinModule(name);",
+];
+
+export function esbuildProgram(): string {
   const platform = `${Deno.build.os}-${Deno.build.arch === "aarch64" ? "arm64" : "x64"}`;
-  const program = `${packageFolder(`@esbuild/${platform}`, packageFolder("esbuild"))}/bin/esbuild`;
-  const args = [
-    ...IMPORTED.map((name) => `${fileNameOf(name)}=${name}`),
-    ..."--bundle --splitting --format=esm --platform=node --main-fields=module,main --log-level=error".split(" "),
-    ..."--minify-whitespace --minify-syntax --out-extension:.js=.mjs --tsconfig-raw={}".split(" "),
-    // Where it sees Node, web-tree-sitter loads four of Node's modules to read a file that we hand it anyway.
-    "--define:process.versions.node=undefined",
-    // All that is left to `require` is Node's own modules, and `node:module` is slow to load.
-    "--banner:js=const require = (name) => globalThis.process.getBuiltinModule(name);",
-    `--outdir=${output}`,
-  ];
-  const { success } = await new Deno.Command(program, { args, cwd: INSTALLATION }).spawn().status;
+  return `${packageFolder(`@esbuild/${platform}`, packageFolder("esbuild"))}/bin/esbuild`;
+}
+
+async function runEsbuild(output: string): Promise<void> {
+  const entries = IMPORTED.map((name) => `${fileNameOf(name)}=${name}`);
+  const args = [...entries, ...ESBUILD_FLAGS, "--splitting", "--out-extension:.js=.mjs", `--outdir=${output}`];
+  const { success } = await new Deno.Command(esbuildProgram(), { args, cwd: INSTALLATION }).spawn().status;
   if (!success) throw new Error("esbuild failed.");
 }
 

@@ -11,3 +11,12 @@ export function findOnPath(program: string): string | undefined {
     }
   });
 }
+
+export function isRunning(pid: number): boolean {
+  try {
+    Deno.kill(pid, 0);
+    return true;
+  } catch {
+    return false;
+  }
+}

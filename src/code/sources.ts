@@ -117,10 +117,14 @@ export class Sources {
     if (files.length < MANY) return;
     const isCold = (file: string) => hasGrammar(file) && !this.shadow.cache.has("outlines", file);
     const fits = (info: Deno.FileInfo | null) => info?.isFile && info.size <= LIMITS.sourceBytes;
-    const cold = files.filter((file) => isCold(file) && isSafePath(file) && fits(statOf(`${this.shadow.root}/${file}`)));
+    const cold = files.filter((file) =>
+      isCold(file) && isSafePath(file) && fits(statOf(`${this.shadow.root}/${file}`))
+    );
     if (cold.length < MANY) return;
     for (let at = 0; at < cold.length; at += AT_ONCE) {
-      const some = cold.slice(at, at + AT_ONCE).map((file) => this.#source(file, Deno.readFileSync(`${this.shadow.root}/${file}`), {}));
+      const some = cold.slice(at, at + AT_ONCE).map((file) =>
+        this.#source(file, Deno.readFileSync(`${this.shadow.root}/${file}`), {})
+      );
       const outlines = await (await symbols()).outlineMany(some.map(({ file, text }) => ({ path: file, text })), {
         onProgress: (done) => onProgress?.(at + done, cold.length),
       });

@@ -4,7 +4,7 @@ import {
   type CodeActionParams,
   CodeActionTriggerKind,
   type Command,
-} from "vscode-languageserver/node";
+} from "vscode-languageserver";
 import { unlessRefused } from "../errors.ts";
 import { toDiscovery } from "../notes/describe.ts";
 import { lacksHome, type Note } from "../notes/freshness/assess.ts";

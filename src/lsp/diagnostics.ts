@@ -1,4 +1,4 @@
-import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver/node";
+import { type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
 import type { Severity } from "../format/vocabulary.ts";
 import { lazy } from "../lazy.ts";
 import type { Finding } from "../plugin/api.ts";

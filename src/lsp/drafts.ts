@@ -1,4 +1,3 @@
-import process from "node:process";
 import { messageOf } from "../errors.ts";
 import { readIfThere, realPathOf, statOf, writeAtomically } from "../files.ts";
 import { slugOf } from "../format/claim.ts";
@@ -8,6 +7,7 @@ import type { Draft } from "../notes/write/draft.ts";
 import type { Address } from "../notes/write/edits.ts";
 import { lazy } from "../lazy.ts";
 import { Context } from "../ops/core/context.ts";
+import { isRunning } from "../programs.ts";
 import type { Refusal } from "./diagnostics.ts";
 import type { Display } from "./display.ts";
 import type { Document } from "./document.ts";
@@ -210,13 +210,5 @@ function statusOf(path: string): Status | null {
     return JSON.parse(Deno.readTextFileSync(`${path}.json`));
   } catch {
     return null;
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }

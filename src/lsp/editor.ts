@@ -5,7 +5,7 @@ import {
   MessageType,
   ShowMessageNotification,
   type TextEdit,
-} from "vscode-languageserver/node";
+} from "vscode-languageserver";
 import { messageOf, UserError } from "../errors.ts";
 import { oneLine, shorten } from "../format/claim.ts";
 import { lineRange } from "../notes/findings.ts";

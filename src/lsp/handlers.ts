@@ -1,5 +1,5 @@
 /** Every message that the server answers. What opening a file and typing do not need is loaded when first asked for. */
-import { CodeActionKind, type ServerCapabilities, TextDocumentSyncKind } from "vscode-languageserver/node";
+import { CodeActionKind, type ServerCapabilities, TextDocumentSyncKind } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { lazy } from "../lazy.ts";
 import type { Position } from "../symbols/types.ts";

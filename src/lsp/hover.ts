@@ -1,4 +1,4 @@
-import { type Hover, MarkupKind } from "vscode-languageserver/node";
+import { type Hover, MarkupKind } from "vscode-languageserver";
 import { isImported, isResolvable, printTarget, targetsOf, type Use } from "../code/uses/types.ts";
 import { unlessRefused } from "../errors.ts";
 import { parseAnchor, printAnchor } from "../format/anchor.ts";

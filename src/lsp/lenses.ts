@@ -1,4 +1,4 @@
-import type { CodeLens } from "vscode-languageserver/node";
+import type { CodeLens } from "vscode-languageserver";
 import { resolveSymbol } from "../format/anchor.ts";
 import { lineRange } from "../notes/findings.ts";
 import type { Note } from "../notes/freshness/assess.ts";

@@ -1,6 +1,5 @@
 import { Buffer } from "node:buffer";
-import { setImmediate } from "node:timers";
-import { type Diagnostic, PublishDiagnosticsNotification } from "vscode-languageserver/node";
+import { type Diagnostic, PublishDiagnosticsNotification } from "vscode-languageserver";
 import { unlessRefused } from "../errors.ts";
 import { realPathOf } from "../files.ts";
 import type { Finding } from "../plugin/api.ts";

@@ -8,8 +8,8 @@ import { connectToStdio } from "./stdio.ts";
 const GRACE_MS = 1800;
 
 /** Serves one editor on stdio until it leaves, and gives the exit code. */
-export async function serve(): Promise<number> {
-  const { connection, closed } = connectToStdio();
+export async function serve(editorPid?: number): Promise<number> {
+  const { connection, closed } = connectToStdio(editorPid);
   const exit = Promise.withResolvers<void>();
   let session: Session | undefined;
   let isShutDown = false;

@@ -1,4 +1,4 @@
-import type { InitializeParams, Position } from "vscode-languageserver/node";
+import type { InitializeParams, Position } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { unlessRefused } from "../errors.ts";
 import { symbolAt } from "../code/locate.ts";

@@ -1,5 +1,5 @@
 /** What the editor can do inside `.shadow/`: go from an anchor to the code, and act on the note under the cursor. */
-import type { Location } from "vscode-languageserver/node";
+import type { Location } from "vscode-languageserver";
 import { unlessRefused } from "../errors.ts";
 import { type Anchor, parseAnchor, resolveSymbol } from "../format/anchor.ts";
 import { crossPath, holdsNotes, INDEX_PATH, SHADOW_FOLDER, slugOfPath, sourceOf } from "../format/paths.ts";

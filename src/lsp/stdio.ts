@@ -1,15 +1,20 @@
 import { Buffer } from "node:buffer";
-import process from "node:process";
-import { PassThrough } from "node:stream";
 import {
   AbstractMessageWriter,
   type Connection,
   createConnection,
+  createProtocolConnection,
+  Emitter,
+  Event,
   type Message,
   type NotificationMessage,
-  StreamMessageReader,
-} from "vscode-languageserver/node";
+  ReadableStreamMessageReader,
+  type WatchDog,
+} from "vscode-languageserver";
+import { isRunning } from "../programs.ts";
+import { installRuntime } from "./runtime.ts";
 
+const WATCH_EVERY_MS = 3000;
 const EXIT = JSON.stringify({ jsonrpc: "2.0", method: "exit" });
 
 /** A notification's parameters, as pieces of JSON that their sender has kept from earlier ones. */
@@ -17,13 +22,8 @@ export class Encoded {
   constructor(readonly parts: Uint8Array[]) {}
 }
 
-/** The library's writer closes the connection when the editor stops reading, and pending writes would then fail. */
+/** When the editor stops reading, the connection stays open, so that pending writes to the shadow can end. */
 class StdoutWriter extends AbstractMessageWriter {
-  constructor() {
-    super();
-    process.stdout.on("error", () => {});
-  }
-
   write(message: Message): Promise<void> {
     const { method, params } = message as NotificationMessage;
     const body = params instanceof Encoded
@@ -33,26 +33,55 @@ class StdoutWriter extends AbstractMessageWriter {
         Buffer.from("}"),
       ])
       : Buffer.from(JSON.stringify(message));
-    process.stdout.write(`Content-Length: ${body.length}\r\n\r\n`);
-    return new Promise((resolve) => process.stdout.write(body, () => resolve()));
+    const bytes = Buffer.concat([Buffer.from(`Content-Length: ${body.length}\r\n\r\n`), body]);
+    try {
+      for (let at = 0; at < bytes.length;) at += Deno.stdout.writeSync(bytes.subarray(at));
+    } catch {
+      // The editor has gone.
+    }
+    return Promise.resolve();
   }
 
   end(): void {}
 }
 
+/** Ends this process once the editor's has ended. One that the command line names counts before one that `initialize` does. */
+function watchDogOf(given?: number): WatchDog {
+  const watch = (pid: number) =>
+    setInterval(() => isRunning(pid) || Deno.exit(dog.shutdownReceived ? 0 : 1), WATCH_EVERY_MS);
+  const dog: WatchDog = {
+    shutdownReceived: false,
+    initialize: ({ processId }) => void (!given && typeof processId === "number" && watch(processId)),
+    exit: Deno.exit,
+  };
+  if (given) watch(given);
+  return dog;
+}
+
 /**
- * A connection on stdin and stdout. The library ends the process when its input does, pending writes or not. So the end
- * of stdin is turned into an `exit` notification, which takes its turn after all that the editor has sent.
+ * A connection on stdin and stdout. The end of stdin is turned into an `exit` notification, which takes its turn after
+ * all that the editor has sent.
  */
-export function connectToStdio(): { connection: Connection; closed: Promise<void> } {
-  const input = new PassThrough();
-  const connection = createConnection(new StreamMessageReader(input), new StdoutWriter());
-  const closed = new Promise<void>((resolve) => {
-    process.stdin.on("data", (chunk) => input.write(chunk)).on("end", () => {
-      input.write(`Content-Length: ${EXIT.length}\r\n\r\n${EXIT}`);
-      resolve();
-    });
+export function connectToStdio(editorPid?: number): { connection: Connection; closed: Promise<void> } {
+  installRuntime();
+  const input = new Emitter<Uint8Array>();
+  const reader = new ReadableStreamMessageReader({
+    onData: input.event,
+    onClose: Event.None,
+    onError: Event.None,
+    onEnd: Event.None,
   });
+  const connection = createConnection(
+    (logger) => createProtocolConnection(reader, new StdoutWriter(), logger),
+    watchDogOf(editorPid),
+  );
+  const read = async () => {
+    const buffer = new Uint8Array(65536);
+    for (let count; (count = await Deno.stdin.read(buffer)) !== null;) input.fire(buffer.slice(0, count));
+  };
+  const closed = read().catch(console.error).then(() =>
+    input.fire(Buffer.from(`Content-Length: ${EXIT.length}\r\n\r\n${EXIT}`))
+  );
   // Anything else on stdout would corrupt the protocol.
   console.log = console.info = console.debug = console.error;
   return { connection, closed };

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import type { InitializeParams, Position } from "vscode-languageserver/node";
+import type { InitializeParams, Position } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { parentOf, realPathOf, statOf } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
@@ -81,7 +80,6 @@ export class Workspace {
       const own = this.shadowOf(folder);
       if (own.shadow.exists()) return [own];
       const children = [...Deno.readDirSync(folder)].map(({ name }) => `${folder}/${name}`);
-      const hasShadow = (child: string) => existsSync(`${child}/${SHADOW_FOLDER}`);
       return [...children.filter(hasShadow).sort().map((child) => this.shadowOf(child)), own];
     });
   }
@@ -119,5 +117,14 @@ export class Workspace {
   /** The open document at a path that has no symlink in it. */
   at(path: string): Document | undefined {
     return this.documents.values().find((document) => document.path === path);
+  }
+}
+
+function hasShadow(folder: string): boolean {
+  try {
+    return statOf(`${folder}/${SHADOW_FOLDER}`) !== null;
+  } catch {
+    // It may not be read.
+    return false;
   }
 }

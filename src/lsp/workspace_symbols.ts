@@ -1,4 +1,4 @@
-import { type SymbolInformation, SymbolKind } from "vscode-languageserver/node";
+import { type SymbolInformation, SymbolKind } from "vscode-languageserver";
 import { unlessRefused } from "../errors.ts";
 import { resolveSymbol } from "../format/anchor.ts";
 import { oneLine, shorten } from "../format/claim.ts";

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { LAUNCHER } from "../../src/installation.ts";
 import { pathToFileURL } from "node:url";
 import { shadowOf } from "../support/kiln.ts";
 import { Client } from "../support/lsp.ts";
@@ -202,4 +203,31 @@ Deno.test("the exit code says whether shutdown came first, and a bad request har
   assert.equal(await client.exited, 0);
   await using abrupt = await Client.start(repo);
   assert.equal(await abrupt.quit(), 1);
+});
+
+Deno.test("the server ends once the editor's process has, however it was named", async () => {
+  using repo = Repo.create({});
+  const editor = new Deno.Command("cat", { stdin: "piped" }).spawn();
+  const servers = [[[], editor.pid], [[`--clientProcessId=${editor.pid}`], null]].map(async ([flags, processId]) => {
+    const args = ["serve", ...flags];
+    const server = new Deno.Command(LAUNCHER, { args, cwd: repo.root, stdin: "piped", stdout: "piped" }).spawn();
+    const body = JSON.stringify({
+      jsonrpc: "2.0",
+      id: 1,
+      method: "initialize",
+      params: { processId, capabilities: {} },
+    });
+    const input = server.stdin.getWriter();
+    await input.write(new TextEncoder().encode(`Content-Length: ${body.length}\r\n\r\n${body}`));
+    const output = server.stdout.getReader();
+    await output.read();
+    return { server, input, output };
+  });
+  const started = await Promise.all(servers);
+  await editor.stdin.close();
+  await editor.status;
+  for (const { server, input, output } of started) {
+    assert.equal((await server.status).code, 1);
+    await Promise.all([input.abort(), output.cancel()]);
+  }
 });

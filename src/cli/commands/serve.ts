@@ -10,8 +10,8 @@ export default command({
   },
   json: false,
   examples: ["serve --stdio"],
-  async run() {
+  async run(_, { clientProcessId = "" }) {
     const { serve } = await lazy<typeof import("../../lsp/server.ts")>("../../lsp/server.ts", import.meta);
-    return await serve();
+    return await serve(parseInt(clientProcessId) || undefined);
   },
 });
