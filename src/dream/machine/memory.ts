@@ -14,12 +14,13 @@ export function mostMemory(): number {
 
 /** Reports the bytes that a process and its descendants hold, until it is disposed of. */
 export function watchMemory(leader: number, report: (bytes: number) => void): Disposable {
+  const parents = new Map<string, number>();
   const timer = setInterval(() => {
-    const all = Deno.build.os === "linux" ? fromProc() : fromPs();
+    const all = Deno.build.os === "linux" ? fromProc(parents) : fromPs();
     const children = Map.groupBy(all, ({ parent }) => parent);
     const tree = all.filter(({ pid }) => pid === leader);
     for (const { pid } of tree) tree.push(...children.get(pid) ?? []);
-    report(tree.reduce((sum, { kilobytes }) => sum + 1024 * kilobytes, 0));
+    report(tree.reduce((sum, { kilobytes }) => sum + 1024 * kilobytes(), 0));
   }, POLL_MS);
   return { [Symbol.dispose]: () => clearInterval(timer) };
 }
@@ -27,14 +28,17 @@ export function watchMemory(leader: number, report: (bytes: number) => void): Di
 interface Usage {
   pid: number;
   parent: number;
-  kilobytes: number;
+  kilobytes(): number;
 }
 
-function fromProc(): Usage[] {
-  return readdirSync("/proc").filter((name) => /^\d+$/.test(name)).map((pid) => {
-    const status = procFile(pid, "status");
-    const [parent, kilobytes] = [/^PPid:\s*(\d+)/m, /^RssAnon:\s*(\d+)/m].map((line) => +(line.exec(status)?.[1] ?? 0));
-    return { pid: +pid, parent, kilobytes };
+/** A process's parent is read again only once that parent is gone, since a machine may have thousands. */
+function fromProc(parents: Map<string, number>): Usage[] {
+  const pids = new Set(readdirSync("/proc").filter((name) => /^\d+$/.test(name)));
+  for (const [pid, parent] of parents) if (!pids.has(pid) || parent > 0 && !pids.has(`${parent}`)) parents.delete(pid);
+  return [...pids].map((pid) => {
+    const field = (line: RegExp) => +(line.exec(procFile(pid, "status"))?.[1] ?? 0);
+    if (!parents.has(pid)) parents.set(pid, field(/^PPid:\s*(\d+)/m));
+    return { pid: +pid, parent: parents.get(pid)!, kilobytes: () => field(/^RssAnon:\s*(\d+)/m) };
   });
 }
 
@@ -42,6 +46,6 @@ function fromPs(): Usage[] {
   const { stdout } = new Deno.Command("/bin/ps", { args: ["-ax", "-o", "pid=,ppid=,rss="] }).outputSync();
   return decode(stdout).trim().split("\n").map((line) => {
     const [pid, parent, kilobytes] = line.trim().split(/\s+/).map(Number);
-    return { pid, parent, kilobytes };
+    return { pid, parent, kilobytes: () => kilobytes };
   }).filter(({ pid, parent }) => pid !== parent);
 }

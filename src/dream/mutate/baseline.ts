@@ -25,6 +25,9 @@ const MOST_SET_ASIDE = 40;
 const MOST_ROUNDS = 8;
 /** A suite that takes less than this share of the time is run once more, to see that it is steady. */
 const CHEAP = 1 / 15;
+/** The share of the time that is kept for stopping a suite, so that the user hears that it is too slow. */
+const REFUSING = 0.05;
+const BARE: Adjustment = { setAside: [], bare: true };
 const CHUNK_BYTES = 2 ** 18;
 const LONGEST_TRACE_LINE = 4096;
 
@@ -35,9 +38,10 @@ export async function takeBaseline(
   copy: WorkingCopy,
   found: Suite,
   traced: Changes,
-  deadline: number,
+  end: number,
   isHurried = false,
 ): Promise<Baseline> {
+  const deadline = end - REFUSING * (end - Date.now());
   const left = () => deadline - Date.now();
   const commandFor = (adjustment: Adjustment) => found.adjusted(adjustment).command;
   const trace = async (adjustment: Adjustment) => {
@@ -63,6 +67,11 @@ export async function takeBaseline(
   };
 
   let best = await trace({ setAside: [] });
+  if (!best.complete && !best.ran && commandFor(BARE) !== found.command) {
+    // A check that comes before the tests may have objected to how traced code is written.
+    const other = await trace(BARE);
+    if (other.complete && other.ran) best = other;
+  }
   if (best.complete) {
     if (!best.ran) throw neverLoaded(found.command);
     return isHurried || best.durationMs > left() * CHEAP

@@ -22,6 +22,7 @@ const BUILD = /\b(?:build|compile|tsc|tshy|tsup|tsdown|unbuild|babel|rollup|esbu
 /** It needs the network, and is no test. */
 const AUDIT = /^(?:npx )?(?:npm|pnpm|yarn)(?:@.*)? audit\b/;
 const TYPE_CHECKER = /^(?:npx )?(?:tsc|tsgo|vue-tsc)\b/;
+const VITEST_TYPES = /^vitest\b[^;|]* --typecheck(?: [^;|]*)?$/;
 const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn|bun(?= run )) (?:run(?:-script)? )?([\w:.-]+)$/;
 const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;
 export const BUN_FILES = ["bun.lock", "bun.lockb", "bunfig.toml"];
@@ -36,7 +37,11 @@ export function withPrograms(line: string, path: string): string {
 export function npmCommand(path: string): Found | null {
   const scripts = scriptsIn(path);
   if (!scripts.test || scripts.test.includes("no test specified")) return null;
-  const all = stepsOf("npm test", scripts);
+  const all = stepsOf("npm test", scripts).flatMap((step) =>
+    VITEST_TYPES.test(step)
+      ? ["", " --typecheck.only --passWithNoTests"].map((flag) => step.replace(" --typecheck", flag))
+      : step
+  );
   const checks = all.filter((step) => isTypeCheck(step, path));
   const steps = all.filter((step) =>
     ![LINTER, LINT_SCRIPT, AUDIT].some((kind) => kind.test(step)) && !checks.includes(step)
@@ -72,6 +77,7 @@ function bareSteps(steps: string[], path: string): string[] | undefined {
 }
 
 function isTypeCheck(step: string, path: string): boolean {
+  if (step.includes(" --typecheck.only")) return true;
   if (!TYPE_CHECKER.test(step)) return false;
   const config = step.match(/ (?:-p|--project) (\S+)/)?.[1] ?? "tsconfig.json";
   return step.includes("--noEmit") || /"noEmit"\s*:\s*true/.test(readIfThere(join(path, config)) ?? "");

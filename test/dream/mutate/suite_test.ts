@@ -52,6 +52,14 @@ Deno.test("linters and coverage are left out of a test script, and a type check 
   assert.deepEqual(suite.narrowed("a.test.ts"), ["vitest --run --coverage.enabled=false --bail=1 a.test.ts"]);
 });
 
+Deno.test("Vitest's type check is run apart too", () => {
+  const { command, typeCheck } = suiteIn(npm({ test: "vitest run --typecheck" }), "a.ts");
+  assert.deepEqual([command, typeCheck], [
+    "npm exec -c 'vitest run --coverage.enabled=false'",
+    "npm exec -c 'vitest run --typecheck.only --passWithNoTests'",
+  ]);
+});
+
 Deno.test("a script named lint is left out whole, however it is called, and so is an audit", () => {
   const lint = { pretest: "npm run --silent lint", lint: "house-style .", postlint: "eclint check" };
   const scripts = {
