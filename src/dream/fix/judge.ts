@@ -8,6 +8,7 @@ import { redactText } from "../archive/redact.ts";
 import { receiptOutput } from "../evidence/output.ts";
 import { mayBeRandom } from "../evidence/suspicion.ts";
 import { languageOf } from "../mutate/dialects.ts";
+import { gist } from "../mutate/refusals.ts";
 import { isUnder, readSource } from "../mutate/source.ts";
 import { failedToBuild } from "../mutate/working_copy.ts";
 import { Replayer } from "../replayer.ts";
@@ -117,10 +118,10 @@ export class FixJudge {
   async #baseline(): Promise<TestRun> {
     const run = await (this.#before ??= this.suite.run(this.subject.base));
     if (run.isGreen || (run.failed.length > 0 && run.passed.length > 0 && !run.timedOut)) return run;
-    const last = shorten(oneLine(run.output.trim().split("\n").at(-1)!), 200);
+    const why = gist({ tidy: (line) => receiptOutput(line, this.suite.worktree) }, run);
     throw new UserError(
       `The tests (${this.suite.command}) fail before any change, in a clean checkout with no network` +
-        `${last && ` (${last})`}; mend that and commit, or give --test-command a command that passes.`,
+        `${why}; mend that and commit, or give --test-command a command that passes.`,
     );
   }
 

@@ -66,7 +66,7 @@ const TELLING = [
 ];
 
 /** The line of the output that best says what failed. */
-export function gist(copy: WorkingCopy, { output }: Finished): string {
+export function gist(copy: Pick<WorkingCopy, "tidy">, { output }: Pick<Finished, "output">): string {
   const lines = output.split(/[\r\n]/).map((line) => line.trim()).filter(Boolean);
   const [line = lines.at(-1)] = TELLING.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
   return line ? ` (${copy.tidy(line).slice(0, 200)})` : "";

@@ -87,7 +87,10 @@ Deno.test("A fix that is refused twice, or that never comes, leaves nothing", as
   const thirdTime = `echo >> tries.log; if [ $(wc -l < tries.log) = 3 ]; then\n${agentCommand(HONEST)}\nfi`;
   assert.match(await outcomeOf(agentCommand({}, thirdTime)), /^refused: Nothing was changed/);
   assert.match(await outcomeOf("sleep 60", "--dream-time", "0.3s"), /^failed: The agent's time was up/);
-  assert.match(await outcomeOf("true", "--test-command", "false"), /^failed: The tests \(false\) fail before/);
+  assert.match(
+    await outcomeOf("true", "--test-command", "no-such-runner; echo Done; false"),
+    /^failed: The tests .* fail before any change.*network \(.*no-such-runner: .*not found\)/,
+  );
   for (const args of [[], ["nosuchnote12"], [id], [id, "--title", "x"], ["start"], ["finish", id, "--title", "x"]]) {
     assert.equal((await repo.run(["fix", ...args])).code, 2, args.join(" "));
   }
