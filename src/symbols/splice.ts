@@ -84,7 +84,14 @@ export function afterToken(closure: Node, token: string, text: string): Splice[]
 }
 
 export function around(node: Node, before: string, after: string): Splice[] {
-  return [{ at: node.startIndex, text: before }, { at: node.endIndex, text: after }];
+  return [{ at: node.startIndex, text: before }, { at: endOfCode(node), text: after }];
+}
+
+/** A statement with no semicolon takes in the comment that follows it on its line. */
+function endOfCode(node: Node): number {
+  const last = node.lastChild?.endIndex === node.endIndex &&
+    node.children.findLast(({ type }) => !type.includes("comment"));
+  return last ? endOfCode(last) : node.endIndex;
 }
 
 export function atTop(source: string, text: string): Splice {

@@ -49,7 +49,15 @@ Deno.test("a note says which of two equal statements it means, and quotes code a
 const indented = (lines) => lines.map((line) => `  ${line}`);
 const GRAMMARS = {
   "a.js": {
-    simple: ["g(a)", "a += 1", "b.c = () => a > 1", "return a <= b", "'prose'", "/* é😀 */ a--"],
+    simple: [
+      "g(a)",
+      "a += 1",
+      "b.c = () => a > 1",
+      "return a <= b",
+      "'prose'",
+      "/* é😀 */ a--",
+      "if (a) return b // why",
+    ],
     compound: [
       (body) => ["if (a < 1 && b) {", ...body, "} else if (a) g()", "else h()"],
       (body) => ["if (b)", "if (a) {", ...body, "}"],
