@@ -5,6 +5,7 @@ import type { Finished } from "../machine/process.ts";
 import type { Sandbox } from "../machine/sandbox.ts";
 import type { Worktree } from "../machine/worktree.ts";
 import type { Mutation, Receipt } from "../types.ts";
+import { unbuiltAmong } from "./built.ts";
 import { languageOf } from "./dialects.ts";
 import { failedToBuild, WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
@@ -61,7 +62,12 @@ export async function replayMutations(old: Receipt, options: MutationReplayOptio
 
   const run = (mutants: Mutant[]) => copy.run(receipt.command, copy.changesFor(mutants), timeoutMs);
   const changed = await run(mutants);
-  if (changed.exitCode === 0) return result("holds", "The tests still pass with the change.", changed);
+  if (changed.exitCode === 0) {
+    const [unbuilt] = await unbuiltAmong(mutants, copy, receipt.command, timeoutMs);
+    return unbuilt
+      ? result("uncertain", `${unbuilt.symbol} is not compiled here, so the tests say nothing of it.`, changed)
+      : result("holds", "The tests still pass with the change.", changed);
+  }
   const clean = await run([]);
   if (clean.exitCode !== 0) {
     return result(

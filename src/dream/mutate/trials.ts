@@ -1,7 +1,7 @@
 /** Runs one suite against mutants: each alone against its own tests, then the survivors together against all. */
 import { basename } from "node:path";
 import type { Finished } from "../machine/process.ts";
-import { dialectOf } from "./dialects.ts";
+import { unbuiltAmong } from "./built.ts";
 import { failedToBuild, type WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Reach } from "./reach.ts";
@@ -117,20 +117,9 @@ export class Trials {
 
   /** The findings that hold when they are tried together. Throws if the tests turn out not to be steady. */
   async confirm(findings: Weighed[]): Promise<Confirmed[]> {
-    return await this.#sift(await this.#typeChecked(await this.#built(findings)), false);
-  }
-
-  /** Leaves out functions that never ran because they are not compiled here: the compiler lets anything stand in those. */
-  async #built(findings: Weighed[]): Promise<Weighed[]> {
-    const aborts = mutantsOf(findings).filter(({ kind }) => kind === "abort");
-    const { refusal, abort } = aborts.length > 0 ? await dialectOf(aborts[0].file) : {};
-    if (!refusal) return findings;
-    const nameOf = (mutant: Mutant) => `shadowBuilt${aborts.indexOf(mutant)}x`;
-    const refused = aborts.map((mutant) => ({ ...mutant, to: mutant.to.replace(abort!, refusal(nameOf(mutant))) }));
-    const { output } = await this.#run(this.suite.command, refused);
-    return findings.filter(({ mutants }) =>
-      mutants.every((each) => each.kind !== "abort" || output.includes(nameOf(each)))
-    );
+    const unbuilt = await unbuiltAmong(mutantsOf(findings), this.copy, this.suite.command, this.#left);
+    const built = findings.filter(({ mutants }) => !mutants.some((mutant) => unbuilt.includes(mutant)));
+    return await this.#sift(await this.#typeChecked(built), false);
   }
 
   #giveUp(findings: Weighed[]): [] {

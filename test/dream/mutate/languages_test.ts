@@ -106,6 +106,13 @@ testWith(["go"], "Go code that a sibling module tests, or that is not compiled h
     "shop/shop_test.go": 'package shop\n\nimport (\n\t"testing"\n\n\t"example.invalid/oven/kiln"\n)\n\n' +
       "func TestShop(t *testing.T) { kiln.Sell(1) }\n",
   });
-  const { lines } = await dream(repo, ["oven/kiln/sell.go", "oven/kiln/door_plan9.go", "oven/kiln/kiln.go::cool"]);
+  const { lines, discoveries } = await dream(repo, [
+    "oven/kiln/sell.go",
+    "oven/kiln/door_plan9.go",
+    "oven/kiln/kiln.go::cool",
+  ]);
   assert.deepEqual(lines, notesFor("oven/kiln/kiln.go", "", "").slice(0, 1));
+  const [{ receipt }] = discoveries;
+  const replays = await replay(repo, [receipt, { ...receipt, anchor: "oven/kiln/door_plan9.go::shut" }]);
+  assert.deepEqual(replays.map(({ outcome }) => outcome), ["holds", "uncertain"]);
 });
