@@ -95,7 +95,7 @@ export class Editor {
   /** As `ask`, for what the user is free to ignore. Our extension shows it as buttons, where a question is a list. */
   async suggest(message: string, ...titles: string[]): Promise<string | undefined> {
     const actions = titles.map((title) => ({ title, isButton: true }));
-    return (await this.connection.window.showInformationMessage(message, ...actions))?.title;
+    return (await this.connection.window.showInformationMessage(this.#plain(message), ...actions))?.title;
   }
 
   /** Asks for a line of text, which LSP has no request for: only where a command came with `ask`. Null if cancelled. */
@@ -151,10 +151,15 @@ export class Editor {
     this.connection.sendRequest("workspace/codeLens/refresh").catch(() => {});
   }
 
+  /** In VS Code, a note's `[words](command:name)` would be a link that runs the command. */
+  #plain(message: string): string {
+    return this.isVsCode ? oneLine(message).replace(/\]\((?=https?:|command:|file:)/gi, "] (") : oneLine(message);
+  }
+
   /** As a notification, since the library's own helpers send a request, which Helix refuses and Neovim blocks on. */
   #show(type: MessageType, message: string): void {
     const send = () =>
-      this.connection.sendNotification(ShowMessageNotification.type, { type, message: oneLine(message) });
+      this.connection.sendNotification(ShowMessageNotification.type, { type, message: this.#plain(message) });
     if (this.name === "helix" && this.#endings.size > 0) Promise.allSettled(this.#endings).then(send);
     else send();
   }

@@ -9,9 +9,9 @@ import { CHECKOUT, LAUNCHER } from "../support/repo.ts";
 const SETTINGS = {
   "shadow.path": LAUNCHER,
   "chat.disableAIFeatures": true,
-  // Keeps the built-in JavaScript server from starting.
-  "files.associations": { "*.js": "plaintext" },
-  "files.autoSave": "off",
+  "typescript.disableAutomaticTypeAcquisition": true,
+  "files.autoSave": "afterDelay",
+  "files.autoSaveDelay": 300,
   "git.enabled": false,
   "security.workspace.trust.startupPrompt": "never",
   "workbench.startupEditor": "none",
@@ -39,6 +39,7 @@ export class VsCode extends AsyncDisposableStack {
 
     const flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"];
     const server = spawn("code-server", [...folders, ...flags], { ...options, detached: true });
+    this.pid = server.pid;
     const ended = once(server, "close");
     this.defer(async () => {
       Deno.kill(-server.pid, "SIGKILL");
@@ -73,6 +74,28 @@ export class VsCode extends AsyncDisposableStack {
     return this.sees(".notification-list-item-message", hasText);
   }
 
+  /** Ends the language server as a crash would, and waits for the next. */
+  async killServer() {
+    const find = async () => {
+      const lines = (await succeed("ps", ["-ww", "-o", "pid=,args=", "--sid", `${this.pid}`])).split("\n");
+      return parseInt(lines.find((line) => /main\.ts serve/.test(line)));
+    };
+    const pid = await find();
+    Deno.kill(pid, "SIGKILL");
+    await until("another server", async () => ![NaN, pid].includes(await find()));
+  }
+
+  async press(hasText) {
+    await (await this.sees(".notification-list-item .monaco-button", hasText)).click();
+  }
+
+  /** All of them, with those that have left the screen. */
+  async messages() {
+    await this.command("Notifications: Show Notifications");
+    await this.sees(".notifications-center");
+    return await this.page.locator(".notifications-center .notification-list-item-message").allInnerTexts();
+  }
+
   async pick(hasText) {
     await (await this.sees(".quick-input-list .monaco-list-row", hasText)).click();
   }
@@ -102,8 +125,8 @@ export class VsCode extends AsyncDisposableStack {
     await this.page.keyboard.press("Enter");
   }
 
-  async answer(text) {
-    await this.sees(".quick-input-title", "Record a note");
+  async answer(title, text) {
+    await this.sees(".quick-input-title", title);
     await this.page.locator(".quick-input-box input").fill(text);
     await this.page.keyboard.press("Enter");
   }

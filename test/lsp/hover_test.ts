@@ -50,6 +50,14 @@ Deno.test("a note's text stays text in hover", async () => {
   );
 });
 
+Deno.test("a note's text makes no link in a message of VS Code's", async () => {
+  using repo = kiln();
+  const { id } = await repo.json("record", "kiln.py::glaze", "See [this](command:quit) and a[0](b).");
+  await using client = await Client.start(repo, { name: "Visual Studio Code" });
+  await client.run("shadow.confirm", { id });
+  await client.message(/See \[this\] \(command:quit\) and a\[0\]\(b\)/);
+});
+
 Deno.test("a lens counts the live notes of its symbol, and opens the shadow there", async () => {
   using repo = kiln();
   await using client = await Client.start(repo);

@@ -1,33 +1,33 @@
 /** The client makes each of the server's commands one of VS Code's. This adds what only the editor knows. */
 import { commands, window, workspace } from "vscode";
-import type { ExecuteCommandSignature } from "vscode-languageclient/node";
+import type { Command, ExecuteCommandSignature } from "vscode-languageclient/node";
+import { pick } from "./questions.ts";
 
 const RUN_CODE = ["shadow.dream", "shadow.verify", "shadow.fix"];
 
 interface Argument {
   uri?: string;
   position?: { line: number; character: number };
-  text?: string;
-  labels?: string[];
-  comment?: boolean;
+  actions?: Command[];
 }
 
 export async function executeCommand(
   command: string,
-  [argument = here()]: Argument[],
+  [given]: (Argument | undefined)[],
   next: ExecuteCommandSignature,
 ): Promise<unknown> {
+  const argument = given ?? here();
   if (RUN_CODE.includes(command) && !workspace.isTrusted) return void askForTrust();
-  if (command !== "shadow.record" || argument.text || argument.comment) return await next(command, [argument]);
-  const answer = await window.showInputBox({
-    title: "Record a note",
-    prompt: "Begin with +bug or +security for a label. Empty opens a draft.",
-    ignoreFocusOut: true,
-  });
-  if (answer === undefined) return;
-  const [, words, text] = /^((?:\s*\+[a-z]\S*)*)(.*)$/is.exec(answer)!;
-  const labels = [...argument.labels ?? [], ...words.split(/\s+/).filter(Boolean).map((word) => word.slice(1))];
-  return await next(command, [{ ...argument, text: text.trim(), labels }]);
+  if (command === "shadow.dream" && !given && !argument.uri) {
+    return void window.showErrorMessage("This needs a source file; put the cursor on the code to dream about.");
+  }
+  // The one that is picked comes through here too, so it waits for trust like any other.
+  if (command === "shadow.more" && argument.actions) {
+    const chosen = await pick("More from the shadow", argument.actions);
+    return chosen && await commands.executeCommand(chosen.command, ...chosen.arguments ?? []);
+  }
+  // A code action says all that it needs, but for a note's words.
+  return await next(command, [{ ...argument, ask: !given || command === "shadow.record" }]);
 }
 
 export function dreamAboutProject(): Thenable<unknown> {

@@ -1,13 +1,16 @@
-import { commands, type ExtensionContext, window, workspace } from "vscode";
-import { LanguageClient, type LanguageClientOptions } from "vscode-languageclient/node";
+import { commands, env, type ExtensionContext, languages, Uri, window, workspace } from "vscode";
+import type { LanguageClientOptions } from "vscode-languageclient/node";
 import { dreamAboutChanges, dreamAboutProject, executeCommand } from "./commands.ts";
 import { DreamStatus } from "./dream_status.ts";
-import { program, section } from "./settings.ts";
+import { Reports } from "./report.ts";
+import { Server } from "./server.ts";
+import { section } from "./settings.ts";
 
-let client: LanguageClient | undefined;
+let server: Server;
 
 export async function activate(context: ExtensionContext): Promise<void> {
   const dreams = new DreamStatus();
+  const reports = new Reports();
   const outputChannel = window.createOutputChannel("shadow-ls", { log: true });
   const options: LanguageClientOptions = {
     documentSelector: [{ scheme: "file" }],
@@ -15,38 +18,35 @@ export async function activate(context: ExtensionContext): Promise<void> {
     initializationOptions: () => ({ shadow: section() }),
     middleware: {
       executeCommand,
+      provideHover: () => null,
       handleWorkDoneProgress: (token, progress, next) => dreams.take(token, progress) || next(token, progress),
       workspace: { configuration: ({ items }) => items.map(section) },
+      window: {
+        async showDocument(params, token, next) {
+          if (params.external && env.remoteName) return { success: await reports.open(Uri.parse(params.uri)) };
+          return await next(params, token) as { success: boolean };
+        },
+      },
     },
   };
-  let restarting = Promise.resolve();
-  const restart = () => restarting = restarting.then(deactivate).then(() => dreams.clear()).then(() => start(options));
-  const sendSettings = () =>
-    client?.isRunning() &&
-    client.sendNotification("workspace/didChangeConfiguration", { settings: { shadow: section() } });
+  const own = { "shadow.restart": () => server.restart(), "shadow.dreamProject": dreamAboutProject, "shadow.dreamChanges": dreamAboutChanges };
+  server = new Server(options, Object.keys(own), () => dreams.clear());
   context.subscriptions.push(
     dreams,
+    reports,
     outputChannel,
-    commands.registerCommand("shadow.restart", restart),
-    commands.registerCommand("shadow.dreamProject", dreamAboutProject),
-    commands.registerCommand("shadow.dreamChanges", dreamAboutChanges),
-    workspace.onDidGrantWorkspaceTrust(sendSettings),
+    ...Object.entries(own).map(([name, run]) => commands.registerCommand(name, run)),
+    // Hovers are ordered by how closely their selector fits, so this one comes below the language's own.
+    languages.registerHoverProvider("*", { provideHover: (document, position) => server.hover(document, position) }),
+    workspace.onDidGrantWorkspaceTrust(() => server.sendSettings()),
     workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("shadow.path")) restart();
-      else if (change.affectsConfiguration("shadow")) sendSettings();
+      if (change.affectsConfiguration("shadow.path")) server.restart();
+      else if (change.affectsConfiguration("shadow")) server.sendSettings();
     }),
   );
-  await restart();
+  await server.restart();
 }
 
-export async function deactivate(): Promise<void> {
-  await client?.stop().catch(() => {});
-}
-
-async function start(options: LanguageClientOptions): Promise<void> {
-  const command = program();
-  client = new LanguageClient("shadow", "shadow-ls", { command, args: ["serve"] }, options);
-  await client.start().catch(() => {
-    window.showErrorMessage(`${command} does not start; install shadow-ls, or set shadow.path in your user settings.`);
-  });
+export function deactivate(): Promise<void> {
+  return server.stop();
 }
