@@ -49,9 +49,11 @@ export function refusalDiagnostic({ message, isQuiet }: Refusal): Diagnostic {
   };
 }
 
-/** `uriOf` gives the URI of a file of the project. */
-export function toDiagnostic(finding: Finding, uriOf: (file: string) => string): Diagnostic {
+/** `uriOf` gives the URI of a file of the project. An editor that `showsLinks` in its hover gets one for each note. */
+export function toDiagnostic(finding: Finding, uriOf: (file: string) => string, showsLinks: boolean): Diagnostic {
   const { range, severity, code, message, id, related } = finding;
+  // A `changed` finding stands beside one that has its links.
+  const links = code === "changed" ? undefined : related?.slice(0, showsLinks && id !== null ? 1 : undefined);
   return {
     range,
     severity: SEVERITIES[severity],
@@ -59,8 +61,7 @@ export function toDiagnostic(finding: Finding, uriOf: (file: string) => string):
     code,
     message,
     data: { id },
-    // A `changed` finding stands beside one that has these links.
-    relatedInformation: (code === "changed" ? undefined : related)?.map(({ file, range, message }) => ({
+    relatedInformation: links?.map(({ file, range, message }) => ({
       location: { uri: uriOf(file), range },
       message,
     })),

@@ -57,10 +57,8 @@ export async function hover(
   const { plugins } = project;
   const { symbol, range, use } = subject;
   const notes = use ? await notesOfUse(view, use) : subject.isNowhere ? [] : notesBySymbol(view).get(symbol) ?? [];
-  const above = (showsDiagnostics ? [...document.guardsIn(view), ...view.findings] : []).filter(({ code, range }) =>
-    code !== "changed" && holds(range, position)
-  );
-  let sections = await sectionsOf(view, notes, subject, above.map(({ id }) => id));
+  const above = showsDiagnostics ? diagnosedAt(document, view, position) : [];
+  let sections = await sectionsOf(view, notes, subject, above);
   if (!use) sections.push(...await fixesSection(project, view.source, symbol));
   if (plugins.has("hover")) {
     sections = await plugins.sequence("hover", sections, {
@@ -81,6 +79,14 @@ export async function hover(
     },
     range,
   };
+}
+
+/** The notes whose words VS Code shows here. It marks only the first two characters of a hint. */
+function diagnosedAt(document: Document, view: View, position: Position): (string | null)[] {
+  return [...document.guardsIn(view), ...view.findings].filter(({ code, severity, range: { start, end } }) =>
+    code !== "changed" &&
+    holds({ start, end: severity === "hint" ? { ...start, character: start.character + 1 } : end }, position)
+  ).map(({ id }) => id);
 }
 
 /** One for each note, with what has changed in its code. Those that are `above` get only what is not said there. */
@@ -164,7 +170,7 @@ function describe(
     receipt?.dream === null && `probe ${codeSpan(oneLine(receipt.command))}`,
     dream && `dream ${codeSpan(dream)}`,
     isElsewhere && `on ${codeSpan(placeOf(note))}`,
-    !isAbove && others.length > 0 &&
+    others.length > 0 &&
     `also involves ${others.map((place) => codeSpan(printAnchor(place))).join(", ")}`,
   ].filter(Boolean);
   const remarks = [describeQuotation(note), reasonOf(note), conflict, describeReplay(note)].flatMap((

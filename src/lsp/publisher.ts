@@ -69,10 +69,11 @@ export class Publisher {
       return;
     }
     this.#sent.set(document, findings);
+    const { isVsCode } = workspace.editor;
     const uris = new Map<string, string>();
     const uriOf = (file: string) => uris.get(file) ?? uris.set(file, workspace.uriOf(document.served, file)).get(file)!;
     const items = findings.map((finding) =>
-      this.#items.get(finding) ?? this.#items.set(finding, itemOf(toDiagnostic(finding, uriOf))).get(finding)!
+      this.#items.get(finding) ?? this.#items.set(finding, itemOf(toDiagnostic(finding, uriOf, isVsCode))).get(finding)!
     );
     const refusal = this.#refusals.get(document.path);
     if (refusal) items.push(itemOf(refusalDiagnostic(refusal)));

@@ -1,6 +1,6 @@
 /** Run by `npm run test:vscode`. Its name keeps it out of `npm test`. */
 import assert from "node:assert/strict";
-import { testWith } from "../support/programs.ts";
+import { testWith, until } from "../support/programs.ts";
 import { LAUNCHER } from "../support/repo.ts";
 import { exampleFor, holdDreams, stored } from "./example.ts";
 import { VsCode } from "./vscode.ts";
@@ -39,11 +39,14 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
     await code.goTo("src/rides.js", 16, 4);
     await code.sees(`${PROBLEM}:has(.codicon-error)`, "At a full station it throws");
     await code.sees(".codelens-decoration", /2\snotes/);
-    await code.command("Show or Focus Hover");
-    const hover = await (await code.sees(".monaco-hover", /\(method\)\sRides\.finish[^]*Shadow\sRides\.finish/))
-      .innerText();
+    // The language's own server may still be starting.
+    const hover = await until("both hovers", async () => {
+      await keyboard.press("Escape");
+      await code.command("Show or Focus Hover");
+      const text = await (await code.sees(".monaco-hover", /Shadow\sRides\.finish/)).innerText();
+      return /\(method\)\sRides\.finish[^]*Shadow\sRides\.finish/.test(text) && text;
+    });
     assert.equal(hover.match(/full station it throws after/g).length, 1, hover);
-    await code.page.screenshot({ path: "/tmp/scratch/editors/hover.png" });
     await keyboard.press("Escape");
   });
 
@@ -83,7 +86,6 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
     await code.goTo("src/fares.js", 1, 15);
     await code.command("Shadow: Forget a Note");
     await code.sees(".quick-input-title", "forget this note?");
-    await code.page.screenshot({ path: "/tmp/scratch/editors/forget.png" });
     await code.pick("Members never pay this.");
     await code.press("Undo");
     await code.says('Took back "forget"');
@@ -93,7 +95,6 @@ testWith(PROGRAMS, "VS Code shows, guards, records and dreams, and runs nothing 
     await code.says("Refuted: Members");
     await code.command("Show or Focus Hover");
     await code.sees(".monaco-hover:has(del)", /Refuted:\sMembers[^]*They do\./);
-    await code.page.screenshot({ path: "/tmp/scratch/editors/refuted.png" });
     await keyboard.press("Escape");
   });
 
@@ -147,7 +148,7 @@ testWith(PROGRAMS, "VS Code has one message for a program that does not start, u
   await using repo = await exampleFor();
   // A clone in which `npm install` was not run.
   const launcher = repo.path("../clone/bin/shadow-ls");
-  repo.write({ "../clone/bin/shadow-ls": Deno.readTextFileSync(LAUNCHER) });
+  repo.write({ "../clone/bin/shadow-ls": Deno.readTextFileSync(LAUNCHER), "../clone/package.json": "{}" });
   Deno.chmodSync(launcher, 0o755);
   await using code = await VsCode.open(repo, { "shadow.path": "nowhere" });
   await code.says("nowhere does not start");
@@ -162,12 +163,12 @@ testWith(PROGRAMS, "VS Code has one message for a program that does not start, u
   await code.page.keyboard.press("Escape");
   await code.command("Shadow: Dream About the Project");
   await code.sees(".notification-list-item .monaco-button", "Run npm install");
-  await code.page.screenshot({ path: "/tmp/scratch/editors/missing.png" });
   assert.equal((await code.messages()).length, 1);
 
   Deno.removeSync(launcher);
   Deno.symlinkSync(LAUNCHER, launcher);
-  await code.press("Try Again");
+  await code.press("Run npm install");
   await code.goTo("src/rides.js", 16, 4);
   await code.sees(".codelens-decoration", /2\snotes/);
+  assert.ok(repo.exists("../clone/package-lock.json"));
 });

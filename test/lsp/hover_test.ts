@@ -32,6 +32,7 @@ Deno.test("hover says first that a note is closed, and repeats nothing that VS C
   assert.match(fire, /\n\*\*Refuted:\*\* ~~Firing ignores the door\.~~/);
   assert.doesNotMatch(fire, /restarts the ramp/);
   assert.match(await client.hover("kiln.py", "fire(plan"), /restarts the ramp/);
+  assert.match(await client.hover("kiln.py", "ol(self"), /Cooling is linear/);
   const messages = (await client.edit("kiln.py", "fire(plan)", "fire(1)")).map(({ message }) => message);
   const glaze = await client.hover("kiln.py", "glaze");
   assert.match(glaze, /“It fires the kiln whatever th…” — recorded [^]*```diff/);

@@ -11,7 +11,8 @@ end
 return {
   cmd = { program(), 'serve' },
   root_dir = function(buffer, on_dir)
-    on_dir(require('shadow').root_of(buffer))
+    -- Neovim stacks hovers in the order in which their servers started, and the language's own belongs on top.
+    vim.schedule_wrap(on_dir)(require('shadow').root_of(buffer))
   end,
   -- One server finds the shadow of each file by itself, and a draft must reach the server that opened it.
   reuse_client = function(client, config)

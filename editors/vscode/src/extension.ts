@@ -29,7 +29,11 @@ export async function activate(context: ExtensionContext): Promise<void> {
       },
     },
   };
-  const own = { "shadow.restart": () => server.restart(), "shadow.dreamProject": dreamAboutProject, "shadow.dreamChanges": dreamAboutChanges };
+  const own = {
+    "shadow.restart": () => server.restart(),
+    "shadow.dreamProject": dreamAboutProject,
+    "shadow.dreamChanges": dreamAboutChanges,
+  };
   server = new Server(options, Object.keys(own), () => dreams.clear());
   context.subscriptions.push(
     dreams,
