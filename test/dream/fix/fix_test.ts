@@ -76,6 +76,19 @@ Deno.test("A fix goes from a dream's note to one commit, a task, and the user's 
   });
 });
 
+Deno.test("A fix still waits after its note has moved", async () => {
+  using repo = project();
+  const { id } = await repo.json("record", "kiln.mjs::cool", "It cools below zero.", "--label", "bug");
+  repo.git("branch", `shadow-fix/${id}`, repo.git("commit-tree", "HEAD^{tree}", "-p", "HEAD", "-m", "Stop at zero"));
+  repo.git("mv", "kiln.mjs", "oven.mjs");
+  await repo.json("update");
+  const [moved] = (await repo.json("list")).discoveries;
+  assert.notEqual(moved.id, id);
+  const { fixes } = await repo.json("fix", "list");
+  assert.deepEqual(fixes.map(({ id, branch }) => [id, branch]), [[moved.id, `shadow-fix/${id}`]]);
+  assert.deepEqual((await fix(repo, "exit 1", "--label", "bug")).fixes, []);
+});
+
 Deno.test("A fix that is refused twice, or that never comes, leaves nothing", async () => {
   using repo = project();
   const { id } = await repo.json("record", "kiln.mjs::cool", "It cools below zero.", "--label", "bug");
