@@ -1,4 +1,4 @@
-import { printAnchor } from "../format/anchor.ts";
+import { type Anchor, printAnchor } from "../format/anchor.ts";
 import { plural } from "../text.ts";
 import { settle } from "../upkeep/update/settle.ts";
 import { operation } from "./core/operation.ts";
@@ -15,7 +15,12 @@ export default operation({
     const { changes, homes, ids } = await settle(await context.project(), wanted);
     const count = changes.filter(({ id }) => id).length;
     const isInPlace = (file: string) => from.some((place) => place.startsWith(`${file}::`));
-    const names = [...new Set(homes.map((home) => isInPlace(home.file) && home.symbol || printAnchor(home)))];
+    const isMember = (home: Anchor) => homes.some((other) => printAnchor(home).startsWith(`${printAnchor(other)}.`));
+    const names = [
+      ...new Set(
+        homes.filter((home) => !isMember(home)).map((home) => isInPlace(home.file) && home.symbol || printAnchor(home)),
+      ),
+    ];
     const more = names.length > 1 ? ` and ${plural(names.length - 1, "other place")}` : "";
     const message = count > 0 ? `Moved ${plural(count, "note")} to ${names[0]}${more}.` : null;
     return { value: { changes, ids, message }, text: () => message ?? [] };

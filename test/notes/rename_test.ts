@@ -123,6 +123,28 @@ Deno.test("an edit that comes with a rename, or only looks like one, still count
   }
 });
 
+Deno.test("code that gets new names and a new file, and exports what it needs, changes no symbol's note", async () => {
+  using repo = await noted(JAVASCRIPT);
+  const base = repo.git("rev-parse", "HEAD");
+  for (const [from, to] of [["Kiln", "Oven"], ["fire", "heat_up"], ["plan", "lay"]]) {
+    rename(repo, Object.keys(JAVASCRIPT), from, to);
+  }
+  const [limit, oven, lay] = repo.read("kiln.js").split(/(?=export )/);
+  repo.write({
+    "kiln.js": `export ${limit}${lay}`,
+    "oven.js": `import { lay, LIMIT } from "./kiln.js";\n\n${oven}`,
+    "shop.js": `import { Oven } from "./oven.js";\n${repo.read("shop.js").replace("Oven, ", "")}`,
+  });
+  await repo.json("update");
+  for (const step of [() => {}, () => repo.commit()]) {
+    step();
+    assert.deepEqual(await changed(repo), ["On kiln.js.", "On shop.js."]);
+    assert.deepEqual((await codesSince(repo, base)).filter((code) => code.includes("guard")), []);
+  }
+  repo.edit("kiln.js", "export function", "function");
+  assert.ok((await codesSince(repo, base)).includes("edit-guard On plan."));
+});
+
 Deno.test("a caller stays fresh when what it calls is renamed, and later rewritten", async () => {
   using repo = await noted(PYTHON);
   rename(repo, Object.keys(PYTHON), "plan", "lay");

@@ -7,8 +7,8 @@ import { Memo } from "../../memo.ts";
 import type { CodeSymbol } from "../../symbols/types.ts";
 import { type Codebase, committedVersion } from "../codebase.ts";
 import type { SourceFile } from "../sources.ts";
-import { renamesIn } from "./in_file.ts";
-import { lastPart, type Swaps, wordPattern } from "./words.ts";
+import { renamesIn, textOf } from "./in_file.ts";
+import { lastPart, type Swaps, wordPattern, wordsOf } from "./words.ts";
 
 export interface Change {
   before: SourceFile;
@@ -21,6 +21,9 @@ export interface Change {
 
 /** How many of a file's commits are searched for a name that it has lost. */
 const MOST_COMMITS = 30;
+
+/** A file is parsed in search of a symbol only if it has this share of the symbol's words. */
+const KEPT = 0.6;
 
 const listings = new Memo<Promise<string[]>>(200);
 const underway = new Map<string, Promise<string[]>>();
@@ -39,47 +42,77 @@ async function isRename(codebase: Codebase, change: Change, from: string, to: st
   const alias = `${from} as ${to}`;
   if (after.text.includes(alias) && wordPattern(alias).test(after.text) && !before.text.includes(alias)) return true;
   if (isAmong(await renamesIn(before, after))) return true;
-  const defines = async (source: SourceFile, word: string) =>
-    wordPattern(word).test(source.text) && (await source.outline()).symbols.some(({ name }) => lastPart(name) === word);
-  for await (const source of sourcesOf(codebase, change, (saved) => wordPattern(to).test(saved.text))) {
+  const isSaved = (saved: SourceFile) => wordPattern(to).test(saved.text);
+  const homes: SourceFile[] = [];
+  for await (const source of sourcesOf(codebase, change, isSaved)) {
     if (!await defines(source, to)) continue;
     for await (const old of versionsOf(codebase, source.file, since)) {
       if (await defines(old, from) && isAmong(await renamesIn(old, source))) return true;
     }
+    if (!await defines(await committedVersion(codebase, source.file, since), to)) homes.push(source);
+  }
+  if (homes.length === 0) return false;
+  // It may have changed its file as well as its name.
+  for await (const file of filesOf(codebase, change, isSaved)) {
+    if (!mayUse(before, file) || await defines(await current(codebase, change, file), from)) continue;
+    const old = await committedVersion(codebase, file, since);
+    if (!old || !await defines(old, from)) continue;
+    for (const home of homes) if (isAmong(await renamesIn(old, home))) return true;
   }
   return false;
 }
 
-/** Whether a symbol that has left a file is new in another one, with its name and its code. */
-export async function hasMovedOut(codebase: Codebase, change: Change, symbol: CodeSymbol): Promise<boolean> {
-  const word = lastPart(symbol.name);
-  const holds = async (source: SourceFile) =>
-    wordPattern(word).test(source.text) &&
-    (await source.outline()).symbols.some((one) => one.name === symbol.name && one.fingerprint === symbol.fingerprint);
+async function defines(source: SourceFile | null, word: string): Promise<boolean> {
+  return source !== null && wordPattern(word).test(source.text) &&
+    (await source.outline()).symbols.some(({ name }) => lastPart(name) === word);
+}
+
+/** Whether a file is beside another, or is named in it. Old versions are read only of those. */
+function mayUse({ file, text }: SourceFile, other: string): boolean {
+  const folderOf = (path: string) => path.slice(0, path.lastIndexOf("/") + 1);
+  return folderOf(file) === folderOf(other) || text.includes(other.slice(folderOf(other).length).split(".")[0]);
+}
+
+/** The symbols of other files that one which has left its file may have become: they are new there, and of its kind. */
+export async function* arrivals(codebase: Codebase, change: Change, symbol: CodeSymbol) {
+  const words = [...wordsOf(textOf(change.before, symbol))];
+  const mayHold = ({ text }: SourceFile) => words.filter((word) => text.includes(word)).length >= KEPT * words.length;
   for await (const source of sourcesOf(codebase, change, ({ text }) => text === change.after.text)) {
-    if (!await holds(source)) continue;
-    const old = await committedVersion(codebase, source.file, change.since);
-    if (!old || !await holds(old)) return true;
+    if (source === change.after || !mayHold(source)) continue;
+    const old = await (await committedVersion(codebase, source.file, change.since))?.outline();
+    const known = new Set(old?.symbols.map(({ name }) => name));
+    for (const { name, kind } of (await source.outline()).symbols) {
+      if (kind === symbol.kind && !known.has(name)) yield { source, name };
+    }
   }
-  return false;
 }
 
 /**
- * The files of a change's language that may have changed with it, as they are now. For an editor's buffer, git is asked
+ * The files of a change's language that may have changed with it. For an editor's buffer, git is asked
  * only about what `isSaved`, and once for each save, so that no keystroke waits for it.
  */
-async function* sourcesOf(codebase: Codebase, change: Change, isSaved: (saved: SourceFile) => boolean) {
+async function* filesOf(codebase: Codebase, change: Change, isSaved: (saved: SourceFile) => boolean) {
   const { sources } = codebase;
   const { after, alongside = [], since } = change;
   const seen = new Set<string>();
   const isNew = (file: string) => familyOf(file) === familyOf(after.file) && !seen.has(file) && seen.add(file);
-  yield* [after, ...alongside, ...sources.buffers].filter(({ file }) => isNew(file));
+  yield* [after, ...alongside, ...sources.buffers].map(({ file }) => file).filter(isNew);
   const saved = after.withLiveTree && sources.saved(after.file);
   if (saved !== undefined && !(saved && isSaved(saved))) return;
-  for (const file of await changedFiles(codebase, since, await saved?.blob())) {
-    const source = isNew(file) && await Promise.try(() => sources.get(file)).catch(unlessRefused(null));
+  yield* (await changedFiles(codebase, since, await saved?.blob())).filter(isNew);
+}
+
+async function* sourcesOf(codebase: Codebase, change: Change, isSaved: (saved: SourceFile) => boolean) {
+  for await (const file of filesOf(codebase, change, isSaved)) {
+    const source = await current(codebase, change, file);
     if (source) yield source;
   }
+}
+
+/** A file as the change leaves it. */
+async function current({ sources }: Codebase, { after, alongside = [] }: Change, file: string) {
+  return [after, ...alongside].find((source) => source.file === file) ??
+    await Promise.try(() => sources.get(file)).catch(unlessRefused(null));
 }
 
 /** The files that differ from a commit. With a `stamp` the answer is kept for as long as that stays the same. */

@@ -8,7 +8,7 @@ import type { Codebase } from "../codebase.ts";
 import { fingerprintIn } from "../fingerprints.ts";
 import { hashOfValue, linesOfValue } from "../names.ts";
 import { linesOf, type SourceFile } from "../sources.ts";
-import { areRenames, type Change, hasMovedOut } from "./elsewhere.ts";
+import { areRenames, arrivals, type Change } from "./elsewhere.ts";
 import { renamesIn, textOf } from "./in_file.ts";
 import { lastPart, respelled, type Swaps, swapsBetween } from "./words.ts";
 
@@ -36,14 +36,17 @@ export async function nameAfter({ before, after }: Change, name: string): Promis
   return (await renamesIn(before, after)).get(full) ?? null;
 }
 
-/** Whether a change leaves a symbol's code as it was, but for names, or for the file that it is in. */
+/** Whether a change leaves a symbol's code as it was, but for names, an export, or the file that it is in. */
 export async function onlyRenames(codebase: Codebase, change: Change, name: string | null): Promise<boolean> {
   const is = name && await nameAfter(change, name);
   if (name === null || is !== null) return await compare(codebase, change, { was: name, is }) === "renamed";
-  const [symbol, ...overloads] = resolveSymbol((await change.before.outline()).symbols, name);
+  const [symbol] = resolveSymbol((await change.before.outline()).symbols, name);
   if (!symbol || (await change.after.outline()).broken) return false;
-  const moved = await Promise.all([symbol, ...overloads].map((one) => hasMovedOut(codebase, change, one)));
-  return moved.every(Boolean);
+  const alongside = [change.after, ...change.alongside ?? []];
+  for await (const { source: after, name: is } of arrivals(codebase, change, symbol)) {
+    if (await compare(codebase, { ...change, after, alongside }, { was: symbol.name, is }) === "renamed") return true;
+  }
+  return false;
 }
 
 export async function compare(codebase: Codebase, change: Change, subject: Subject): Promise<Verdict> {
@@ -60,11 +63,13 @@ export async function compare(codebase: Codebase, change: Change, subject: Subje
   for (const swaps of all) {
     const others = [...swaps].filter(([from, to]) => !(was && is && from === lastPart(was) && to === lastPart(is)));
     if (!await areRenames(codebase, change, others)) continue;
-    const hashAfterSwaps = ({ file, text }: SourceFile, name: string | null) =>
+    const hashAfterSwaps = (file: string, text: string, name: string | null) =>
       hashOf(codebase.sources.of(file, respelled(text, swaps)), name && respelled(name, swaps));
     const prove = async () => {
-      const hash = await hashAfterSwaps(before, was);
-      return hash !== null && hash === await hashAfterSwaps(after, is);
+      const hash = await hashAfterSwaps(before.file, before.text, was);
+      const line = await newExportLine(change, subject);
+      const text = line === null ? after.text : linesOf(after).with(line, unexported(linesOf(after)[line])).join("\n");
+      return hash !== null && hash === await hashAfterSwaps(after.file, text, is);
     };
     if (await proofs.get(`${key} ${[...swaps]}`, "", prove)) return "renamed";
   }
@@ -72,7 +77,9 @@ export async function compare(codebase: Codebase, change: Change, subject: Subje
 }
 
 /** The swaps of words that may be all the difference. A type's fingerprint leaves out its members' bodies. */
-async function swapsFor(codebase: Codebase, { before, after }: Change, { was, is, isValue }: Subject) {
+async function swapsFor(codebase: Codebase, change: Change, subject: Subject) {
+  const { before, after } = change;
+  const { was, is, isValue } = subject;
   const readings = async (source: SourceFile, name: string): Promise<string[]> => {
     if (isValue) return [(await linesOfValue(codebase, source, name)).join("\n")];
     const { symbols } = await source.outline();
@@ -87,7 +94,24 @@ async function swapsFor(codebase: Codebase, { before, after }: Change, { was, is
   const [olds, news] = was === null || is === null
     ? differingParts(linesOf(before), linesOf(after)).map((text) => [text])
     : await Promise.all([readings(before, was), readings(after, is)]);
-  return olds.flatMap((old, at) => swapsBetween(after.file, old, news[at] ?? "") ?? []);
+  const isExported = await newExportLine(change, subject) !== null;
+  return olds.flatMap((old, at) =>
+    swapsBetween(after.file, old, (isExported ? unexported : String)(news[at] ?? "")) ?? []
+  )
+    .filter(({ size }) => size > 0 || isExported);
+}
+
+const unexported = (text: string): string => text.replace(/^([ \t]*)(?:export|pub(?:\(\w+\))?) /m, "$1");
+
+/** Where a symbol has only now been exported, as a tool does to those that a move parts from their users. */
+async function newExportLine({ before, after }: Change, { was, is }: Subject): Promise<number | null> {
+  if (was === null || is === null) return null;
+  const lineOf = async (source: SourceFile, name: string) => {
+    const line = resolveSymbol((await source.outline()).symbols, name)[0]?.nameRange.start.line;
+    const text = linesOf(source)[line] ?? "";
+    return unexported(text) === text ? null : line;
+  };
+  return await lineOf(before, was) === null ? await lineOf(after, is) : null;
 }
 
 /** Two files from the first line that differs to the last. */

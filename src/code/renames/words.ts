@@ -29,7 +29,7 @@ export function swapsBetween(file: string, before: string, after: string): Swaps
     if (word === undefined || (swaps.get(old) ?? word) !== word || /^\d/.test(old) || /^\d/.test(word)) return null;
     if (swaps.set(old, word).size > MOST_SWAPS) return null;
   }
-  return news.next().done && swaps.size > 0 ? swaps : null;
+  return news.next().done ? swaps : null;
 }
 
 /** Makes the swaps throughout a text, but for its strings. */

@@ -73,7 +73,7 @@ export async function addedCalls(
     if (!old.spanned.some((line) => lost.has(line))) return false;
     const [was, is] = [old, call].map(({ callee, given }) => `${callee} ${given}`);
     const swaps = swapsBetween(texts[at].file, was, is);
-    return swaps !== null && respelled(was, swaps) === respelled(is, swaps) &&
+    return swaps !== null && swaps.size > 0 && respelled(was, swaps) === respelled(is, swaps) &&
       await (await loadRenames()).areRenames(codebase, { ...edits[at], since, alongside: texts }, swaps);
   };
   const pair = async (accepts: (call: Call, old: Call, at: number) => boolean, acrossFiles = false) => {

@@ -7,7 +7,6 @@ import type { Project } from "../../notes/project.ts";
 import { transact } from "../../store/transaction.ts";
 import { mergeSave } from "../merge/saved.ts";
 import type { UpkeepChange } from "./changes.ts";
-import { refreshDerived } from "./derived.ts";
 import { isSparse } from "./files.ts";
 import { Follower } from "./follow.ts";
 import { clearAway } from "./move.ts";
@@ -54,7 +53,6 @@ export async function settle(given: Project, wanted: Map<string, string>): Promi
       if (project.sources.get(file)) await reshape(tx, project, file, shaping);
       else clearAway(tx, { file, symbol: null });
     }
-    await refreshDerived(tx, { type: "auto" });
     const ids = notes.flatMap(({ id }, at): Settled["ids"] => id === old[at] ? [] : [[old[at], id]]);
     return { changes, homes, ids };
   }, { merge: mergeSave });
