@@ -39,14 +39,13 @@ export class BufferSyntax {
 
   /** The file on disk, if it has this text. Its outline is likely cached, and then needs no parser. */
   saved(text: string): SourceFile | null {
-    const saved = this.#onDisk();
-    return saved?.text === text ? saved : null;
-  }
-
-  /** Null also where the file is no UTF-8, since the editor reads that in its own way. */
-  savedText(): string | null {
-    const text = this.#onDisk()?.text;
-    return text === undefined || text.includes("\uFFFD") || text.includes("\0") ? null : text;
+    try {
+      const saved = this.project.sources.saved(this.file);
+      return saved?.text === text ? saved : null;
+    } catch {
+      // A file that is too large is refused when its outline is asked for.
+      return null;
+    }
   }
 
   /** Parses now, so that the first keystroke need not. */
@@ -68,15 +67,6 @@ export class BufferSyntax {
     this.#isClosed = true;
     this.#live?.then((live) => live.close(), () => {});
     this.#stopIdleThread();
-  }
-
-  #onDisk(): SourceFile | null {
-    try {
-      return this.project.sources.saved(this.file);
-    } catch {
-      // A file that is too large is refused when its outline is asked for.
-      return null;
-    }
   }
 
   /** Undefined once the file is closed. */

@@ -12,6 +12,7 @@ import type { Position, Reference } from "../symbols/types.ts";
 import { BufferSyntax } from "./buffer.ts";
 import type { ServedShadow } from "./served_shadow.ts";
 import { restsOn } from "./revision.ts";
+import { StartingText } from "./starting_text.ts";
 import { type View, viewOf } from "./view.ts";
 
 /** A source file's buffer, as it is laid over one project. */
@@ -32,9 +33,7 @@ export class Document {
   readonly dismissed = new Set<string>();
   readonly repeated = new Set<string>();
 
-  /** What the guard compares with: the text that it was opened with, until the saved one has been looked at. */
-  #openedText: string;
-  #isOpenedSettled = false;
+  #start: StartingText;
   #wasOnDisk = false;
   #overlay: Overlay | null = null;
   #view: Promise<View | null> | null = null;
@@ -50,7 +49,7 @@ export class Document {
   /** `spelledPath` is the editor's, which may lead through a symlink. */
   constructor(readonly buffer: TextDocument, readonly spelledPath: string, public served: ServedShadow) {
     this.path = realPathOf(spelledPath);
-    this.#openedText = buffer.getText();
+    this.#start = new StartingText(this.path, buffer.getText());
   }
 
   get uri(): string {
@@ -129,6 +128,13 @@ export class Document {
     project.sources.setBuffer(source.file, source);
   }
 
+  /** Call when it has been saved. Says whether it must be shown anew. */
+  saved(): boolean {
+    if (!this.#start.correct()) return false;
+    if (this.#overlay) this.#overlay.opened = this.#overlay.syntax.source(this.#start.text);
+    return true;
+  }
+
   /** Call when anything else that it shows may have changed: notes, settings or other files. */
   outdated(): void {
     this.#view = this.#previous = null;
@@ -144,11 +150,8 @@ export class Document {
       this.#detach();
       const syntax = new BufferSyntax(project, file);
       const text = this.buffer.getText();
-      // An editor may open a file with an unsaved edit that it has restored.
-      if (!this.#isOpenedSettled) this.#openedText = syntax.savedText() ?? this.#openedText;
-      this.#isOpenedSettled = true;
-      const opened = syntax.saved(this.#openedText) ?? syntax.source(this.#openedText);
-      const source = text === this.#openedText ? opened : syntax.source(text);
+      const opened = syntax.saved(this.#start.text) ?? syntax.source(this.#start.text);
+      const source = text === this.#start.text ? opened : syntax.source(text);
       this.#overlay = { project, syntax, opened, source, head: project.past.head().catch(project.warnOfGit) };
       project.sources.setBuffer(file, source);
     }
@@ -175,7 +178,7 @@ export class Document {
     if (this.#isEdited && await this.#isCheckedOut(overlay).catch(project.warnOfGit)) {
       overlay.opened = source;
       overlay.head = project.past.head().catch(project.warnOfGit);
-      this.#openedText = source.text;
+      this.#start.text = source.text;
     }
     const looking = viewOf(project, source, {
       opened: overlay.opened,

@@ -6,6 +6,7 @@ import { campaignsFolder } from "../dream/campaign/journal.ts";
 import { statOf } from "../files.ts";
 import { SHADOW_FOLDER } from "../format/paths.ts";
 import { lazy } from "../lazy.ts";
+import { symbolsOf } from "../notes/find.ts";
 import { Display } from "./display.ts";
 import { Disk } from "./disk.ts";
 import { type Document, guardKey } from "./document.ts";
@@ -66,17 +67,14 @@ export class Session {
 
   /** Has notes follow their code, and repeats the guard's warning once for each: some editors save at every pause. */
   async saved(document: Document): Promise<void> {
-    this.writing(this.#mover.saved(document)).catch((error) => this.editor.log(error));
+    const moving = this.writing(this.#mover.saved(document)).catch((error) => this.editor.log(error));
+    if (document.saved()) await this.display.show([document]);
     const view = await document.view();
-    if (view) this.#mover.see(document, view);
-    const guards = view ? document.guardsIn(view) : [];
-    const unsaid = guards.find((guard) => !document.repeated.has(guardKey(guard)));
-    document.repeated.clear();
-    for (const guard of guards) document.repeated.add(guardKey(guard));
-    if (!view || !unsaid) return;
-    const note = view.notes.find(({ id }) => id === unsaid.id);
-    const symbol = view.outline && symbolAt(view.outline, unsaid.range.start)?.name;
-    this.editor.warn(this.editor.brief(note ? `You edited ${symbol ?? "noted code"}: ${note.text}` : unsaid.message));
+    if (!view) return;
+    this.#mover.see(document, view);
+    // Code that has left may yet turn out to have moved.
+    if (document.guardsIn(view).some((guard) => !document.repeated.has(guardKey(guard)))) await moving;
+    await this.#repeatGuard(document);
   }
 
   closed(document: Document): void {
@@ -149,6 +147,25 @@ export class Session {
   async close(): Promise<void> {
     await this.finishWrites();
     await Promise.allSettled([...this.workspace.shadows.values()].map((served) => served.close()));
+  }
+
+  async #repeatGuard(document: Document): Promise<void> {
+    const view = await document.view();
+    const guards = view ? document.guardsIn(view) : [];
+    const unsaid = guards.find((guard) => !document.repeated.has(guardKey(guard)));
+    document.repeated.clear();
+    for (const guard of guards) document.repeated.add(guardKey(guard));
+    if (!view || !unsaid) return;
+    const { notes, outline, source } = view;
+    const note = notes.find(({ id }) => id === unsaid.id);
+    const symbol = outline && symbolAt(outline, unsaid.range.start)?.name;
+    // The warning on deleted code stands on a neighbour.
+    const isDeleted = note && outline && unsaid.code === "edit-guard" &&
+      !symbolsOf(note, source.file, outline, { involved: true }).some(({ name }) =>
+        `${symbol}.`.startsWith(`${name}.`)
+      );
+    const subject = !isDeleted && symbol || "noted code";
+    this.editor.warn(this.editor.brief(note ? `You edited ${subject}: ${note.text}` : unsaid.message));
   }
 
   /** Takes up the drafts and campaigns that an earlier editor left in a project. */

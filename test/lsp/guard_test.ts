@@ -108,6 +108,16 @@ Deno.test("an unsaved edit that the editor restores warns, and the code that it 
   assert.deepEqual(allGuards(await client.open("kiln.py", KILN.replaceAll("\n", "\r\n"))), []);
 });
 
+Deno.test("an edit warns that was saved before the server heard that its file is open", async () => {
+  using repo = kiln();
+  await using client = await Client.start(repo);
+  repo.edit("kiln.py", "+ 1", "+ 2");
+  await client.open("kiln.py", KILN);
+  await client.edit("kiln.py", "+ 1", "+ 2");
+  await client.notify("textDocument/didSave", { textDocument: { uri: client.uri("kiln.py") } });
+  await client.diagnostics("kiln.py", (all) => allGuards(all).length === 1);
+});
+
 Deno.test("code that is back to what is committed, or to what its note was made on, does not warn", async () => {
   using repo = kiln();
   repo.edit("kiln.py", "plan(degrees)\n", "None\n");
