@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { CAPPED, CAPPED_FILES, dream, kilnRepo, scripted } from "../support/dreams.ts";
 import { Client } from "../support/lsp.ts";
 import { has, lacks } from "../support/lsp_kiln.ts";
+import { until } from "../support/programs.ts";
 
 const lastPage = (client) => Deno.readTextFileSync(fileURLToPath(client.shown.at(-1).uri));
 const hasProgress = (client, kind) =>
@@ -61,6 +62,35 @@ Deno.test("a campaign is cancelled by the command, or from its progress", async 
     await hasProgress(client, "end");
   }
   assert.deepEqual(await client.run("shadow.dreamCancel"), { cancelled: [] });
+});
+
+Deno.test("a second request joins the campaign that runs, and Cancel finds it from another folder", async () => {
+  using other = kilnRepo();
+  using repo = kilnRepo();
+  const folders = [other, repo].map(({ root }) => pathToFileURL(root).href);
+  await using client = await Client.start(repo, { settings: heldAgent(repo), folders });
+  const [first, second] = await Promise.all([1, 2].map(() => client.run("shadow.dream", { uri: folders[1] })));
+  assert.deepEqual(second, first);
+  await client.message(/^Already dreaming about the project/);
+  const aimed = await client.run("shadow.dream", { uri: client.uri("kiln.mjs") });
+  const ids = [first, aimed].map(({ campaign }) => campaign).sort();
+
+  await client.open(`${folders[0]}/kiln.mjs`);
+  assert.deepEqual((await client.run("shadow.dreamStatus")).campaigns.map(({ id }) => id).sort(), ids);
+  const { cancelled } = await client.run("shadow.dreamCancel", { uri: `${folders[0]}/kiln.mjs` });
+  assert.deepEqual(cancelled.sort(), ids);
+  assert.ok(client.messages.every(({ message }) => !/No dream/.test(message)));
+});
+
+Deno.test("no other tests run in place of a testCommand that waits for trust", async () => {
+  using repo = kilnRepo();
+  repo.write({ ".shadow/_config.json": JSON.stringify({ dream: { testCommand: "true" } }) });
+  await using client = await Client.start(repo);
+  assert.match((await client.run("shadow.dream")).error, /dream\.testCommand.*no dream was started.*shadow-ls trust/);
+  assert.deepEqual((await client.run("shadow.dreamStatus")).campaigns, []);
+  await repo.run(["trust", "--yes"]);
+  await until("the grant to be seen", async () => (await client.run("shadow.dream")).campaign);
+  await client.run("shadow.dreamCancel");
 });
 
 Deno.test("a campaign that fails says why", async () => {

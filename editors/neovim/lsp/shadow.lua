@@ -22,6 +22,9 @@ return {
   before_init = function(params)
     params.clientInfo.name = 'shadow.nvim'
   end,
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    ui.end_progress(client_id)
+  end),
   handlers = {
     ['window/showMessage'] = ui.show_message,
     ['window/showDocument'] = ui.show_document,

@@ -17,7 +17,8 @@ export interface Handover {
 export async function openCampaign(project: Project, request: CampaignRequest): Promise<string> {
   await headToDreamOn(project);
   limitsFor(project, request, Date.now());
-  return createJournal(project.shadow, { agent: settingsFor(project, request).agent, scope: request.scope ?? null });
+  const { scope = null, since } = request;
+  return createJournal(project.shadow, { agent: settingsFor(project, request).agent, scope, since });
 }
 
 /**

@@ -31,7 +31,7 @@ function campaignIds(shadow: Shadow): string[] {
 }
 
 /** Starts the journal of a new campaign, and gives its id. */
-export function createJournal(shadow: Shadow, about: { agent: string; scope: string | null }): string {
+export function createJournal(shadow: Shadow, about: { agent: string; scope: string | null; since?: string }): string {
   const time = new Date().toISOString().replace(/[-:.]/g, "").replace("T", "-");
   const id = `${time}-${crypto.randomUUID().slice(0, 4)}`;
   const folder = `${campaignsFolder(shadow)}/${id}`;

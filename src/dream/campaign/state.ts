@@ -67,7 +67,7 @@ export interface Landing {
 export type CampaignStatus = "running" | "finished" | "stopped" | "failed" | "cancelled" | "dead";
 
 export type CampaignEvent =
-  | { type: "opened"; agent: string; scope: string | null }
+  | { type: "opened"; agent: string; scope: string | null; since?: string }
   | { type: "planned"; base: string; total: number; deadline: number; skipped: Skipped[] }
   | { type: "handed"; temporal: TemporalPlace }
   | { type: "began"; dream: DreamSummary }
@@ -90,6 +90,8 @@ export interface CampaignState {
   id: string;
   agent: string;
   scope: string | null;
+  /** The revision whose changes it is about, if any. */
+  since?: string;
   status: CampaignStatus;
   /** Why it ended early. */
   reason: string | null;
@@ -173,7 +175,11 @@ export function applyEvent(state: CampaignState, event: CampaignEvent, at: numbe
   state.updatedAt = at;
   switch (event.type) {
     case "opened":
-      return void Object.assign(state, { agent: event.agent, scope: event.scope });
+      return void Object.assign(
+        state,
+        { agent: event.agent, scope: event.scope },
+        event.since && { since: event.since },
+      );
     case "planned":
       event.skipped.forEach((each) => skip(state, each));
       return void Object.assign(state, { base: event.base, total: event.total, deadline: event.deadline });

@@ -47,8 +47,8 @@ end
 function M.start()
   local group = vim.api.nvim_create_augroup('shadow', {})
   on_ours(group, 'LspAttach', show_text)
-  on_ours(group, 'LspProgress', function(_, data)
-    require('shadow.ui').show_progress(data.params)
+  on_ours(group, 'LspProgress', function(client, data)
+    require('shadow.ui').show_progress(client.id, data.params)
   end)
   if vim.g.shadow_autostart == false then
     return

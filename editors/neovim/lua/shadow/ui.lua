@@ -84,15 +84,30 @@ function M.status()
   return table.concat(parts, '; ')
 end
 
-function M.show_progress(params)
-  local value, before = params.value, running[params.token] or {}
-  running[params.token] = value.kind ~= 'end' and { title = value.title or before.title, message = value.message } or nil
+local function draw_progress()
   vim.cmd.redrawstatus()
   local status = M.status()
   if vim.g.shadow_progress ~= false and vim.api.nvim_get_mode().mode == 'n' and (status ~= '' or is_progress_shown) then
     vim.api.nvim_echo({ { fit(status) } }, false, {})
     is_progress_shown = status ~= ''
   end
+end
+
+function M.show_progress(client_id, params)
+  local value, before = params.value, running[params.token] or {}
+  local work = { title = value.title or before.title, message = value.message, client_id = client_id }
+  running[params.token] = value.kind ~= 'end' and work or nil
+  draw_progress()
+end
+
+--- A server that has died sends no end, and the next one shows the same dreams anew.
+function M.end_progress(client_id)
+  for token, work in pairs(running) do
+    if work.client_id == client_id then
+      running[token] = nil
+    end
+  end
+  draw_progress()
 end
 
 --- How often the server has asked for text.
