@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import { exampleRepo } from "../support/package.ts";
@@ -19,6 +20,45 @@ export async function exampleFor(editor) {
   return repo;
 }
 
+/** The language's own server, which the editor tests run beside ours. */
+export const OWN_SERVER = "typescript-language-server";
+
+const JSCONFIG = { compilerOptions: { module: "nodenext", lib: ["es2022"], types: [] } };
+const NEOVIM_HABITS = `vim.lsp.config('own', {
+  cmd = { '${OWN_SERVER}', '--stdio' },
+  filetypes = { 'javascript' },
+  root_markers = { 'jsconfig.json' },
+  init_options = { disableAutomaticTypingAcquisition = true, tsserver = { useSyntaxServer = 'never' } },
+})
+vim.lsp.enable('own')
+vim.api.nvim_create_autocmd({ 'TextChanged', 'InsertLeave' }, { nested = true, command = 'silent! wall' })
+`;
+const HELIX_SERVER = `
+[language-server.${OWN_SERVER}.config]
+disableAutomaticTypingAcquisition = true
+tsserver.useSyntaxServer = "never"
+`;
+/** The first two are as docs/guides/editor.md suggests. */
+const HELIX_HABITS = `[editor]
+end-of-line-diagnostics = "hint"
+lsp.display-progress-messages = true
+auto-save.after-delay = { enable = true, timeout = 200 }
+`;
+
+/** As `exampleFor`, in an editor as people use it: with the language's own server, and auto-save. */
+export async function workplaceFor(editor) {
+  const repo = await exampleFor(editor);
+  repo.write({ "jsconfig.json": JSON.stringify(JSCONFIG) });
+  repo.commit();
+  const languages = "../config/helix/languages.toml";
+  repo.write(
+    editor === "neovim"
+      ? { "../config/nvim/plugin/habits.lua": NEOVIM_HABITS }
+      : { "../config/helix/config.toml": HELIX_HABITS, [languages]: repo.read(languages) + HELIX_SERVER },
+  );
+  return repo;
+}
+
 async function denoFolder() {
   const { stdout } = await new Deno.Command(Deno.execPath(), { args: ["info", "--json"] }).output();
   return JSON.parse(new TextDecoder().decode(stdout)).denoDir;
@@ -31,6 +71,15 @@ export function stored(repo, pattern) {
 
 export async function notesOf(repo) {
   return (await repo.json("list")).discoveries;
+}
+
+/** Holds that the notes of `redeem` have gone to another place, its caller with them, and that none has changed. */
+export async function settledOn(repo, home) {
+  assert.match(repo.read("src/rides.js"), /= discount\(/);
+  const notes = await notesOf(repo);
+  const moved = notes.filter(({ anchor, alsoInvolves }) => [anchor, ...alsoInvolves].includes(home));
+  assert.deepEqual(moved.map(({ text }) => text.slice(0, 9)).sort(), ["Money sta", "The check"]);
+  assert.deepEqual(new Set(notes.map(({ freshness }) => freshness)), new Set(["fresh"]));
 }
 
 /** Makes the project's tests wait, so that a dream goes on for as long as a test needs. Gives what lets them go. */

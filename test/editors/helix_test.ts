@@ -1,36 +1,41 @@
 import assert from "node:assert/strict";
 import { testWith, until } from "../support/programs.ts";
-import { exampleFor, holdDreams, notesOf, stored } from "./example.ts";
+import { holdDreams, notesOf, OWN_SERVER, settledOn, stored, workplaceFor } from "./example.ts";
 import { Terminal } from "./terminal.ts";
 
-const test = (name, fn) => testWith(["hx", "tmux"], `Helix ${name}`, fn);
-/** As docs/guides/editor.md suggests. */
-const CONFIG = '[editor]\nend-of-line-diagnostics = "hint"\nlsp.display-progress-messages = true\n';
-
-async function example() {
-  const repo = await exampleFor("helix");
-  repo.write({ "../config/helix/config.toml": CONFIG });
-  return repo;
-}
+const test = (name, fn) => testWith(["hx", "tmux", OWN_SERVER], `Helix ${name}`, fn);
 
 function helix(repo, place) {
   return Terminal.open(repo, ["hx", place], { columns: 180 });
 }
 
-/** Picks a code action. Helix shows ten at a time, in the order of the server's list. */
-async function act(terminal, pattern) {
+/** The entry of a menu that is selected, which Helix's own theme shows on white. */
+async function selected(terminal) {
+  const screen = await terminal.tmux("capture-pane", "-p", "-e");
+  // deno-lint-ignore no-control-regex
+  return /48;2;255;255;255m(?:\x1b\[[\d;]*m)* *([A-Z][^\x1b\n]+)/.exec(screen)?.[1].trim();
+}
+
+/** Opens the code actions, and goes down to the first that matches. Gives its title. */
+async function select(terminal, pattern) {
   await terminal.type(" a");
-  if (!pattern.test(await terminal.sees(/Record a note on /))) {
-    await terminal.press("Up", "Enter");
-    await terminal.sees(/^Open the code actions again/m);
-    await terminal.type(" a");
+  const seen = [await until("the code actions", () => selected(terminal))];
+  while (!pattern.test(seen.at(-1))) {
+    await terminal.press("Down");
+    const next = async () => (await selected(terminal)) !== seen.at(-1) && await selected(terminal);
+    seen.push(await until(() => `an action after ${seen.join("; ")}`, next));
+    assert.notEqual(seen.at(-1), seen[0], `No ${pattern} among ${seen.join("; ")}`);
   }
-  const lines = (await terminal.sees(pattern)).split("\n");
-  const row = lines.findIndex((line) => pattern.test(line));
-  const column = lines[row].search(pattern);
-  const verb = /^(Record|Confirm|Refute|Mark|Open|Dismiss|Dream|Replay|Accept|Fix|Undo)\b/;
-  const first = lines.findIndex((line) => verb.test(line.slice(column)));
-  await terminal.press(...Array(row - first).fill("Down"), "Enter");
+  return seen.at(-1);
+}
+
+async function act(terminal, pattern) {
+  const title = await select(terminal, new RegExp(`${pattern.source}|^More from the shadow`));
+  await terminal.press("Enter");
+  if (pattern.test(title)) return;
+  await terminal.sees(/^Open the code actions again/m);
+  await select(terminal, pattern);
+  await terminal.press("Enter");
 }
 
 async function insert(terminal, key, text) {
@@ -41,10 +46,12 @@ async function insert(terminal, key, text) {
 }
 
 test("shows notes beside the code and in hover, and takes a correction", async () => {
-  await using repo = await example();
+  await using repo = await workplaceFor("helix");
   await using terminal = await helix(repo, "src/rides.js");
   await terminal.sees(/finish\(rider, station, now, voucher\) \{ +At a full station it throws/);
   await terminal.type("16ggll k");
+  // Helix shows the hover of each server on a page of its own.
+  if ((await terminal.sees(/Rides\.finish/)).includes(`[1/2] ${OWN_SERVER}`)) await terminal.press("M-n");
   await terminal.sees(/Rides\.finish[^]*At a full station[^]*verified/);
   await terminal.press("Escape");
   await terminal.loses(/Rides\.finish/);
@@ -59,18 +66,17 @@ test("shows notes beside the code and in hover, and takes a correction", async (
 });
 
 test("warns of an edit to guarded code, until it is undone or dismissed", async () => {
-  await using repo = await example();
+  await using repo = await workplaceFor("helix");
   await using terminal = await helix(repo, "src/station.js:25");
   await terminal.sees(/shortfall\(\) \{ +Faulty bikes/);
   const guard = /this\.docks \/ 3\); +\S.*Faulty bikes/;
   await terminal.type("f2;r3gg");
+  await terminal.sees(/^You edited Station\.shortfall: Faulty bikes/m);
   await terminal.sees(guard);
   await terminal.type("ugg");
   await terminal.sees(/this\.docks \/ 2\);$/m);
   await terminal.type("Ugg");
   await terminal.sees(guard);
-  await terminal.command("write");
-  await terminal.sees(/^You edited Station\.shortfall: Faulty bikes/m);
   await terminal.type("25gg");
   await act(terminal, /Dismiss the edit guard/);
   await terminal.sees(/^Dismissed/m);
@@ -78,8 +84,32 @@ test("warns of an edit to guarded code, until it is undone or dismissed", async 
   await terminal.sees(/this\.docks \/ 3\);$/m);
 });
 
+test("has notes follow a rename and a move to a new file by the language's own server", async () => {
+  await using repo = await workplaceFor("helix");
+  await using terminal = await helix(repo, "src/vouchers.js:8:17");
+  await terminal.sees(/The check digit/);
+  await until("the language's own server", async () => {
+    await select(terminal, /./);
+    const screen = await terminal.screen();
+    await terminal.press("Escape");
+    await terminal.loses(/Record a note on/);
+    return screen.includes("Move to a new file");
+  });
+  await terminal.type(" r");
+  await terminal.sees(/^rename-to:redeem/m);
+  await terminal.type("\x15discount\r");
+  await terminal.sees(/^Moved 2 notes to discount\./m);
+  await settledOn(repo, "src/vouchers.js::discount");
+
+  await act(terminal, /^Move to a new file/);
+  await terminal.sees(/^Moved 2 notes to src\/discount\.js::discount\./m);
+  await settledOn(repo, "src/discount.js::discount");
+  await terminal.command("open src/discount.js");
+  await terminal.sees(/discount\(code, cents\) \{ +The check digit/);
+});
+
 test("records by draft, by comment and by command", async () => {
-  await using repo = await example();
+  await using repo = await workplaceFor("helix");
   await using terminal = await helix(repo, "src/fares.js:8");
   await terminal.sees(/Keep the cap|Money stays/);
   await act(terminal, /Record a bug in minutesBetween/);
@@ -102,7 +132,7 @@ test("records by draft, by comment and by command", async () => {
 });
 
 test("loses no draft when saving it ends the editor", async () => {
-  await using repo = await example();
+  await using repo = await workplaceFor("helix");
   await using terminal = await helix(repo, "src/fares.js:8");
   await terminal.sees(/Keep the cap|Money stays/);
   await act(terminal, /Record a note on minutesBetween/);
@@ -114,7 +144,7 @@ test("loses no draft when saving it ends the editor", async () => {
 });
 
 test("starts a dream that outlives its terminal; the next one shows its progress, its notes and a receipt", async () => {
-  await using repo = await example();
+  await using repo = await workplaceFor("helix");
   const letGo = holdDreams(repo);
   {
     await using first = await helix(repo, "src/station.js:32");
@@ -138,7 +168,7 @@ test("starts a dream that outlives its terminal; the next one shows its progress
 });
 
 test("cancels a dream with no argument, and keeps the last word of work that shows progress", async () => {
-  await using repo = await example();
+  await using repo = await workplaceFor("helix");
   holdDreams(repo);
   await using terminal = await helix(repo, "src/station.js");
   await terminal.sees(/Faulty bikes/);

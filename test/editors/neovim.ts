@@ -45,10 +45,11 @@ export class Neovim {
     return value;
   }
 
-  /** Waits until the current buffer has just these finding codes, and gives its diagnostics. */
+  /** Waits until the current buffer has just these finding codes of ours, and gives their diagnostics. */
   shows(...codes) {
     const sorted = (list) => list.toSorted().join();
-    return this.until("vim.diagnostic.get(0)", (all) => sorted(all.map(({ code }) => code)) === sorted(codes));
+    const ours = "vim.tbl_filter(function(d) return d.source == 'shadow' end, vim.diagnostic.get(0))";
+    return this.until(ours, (all) => sorted(all.map(({ code }) => code)) === sorted(codes));
   }
 
   says(pattern) {

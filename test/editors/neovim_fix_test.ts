@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { scripted, setUserSettings } from "../support/dreams.ts";
 import { testWith } from "../support/programs.ts";
-import { exampleFor, stored } from "./example.ts";
+import { OWN_SERVER, stored, workplaceFor } from "./example.ts";
 import { Neovim } from "./neovim.ts";
 
 const TEST = `
@@ -12,8 +12,8 @@ test("a ride goes on where the station is full", () => {
 });
 `;
 
-testWith(["nvim"], "Neovim has a note fixed, shows the diff, and applies it", async () => {
-  await using repo = await exampleFor("neovim");
+testWith(["nvim", OWN_SERVER], "Neovim has a note fixed, shows the diff, and applies it", async () => {
+  await using repo = await workplaceFor("neovim");
   const [close, dock] = ["this.#open.delete(rider.id);", "station.dock(ride.bike);"];
   const fixed = repo.read("src/rides.js").replace(`${close}\n    ${dock}`, `${dock}\n    ${close}`);
   const agentCommand = scripted({

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { testWith } from "../support/programs.ts";
-import { exampleFor, holdDreams, notesOf, stored } from "./example.ts";
+import { holdDreams, notesOf, OWN_SERVER, settledOn, stored, workplaceFor } from "./example.ts";
 import { Neovim } from "./neovim.ts";
 import { Terminal } from "./terminal.ts";
 
-const test = (name, fn) => testWith(["nvim"], `Neovim ${name}`, fn);
+const test = (name, fn) => testWith(["nvim", OWN_SERVER], `Neovim ${name}`, fn);
 
 test("shows notes on the symbol's name, in hover, and in the quickfix list", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   await using nvim = new Neovim(repo, "src/rides.js");
   const bug = (await nvim.shows("bug", "note")).find(({ code }) => code === "bug");
   assert.deepEqual([bug.lnum, bug.col, bug.end_col, bug.severity, bug.source], [15, 2, 8, 2, "shadow"]);
@@ -28,7 +28,7 @@ test("shows notes on the symbol's name, in hover, and in the quickfix list", asy
 });
 
 test("lists the notes to review, and takes a verdict back", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   const { id } = await repo.json("record", "src/fares.js::fareFor", "It is new.", "--source", "exploration");
   await using nvim = new Neovim(repo, "src/fares.js");
   await nvim.command("Shadow review");
@@ -43,11 +43,11 @@ test("lists the notes to review, and takes a verdict back", async () => {
 });
 
 test("shows a shell's notes at once, in an oddly named CRLF file and in one of no known type", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   const file = "é [x]+@#.js";
   repo.write({ [file]: "/* 😀é */ function hire() {\r\n  return 1;\r\n}\r\n", "OPENING": "All day.\n" });
   await using nvim = new Neovim(repo, file);
-  await nvim.until("vim.lsp.get_clients({ bufnr = 0 })[1] ~= nil", Boolean);
+  await nvim.until("vim.lsp.get_clients({ bufnr = 0, name = 'shadow' })[1] ~= nil", Boolean);
   await repo.json("record", `${file}::hire`, "It never fails.");
   const [{ col, end_col }] = await nvim.shows("note");
   assert.equal(await nvim.lua(`return vim.fn.getline(1):sub(${col + 1}, ${end_col})`), "hire");
@@ -58,7 +58,7 @@ test("shows a shell's notes at once, in an oddly named CRLF file and in one of n
 });
 
 test("warns of an edit to guarded code, until it is undone or dismissed", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   await using nvim = new Neovim(repo, "src/station.js");
   await nvim.shows("note");
   const guards = (count) =>
@@ -83,11 +83,53 @@ test("warns of an edit to guarded code, until it is undone or dismissed", async 
   await guards(0);
 });
 
+test("has notes follow a rename and a move to a new file by the language's own server", async () => {
+  await using repo = await workplaceFor("neovim");
+  await using nvim = new Neovim(repo, "src/vouchers.js");
+  await nvim.shows("security", "note");
+  await nvim.find("function \\zsredeem");
+  await nvim.until("#vim.lsp.get_clients({ bufnr = 0 })", (count) => count === 2);
+  await nvim.lua("vim.lsp.buf.rename('discount')");
+  await nvim.says(/^Moved 2 notes to discount\.$/);
+  await settledOn(repo, "src/vouchers.js::discount");
+  await nvim.shows("security", "note");
+
+  await nvim.act(/^Move to a new file/);
+  await nvim.says(/^Moved 2 notes to src\/discount\.js::discount\.$/);
+  await settledOn(repo, "src/discount.js::discount");
+  await nvim.shows();
+  await nvim.command("edit src/rides.js");
+  await nvim.shows("bug", "note");
+  await nvim.command("edit src/discount.js");
+  await nvim.shows("security", "note");
+  assert.equal((await nvim.lua("return messages")).length, 2);
+  await nvim.command("%s/100/99/");
+  await nvim.says(/^You edited discount: The check digit/);
+});
+
+test("shows a dream's progress once after the server has died, and asks before a second one", async () => {
+  await using repo = await workplaceFor("neovim");
+  holdDreams(repo);
+  await using nvim = new Neovim(repo, "src/station.js");
+  const status = (holds) => nvim.until("require('shadow').status()", holds);
+  await nvim.command("Shadow dream project");
+  await status(Boolean);
+  await nvim.lua("vim.lsp.get_clients({ name = 'shadow' })[1].rpc.terminate()");
+  await status((text) => text === "");
+
+  await nvim.command("Shadow dream project");
+  await nvim.pick(/^Let it go on/);
+  assert.equal((await status(Boolean)).match(/Dreaming/g).length, 1);
+  await nvim.command("Shadow cancel");
+  await status((text) => text === "");
+  assert.equal((await repo.json("dream", "status")).running, false);
+});
+
 test("shows a callee's notes at a call, warns of a new one, and records on the callee", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   repo.write({ "src/van.js": 'import { Station } from "./station.js";\nconst station = new Station();\n' });
   await using nvim = new Neovim(repo, "src/van.js");
-  await nvim.until("vim.lsp.get_clients({ bufnr = 0 })[1] ~= nil", Boolean);
+  await nvim.until("vim.lsp.get_clients({ bufnr = 0, name = 'shadow' })[1] ~= nil", Boolean);
   await nvim.keys("Gostation.shortfall();<Esc>");
   const [guard] = await nvim.shows("call-guard");
   assert.deepEqual([guard.lnum, guard.col, guard.severity], [2, 8, 2]);
@@ -103,7 +145,7 @@ test("shows a callee's notes at a call, warns of a new one, and records on the c
 });
 
 test("records by command, by draft and by comment", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   await using nvim = new Neovim(repo, "src/fares.js");
   await nvim.shows("note", "note");
   await nvim.find("Math.ceil");
@@ -131,7 +173,7 @@ test("records by command, by draft and by comment", async () => {
 });
 
 test("loses no draft, when it is refused or when saving it ends the editor", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   repo.write({ ".shadow": null });
   await using nvim = new Neovim(repo, "src/fares.js");
   await nvim.find("Math.ceil");
@@ -149,7 +191,7 @@ test("loses no draft, when it is refused or when saving it ends the editor", asy
 });
 
 test("confirms, refutes and resolves a note, and asks which where there are several", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   repo.edit("src/vouchers.js", "/ 100", "/ 100.5");
   await using nvim = new Neovim(repo, "src/vouchers.js");
   await nvim.shows("security", "note", "changed", "changed");
@@ -167,7 +209,7 @@ test("confirms, refutes and resolves a note, and asks which where there are seve
 });
 
 test("completes :Shadow, explains a wrong use, and passes :checkhealth", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   await using nvim = new Neovim(repo);
   const complete = (line) => nvim.lua(`return vim.fn.getcompletion('${line}', 'cmdline')`);
   assert.deepEqual(await complete("Shadow rec"), ["receipt", "reconcile", "record"]);
@@ -193,19 +235,19 @@ test("completes :Shadow, explains a wrong use, and passes :checkhealth", async (
 });
 
 test("takes settings and variables from init.lua", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   repo.write({
     "../config/nvim/init.lua": `vim.g.shadow_autostart = false
 vim.lsp.config('shadow', { settings = { shadow = { severity = { note = 'off', bug = 'error' } } } })`,
   });
   await using nvim = new Neovim(repo, "src/rides.js");
-  assert.equal(await nvim.lua("return #vim.lsp.get_clients({ _uninitialized = true })"), 0);
+  assert.equal(await nvim.lua("return #vim.lsp.get_clients({ name = 'shadow', _uninitialized = true })"), 0);
   await nvim.command("Shadow status");
   assert.equal((await nvim.shows("bug"))[0].severity, 1);
 });
 
 test("starts a dream that outlives it; the next one shows its progress, its notes and a receipt", async () => {
-  await using repo = await exampleFor("neovim");
+  await using repo = await workplaceFor("neovim");
   const letGo = holdDreams(repo);
   {
     await using first = new Neovim(repo, "src/station.js");
@@ -236,10 +278,10 @@ test("starts a dream that outlives it; the next one shows its progress, its note
 });
 
 testWith(
-  ["nvim", "tmux"],
+  ["nvim", OWN_SERVER, "tmux"],
   "Neovim in a terminal shows notes, prompts and progress, and never waits for Enter",
   async () => {
-    await using repo = await exampleFor("neovim");
+    await using repo = await workplaceFor("neovim");
     holdDreams(repo);
     await using terminal = await Terminal.open(repo, ["nvim", "-n", "+9", "src/vouchers.js"], {
       columns: 80,
