@@ -55,9 +55,11 @@ async function isRename(codebase: Codebase, change: Change, from: string, to: st
   // It may have changed its file as well as its name.
   for await (const file of filesOf(codebase, change, isSaved)) {
     if (!mayUse(before, file) || await defines(await current(codebase, change, file), from)) continue;
-    const old = await committedVersion(codebase, file, since);
-    if (!old || !await defines(old, from)) continue;
-    for (const home of homes) if (isAmong(await renamesIn(old, home))) return true;
+    for await (const old of versionsOf(codebase, file, since)) {
+      if (!await defines(old, from)) continue;
+      for (const home of homes) if (isAmong(await renamesIn(old, home))) return true;
+      break;
+    }
   }
   return false;
 }
