@@ -19,7 +19,8 @@ async function selected(terminal) {
 /** Opens the code actions, and goes down to the first that matches. Gives its title. */
 async function select(terminal, pattern) {
   await terminal.type(" a");
-  const seen = [await until("the code actions", () => selected(terminal))];
+  await terminal.sees(/Record a|Record this|Confirm|Refute|Move to/);
+  const seen = [await until("the selected action", () => selected(terminal))];
   while (!pattern.test(seen.at(-1))) {
     await terminal.press("Down");
     const next = async () => (await selected(terminal)) !== seen.at(-1) && await selected(terminal);
