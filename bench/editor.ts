@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { ESBUILD_FLAGS, esbuildProgram } from "../bin/bundle.ts";
 import { djangoCopy, LARGE_FILE } from "./support/django.ts";
-import { atP95, keystrokes, startServer } from "./support/editor.ts";
+import { atP95, keystrokes, startServer, timeStart } from "./support/editor.ts";
 import { inTurns, printRows, type Row } from "./support/measure.ts";
 
 /** The command of a server that is made of the library's entry for Node alone. It is bundled, as our packages are. */
@@ -18,16 +18,7 @@ function emptyServerIn(folder: string): string[] {
 export async function measure(): Promise<Row[]> {
   using copy = await djangoCopy();
   const emptyServer = emptyServerIn(join(copy.root, ".."));
-  const timeStart = async (command?: string[]) => {
-    const began = performance.now();
-    await using client = await startServer(copy.root, command);
-    const diagnostics = await client.open(LARGE_FILE);
-    const time = performance.now() - began;
-    if (!command && diagnostics.length < 100) throw new Error("The first diagnostics lack the file's notes.");
-    await client.hover(LARGE_FILE, "QuerySet:");
-    return time;
-  };
-  const [ours, empty] = await inTurns(11, [timeStart, () => timeStart(emptyServer)]);
+  const [ours, empty] = await inTurns(11, [() => timeStart(copy.root), () => timeStart(copy.root, emptyServer)]);
 
   await using client = await startServer(copy.root);
   await client.open(LARGE_FILE);

@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { djangoCopy, LARGE_FILE } from "./support/django.ts";
 import { besideFrog, FROG } from "./support/frog.ts";
-import { inTurns, LAUNCHER, printRows, type Row, timeProcess } from "./support/measure.ts";
+import { floor, inFloors, inTurns, LAUNCHER, printRows, type Row, timeProcess } from "./support/measure.ts";
+import { SMALL_EDITS, timeSmallEdit } from "./support/timings.ts";
 
 const WHAT = "Hook, on a whole-file write that changes many functions of a 2,000-line file";
 /** One method in so many is changed. */
@@ -26,15 +27,20 @@ export async function measure(): Promise<Row[]> {
       warmUps: 0,
       prints: /Actionable discoveries/,
     });
-  const both = () => inTurns(21, [ours, ...FROG ? [theirs] : []]);
+  const all = async (where: string, most?: number) => {
+    const rows = [besideFrog(WHAT + where, await inTurns(15, [ours, ...FROG ? [theirs] : []]), most)];
+    for (const { what, file, floors } of SMALL_EDITS) {
+      rows.push(inFloors(what + where, await timeSmallEdit(root, file), await floor(), floors));
+    }
+    return rows;
+  };
 
   // The first runs fill the caches, and may give up.
   for (let run = 0; run < 5; run++) await ours(/^/);
-  const alone = await both();
+  const alone = await all(", where the agent runs no MCP server of ours");
   await using _server = new Deno.Command(LAUNCHER, { args: ["mcp"], cwd: root, env, stdin: "piped" }).spawn();
   while (!existsSync(`${env.XDG_STATE_HOME}/shadow-ls/hooks`)) await new Promise((resolve) => setTimeout(resolve, 200));
-  const inSession = await both();
-  return [besideFrog(WHAT, inSession, 0.25), besideFrog("The same, where the agent runs no MCP server of ours", alone)];
+  return [...await all("", 0.25), ...alone];
 }
 
 /** Each event adds a statement to the same methods, and no two have the same text. */

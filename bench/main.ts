@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { INSTALLATION } from "../src/installation.ts";
 import type { Row } from "./support/measure.ts";
 
-/** `server_load`, `uses_speed`, `dreams`, `reconcile`, `mutate`, `temporal` and `report` run when they are named. */
+/** `large`, `server_load`, `uses_speed`, `dreams`, `reconcile`, `mutate`, `temporal` and `report` run when they are named. */
 const USUAL = ["hook", "commands", "upkeep", "editor"];
 
 const { values: { shadowfrog, scale }, positionals } = parseArgs({

@@ -1,11 +1,11 @@
 /** `init` and `update` as whole processes, on Django. */
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "../src/git/run.ts";
 import { Shadow } from "../src/store/shadow.ts";
-import { commitAll, djangoCopy, editMethod, LARGE_FILE, USUAL_FILE } from "./support/django.ts";
+import { djangoCopy, LARGE_FILE, USUAL_FILE } from "./support/django.ts";
 import { besideFrog, FROG } from "./support/frog.ts";
 import { floor, inFloors, inTurns, LAUNCHER, printRows, type Row, timeProcess } from "./support/measure.ts";
+import { timeUpdate } from "./support/timings.ts";
 
 export async function measure(): Promise<Row[]> {
   return [await measureInit(), ...await measureUpdate()];
@@ -24,22 +24,18 @@ async function measureInit(): Promise<Row> {
 
 async function measureUpdate(): Promise<Row[]> {
   using copy = await djangoCopy();
-  const cwd = copy.root;
-  await timeProcess([LAUNCHER, "update"], { cwd, runs: 1, warmUps: 0 });
   const rows: Row[] = [];
   for (const [size, file] of [["300-line", USUAL_FILE], ["2,000-line", LARGE_FILE]]) {
-    const time = await timeProcess([LAUNCHER, "update"], { cwd, runs: 7, before: (run) => commitEdit(cwd, file, run) });
-    rows.push(inFloors(`\`update\` after a commit to one ${size} file`, time, await floor(), 10));
+    rows.push(
+      inFloors(
+        `\`update\` after a commit to one ${size} file`,
+        await timeUpdate(copy.root, file, 7),
+        await floor(),
+        10,
+      ),
+    );
   }
   return rows;
-}
-
-/** Commits what the last update wrote, and then a statement in one more method of a file, and a new function. */
-async function commitEdit(root: string, file: string, run: number): Promise<void> {
-  await git(root, ["commit", "-qa", "--allow-empty", "--no-verify", "-m", "Update the shadow"]);
-  editMethod(join(root, file));
-  Deno.writeTextFileSync(join(root, file), `\n\ndef added_${run}():\n    return ${run}\n`, { append: true });
-  await commitAll(root, "Edit one file");
 }
 
 if (import.meta.main) printRows(await measure());

@@ -1,6 +1,7 @@
 /** Drives the language server over stdio. Times are taken at the editor's end. */
 import { join } from "node:path";
 import { Client } from "../../test/support/lsp.ts";
+import { LARGE_FILE } from "./django.ts";
 import { LAUNCHER, percentile, type Row } from "./measure.ts";
 
 /** Typed a key at a time, so that most versions have a syntax error, as they do in real use. */
@@ -9,6 +10,17 @@ const STATEMENT = 'total = min(limit, len(rows["a"])) + 1';
 export function startServer(root: string, command = [LAUNCHER, "serve"]): Promise<Client> {
   const env = { XDG_CONFIG_HOME: join(root, "../config"), DENO_NO_PACKAGE_JSON: "1" };
   return Client.start({ root, env }, { command });
+}
+
+/** From the spawn to the first diagnostics of a long file. `command` is another server than ours. */
+export async function timeStart(root: string, command?: string[]): Promise<number> {
+  const began = performance.now();
+  await using client = await startServer(root, command);
+  const diagnostics = await client.open(LARGE_FILE);
+  const time = performance.now() - began;
+  if (!command && diagnostics.length < 100) throw new Error("The first diagnostics lack the file's notes.");
+  await client.hover(LARGE_FILE, "QuerySet:");
+  return time;
 }
 
 /**
