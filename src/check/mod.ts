@@ -7,6 +7,7 @@ import { findingsIn, formatFindings } from "../notes/findings.ts";
 import { assess, type Note, WIDTH } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { NO_NOTES, type NoteFile, parseNotes, type StoredNote } from "../notes/stored.ts";
+import { detached } from "../text.ts";
 import { isSparse, sourceFiles } from "../upkeep/update/files.ts";
 import { invariantFindings, surroundingsOf } from "./invariants.ts";
 import { coverageFindings, DERIVED_PATHS, derivedProblems, layoutFindings } from "./layout.ts";
@@ -82,7 +83,7 @@ async function checkAll(
       inShadow.push(await invariantFindings(around, path, notes.get(path) ?? []));
       if (withNotes && notes.has(path)) await checkCode(subjectOf(path)!, notes.get(path));
       // Only its pointers matter to the files that are left.
-      parsed.set(path, { ...NO_NOTES, pointsTo: parsed.get(path)!.pointsTo });
+      parsed.set(path, { ...NO_NOTES, pointsTo: parsed.get(path)!.pointsTo.map(detached) });
     }
   }
   for (const path of general) inShadow.push(await invariantFindings(around, path, generalNotes.get(path) ?? []));

@@ -26,17 +26,13 @@ function analysed<T>(codebase: Codebase, source: SourceFile, kind: NamesRequest[
       return await namesOf({ job: "names", kind, grammar, text: source.text, symbols });
     };
     // A buffer may be gone with the next keystroke.
-    if (isBuffer(codebase, source)) return await run();
+    if (codebase.sources.isBuffer(source)) return await run();
     const { cache } = codebase.shadow;
     const key = `${grammar} ${await source.blob()}`;
     const stamp = `${ALGORITHM} ${OUTLINE_REVISION} ${REVISION}`;
     return cache.get<unknown[]>(kind, key, stamp) ?? cache.set(kind, key, stamp, await run());
   };
   return (known.get(kind) ?? known.set(kind, load()).get(kind)) as Promise<T[]>;
-}
-
-export function isBuffer({ sources }: Codebase, source: SourceFile): boolean {
-  return sources.get(source.file) === source && sources.saved(source.file) !== source;
 }
 
 export function partsIn(codebase: Codebase, source: SourceFile): Promise<Part[]> {
@@ -63,7 +59,7 @@ export async function linesOfValue(codebase: Codebase, source: SourceFile, name:
 /** A value's fingerprint. A buffer is parsed again only when text that names the value, outside functions, is edited. */
 export async function hashOfValue(codebase: Codebase, source: SourceFile, name: string): Promise<string | null> {
   const find = async () => (await valueIn(codebase, source, name))?.fingerprint ?? null;
-  if (!isBuffer(codebase, source)) return await find();
+  if (!codebase.sources.isBuffer(source)) return await find();
   const outline = await source.outline();
   const stamp = `${outline.broken}${textNaming(source, outline, name)}`;
   return await typed.get(`${codebase.shadow.root}/${source.file}::${name}`, stamp, find);

@@ -67,6 +67,11 @@ export class Sources {
     return this.#saved.get(file, stampOf(info), () => this.#source(file, Deno.readFileSync(path), { slot: file }));
   }
 
+  /** Whether a version is an editor's buffer that differs from its file. */
+  isBuffer(source: SourceFile): boolean {
+    return this.#buffers.get(source.file) === source && this.saved(source.file) !== source;
+  }
+
   /** A text that is stored nowhere, such as a proposed edit. `parsed` is tree-sitter's outline of it, if that is at hand. */
   of(file: string, text: string, parsed?: Outline): SourceFile {
     return this.#source(file, text, { parsed });
@@ -162,7 +167,13 @@ export class Sources {
 
   async #outline(source: SourceFile, slot?: string, parsed?: Outline): Promise<Outline> {
     const { file } = source;
-    const answer = this.plugins.has("outline") && await this.plugins.first("outline", { file, text: source.text });
+    // Most files are no plugin's, and their text is then never decoded.
+    const answer = this.plugins.has("outline") && await this.plugins.first("outline", {
+      file,
+      get text() {
+        return source.text;
+      },
+    });
     if (answer || parsed) return answer || parsed!;
     const parse = async () => await (await symbols()).outline(file, source.text, { isVersion: true });
     if (slot === undefined) return await parse();

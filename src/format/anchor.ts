@@ -48,7 +48,7 @@ const nameOf = ({ name }: Named): string => name;
 
 /** The symbols that a name means: those so named, else those of the one name that ends in it. Overloads share a name. */
 export function resolveSymbol<T extends Named>(symbols: readonly T[], name: string): T[] {
-  const index = indexes.get(symbols) ?? indexes.set(symbols, { exact: Map.groupBy(symbols, nameOf) }).get(symbols)!;
+  const index = indexes.get(symbols) ?? indexes.set(symbols, { exact: byName(symbols) }).get(symbols)!;
   const exact = index.exact.get(name);
   if (exact) return exact as T[];
   const ending = (index.bySuffix ??= bySuffix(symbols)).get(name) as T[] | undefined;
@@ -71,6 +71,13 @@ function unqualified(name: string, namespaces = ""): string {
   const [first, ...rest] = name.split(".");
   const isQualifier = rest.length > 0 && ["", "crate", ...namespaces.split(" ")].includes(first);
   return isQualifier ? rest.join(".") : name.replace(/^[\w\\]*\\/, "").replace(/(?<=\w)#(?=\w)/, ".");
+}
+
+/** `Map.groupBy` would leave room for a dozen overloads of each name. */
+function byName(symbols: readonly Named[]): ByName {
+  const index: ByName = new Map();
+  for (const symbol of symbols) index.get(symbol.name)?.push(symbol) ?? index.set(symbol.name, [symbol]);
+  return index;
 }
 
 function bySuffix(symbols: readonly Named[]): ByName {

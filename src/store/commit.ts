@@ -74,11 +74,12 @@ function stageAll(shadow: Shadow, paths: string[], over: Over): Step[] | null {
 }
 
 function stage(shadow: Shadow, path: string, over: Over, staged: string): Step | null {
-  const before = shadow.stamp(path);
-  const old = shadow.readBytes(path);
+  const info = shadow.info(path);
+  const before = stampOf(info);
+  const old = info && shadow.readBytes(path);
   const bytes = over(path, old);
   if (bytes === undefined) return null;
-  const options = { mode: modeOf(shadow, path) };
+  const options = { mode: info?.mode ? info.mode & 0o777 : undefined };
   if (old) Deno.writeFileSync(`${staged}.old`, old, options);
   if (bytes) Deno.writeFileSync(staged, bytes, options);
   const gains = old && bytes ? [...linesOf(bytes).difference(linesOf(old))] : [];
@@ -178,11 +179,6 @@ export function unwritable(error: unknown, outcome = "nothing was changed"): Use
   return new UserError(
     `${SHADOW_FOLDER}/ cannot be written (${cause}), so ${outcome}; mend that and try again.`,
   );
-}
-
-function modeOf(shadow: Shadow, path: string): number | undefined {
-  const mode = shadow.info(path)?.mode;
-  return mode ? mode & 0o777 : undefined;
 }
 
 /** Nothing is written outside the shadow, whatever a path or a symlink says. */

@@ -121,7 +121,7 @@ function bytesOf(content: Content): Uint8Array | null {
 }
 
 function areSame(a: Uint8Array | null, b: Uint8Array | null): boolean {
-  return a && b ? a.length === b.length && a.every((byte, at) => byte === b[at]) : a === b;
+  return a === b || (a !== null && a.length === b?.length && a.every((byte, at) => byte === b[at]));
 }
 
 /** Events fold by time, so a new one must be later than the ledger's last, whatever another machine's clock said. */

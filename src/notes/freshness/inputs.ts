@@ -3,7 +3,7 @@ import { GitError, unlessRefused } from "../../errors.ts";
 import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
 import type { Fingerprint } from "../../format/ledger.ts";
 import { fingerprintIn } from "../../code/fingerprints.ts";
-import { hashOfValue, isBuffer, linesOfValue, valuesReadBy } from "../../code/names.ts";
+import { hashOfValue, linesOfValue, valuesReadBy } from "../../code/names.ts";
 import type { TestChange } from "../../code/reaching_tests.ts";
 import { ALGORITHM, linesOf, type SourceFile } from "../../code/sources.ts";
 import { lazy } from "../../lazy.ts";
@@ -76,7 +76,7 @@ export class Inputs {
       const is = parseAnchor(fingerprint.now ?? fingerprint.anchor);
       const source = was.symbol !== null && fingerprint.blob !== null && project.sources.get(is.file);
       if (!source) return { changed: [], reads: [] };
-      if (!isBuffer(project, source) && await source.blob() === fingerprint.blob) return { changed: [] };
+      if (!project.sources.isBuffer(source) && await source.blob() === fingerprint.blob) return { changed: [] };
       if ((await source.outline()).plain) return { changed: [], reads: [] };
       const stored = fingerprint.algo === ALGORITHM ? fingerprint.reads : undefined;
       const old = stored ? null : await this.#oldText(note, fingerprint);

@@ -1,6 +1,6 @@
 /** Code that differs from a note's baseline only by a rename has not changed. */
 import { fingerprintIn, sourceOfFingerprint } from "../../code/fingerprints.ts";
-import { hashOfValue, isBuffer } from "../../code/names.ts";
+import { hashOfValue } from "../../code/names.ts";
 import { loadRenames } from "../../code/renames/lazily.ts";
 import { ALGORITHM } from "../../code/sources.ts";
 import { parseAnchor } from "../../format/anchor.ts";
@@ -17,7 +17,7 @@ export async function isOnlyRenamed(project: Project, fingerprint: Changed): Pro
   const after = blob !== null && sources.get(is.file);
   if (!after || (await after.outline()).plain) return false;
   // What is known of a saved file spares a hook the old text.
-  const slot = !isBuffer(project, after) &&
+  const slot = !project.sources.isBuffer(after) &&
     ["edited", `${anchor} ${now} ${blob}`, `${ALGORITHM} ${await after.blob()}`] as const;
   if (slot && cache.get(...slot)) return false;
 

@@ -7,7 +7,6 @@ import type { Outline } from "../../symbols/types.ts";
 import { type Changed, type Differences, Inputs } from "./inputs.ts";
 import type { Baseline } from "./origins.ts";
 import { fingerprintIn, versionAt } from "../../code/fingerprints.ts";
-import { isBuffer } from "../../code/names.ts";
 import type { Project } from "../project.ts";
 import { isOnlyRenamed } from "./renamed.ts";
 import { ALGORITHM, type SourceFile } from "../../code/sources.ts";
@@ -183,7 +182,7 @@ export class Versions {
     this.#now.set(file, outline);
     if (!source) return;
     this.#sources.set(file, source);
-    if (!isBuffer(this.project, source)) this.#saved.set(file, await source.blob());
+    if (!this.project.sources.isBuffer(source)) this.#saved.set(file, await source.blob());
   }
 
   async #loadThen(key: string, fingerprint: Fingerprint): Promise<void> {
