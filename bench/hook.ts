@@ -7,6 +7,7 @@ import { floor, inFloors, inTurns, LAUNCHER, printRows, type Row, timeProcess } 
 import { SMALL_EDITS, timeSmallEdit } from "./support/timings.ts";
 
 const WHAT = "Hook, on a whole-file write that changes many functions of a 2,000-line file";
+const PARSED = "Hook, on such a write that also adds a function and a call, so that it is parsed";
 /** One method in so many is changed. */
 const EVERY = 4;
 
@@ -15,7 +16,8 @@ export async function measure(): Promise<Row[]> {
   const { root } = copy;
   const env = { XDG_STATE_HOME: join(root, "../state") };
   const stdin = writeEvents(root);
-  const ours = (prints = /"deny"/) =>
+  const parsed = writeEvents(root, "\n\ndef added():\n    return Query(None)\n");
+  const ours = (stdin: () => string, prints = /"deny"/) =>
     timeProcess([LAUNCHER, "hook", "claude"], { cwd: root, env, stdin, runs: 1, warmUps: 0, prints });
   // It tells a session of a file once, and remembers that in this folder.
   const theirs = () =>
@@ -28,7 +30,12 @@ export async function measure(): Promise<Row[]> {
       prints: /Actionable discoveries/,
     });
   const all = async (where: string, most?: number) => {
-    const rows = [besideFrog(WHAT + where, await inTurns(15, [ours, ...FROG ? [theirs] : []]), most)];
+    const [plain, withCall, ...frog] = await inTurns(15, [
+      () => ours(stdin),
+      () => ours(parsed),
+      ...FROG ? [theirs] : [],
+    ]);
+    const rows = [besideFrog(WHAT + where, [plain, ...frog], most), besideFrog(PARSED + where, [withCall, ...frog])];
     for (const { what, file, floors } of SMALL_EDITS) {
       rows.push(inFloors(what + where, await timeSmallEdit(root, file), await floor(), floors));
     }
@@ -36,7 +43,7 @@ export async function measure(): Promise<Row[]> {
   };
 
   // The first runs fill the caches, and may give up.
-  for (let run = 0; run < 5; run++) await ours(/^/);
+  for (let run = 0; run < 5; run++) await ours(parsed, /^/);
   const alone = await all(", where the agent runs no MCP server of ours");
   await using _server = new Deno.Command(LAUNCHER, { args: ["mcp"], cwd: root, env, stdin: "piped" }).spawn();
   while (!existsSync(`${env.XDG_STATE_HOME}/shadow-ls/hooks`)) await new Promise((resolve) => setTimeout(resolve, 200));
@@ -44,7 +51,7 @@ export async function measure(): Promise<Row[]> {
 }
 
 /** Each event adds a statement to the same methods, and no two have the same text. */
-function writeEvents(root: string): () => string {
+function writeEvents(root: string, ending = ""): () => string {
   const file_path = join(root, LARGE_FILE);
   const text = Deno.readTextFileSync(file_path);
   let events = 0;
@@ -55,7 +62,7 @@ function writeEvents(root: string): () => string {
       /^ {4}def \w+\(.*\):\n(?: {8}"""[^]*?"""\n)?/gm,
       (head) => methods++ % EVERY === 0 ? `${head}        edited = ${events}\n` : head,
     );
-    const tool = { tool_name: "Write", tool_input: { file_path, content } };
+    const tool = { tool_name: "Write", tool_input: { file_path, content: content + ending } };
     return JSON.stringify({ session_id: crypto.randomUUID(), cwd: root, hook_event_name: "PreToolUse", ...tool });
   };
 }

@@ -1,5 +1,5 @@
 /**
- * Most edits change code within one function's body. The text alone shows that, and loading tree-sitter would take longer
+ * Most edits change code within the bodies of functions. The text alone shows that, and loading tree-sitter would take longer
  * than all the rest of a hook. Wherever the text leaves a doubt, this gives no answer, and the file is parsed.
  */
 import type { SourceFile } from "../code/sources.ts";
@@ -11,58 +11,68 @@ import type { CodeSymbol, Outline, Range } from "../symbols/types.ts";
 /** Tokens that a formatter may add or take away. `u` is Python's old string prefix. */
 const COSMETIC = /^(?:[()[\]{},;.|&u]|.*["'`].*)$/is;
 
+interface BodyEdit {
+  symbol: CodeSymbol;
+  /** The line after those of the old text that it replaces. */
+  end: number;
+  growth: number;
+}
+
 /** The outline after an edit, good for telling which symbols changed: the new fingerprints are only marks. */
 export async function outlineAfterBodyEdit(before: SourceFile, text: string): Promise<Outline | undefined> {
   const name = grammarOf(before.file);
   const outline = await before.outline();
   if (!name || outline.broken) return undefined;
+  const page = new Page("", (await loadGrammar(name)).layout);
+  if (page.layout.blocks === "end") return undefined;
   const old = before.text.split(/\r\n?|\n/);
   const now = text.split("\n");
-  const growth = now.length - old.length;
-  const [start, end] = differingLines(old, now);
-  const symbol = functionAround(outline.symbols, start, end);
-  if (!symbol) return undefined;
-
-  const first = symbol.range.start.line;
-  const last = symbol.range.end.line;
-  const isInside = (line: string) => line.trim() === "" || indentOf(line) > indentOf(old[first]);
-  // Lines that are added after its last one belong to it only where no closing line has ended it.
-  const touched = [...old.slice(Math.min(start, last), end), ...now.slice(start, end + growth)];
-  if (!touched.every(isInside)) return undefined;
-
-  const page = new Page("", (await loadGrammar(name)).layout);
-  const opener = page.layout.blocks === "indent" ? ":" : "{";
-  const tokensOf = (lines: string[]) => page.tokens(lines.join("\n")).map(({ text }) => text);
-  if (page.layout.blocks === "end" || !opensBody(tokensOf(old.slice(first, start)), opener)) return undefined;
-  const was = tokensOf(old.slice(first, last + 1));
-  const is = tokensOf(now.slice(first, last + 1 + growth));
-  // A block with nothing left in it is a syntax error, which may reach other symbols.
-  if (is.at(-1) === ":") return undefined;
-  if (!isBalanced(was) || !isBalanced(is) || !surelyDiffer(was, is)) return undefined;
+  const edits: BodyEdit[] = [];
+  let shift = 0;
+  for (let at = 0;;) {
+    while (at < old.length && old[at] === now[at + shift]) at++;
+    if (at === old.length && at + shift === now.length) break;
+    const symbol = functionAround(outline.symbols, at);
+    const edit = symbol && symbol !== edits.at(-1)?.symbol && editOf(symbol, old, at, now.slice(at + shift), page);
+    if (!edit) return undefined;
+    edits.push(edit);
+    [at, shift] = [edit.end, shift + edit.growth];
+  }
 
   const mark = `edited ${hash(text)}`;
   const symbols = outline.symbols.map((other) => ({
     ...other,
-    range: shifted(other.range, last, growth),
-    nameRange: other.range.start.line > last ? shifted(other.nameRange, last, growth) : other.nameRange,
-    fingerprint: other === symbol ? mark : other.fingerprint,
+    range: shifted(other.range, edits),
+    nameRange: shifted(other.nameRange, edits),
+    fingerprint: edits.some(({ symbol }) => symbol === other) ? mark : other.fingerprint,
   }));
-  return { symbols, fingerprint: mark, broken: false };
+  return edits.length > 0 ? { symbols, fingerprint: mark, broken: false } : outline;
 }
 
-/** The lines of `old` that were replaced, as arguments for `slice`. */
-function differingLines(old: string[], now: string[]): [number, number] {
-  const shorter = Math.min(old.length, now.length);
-  let start = 0;
-  let tail = 0;
-  while (start < shorter && old[start] === now[start]) start++;
-  while (tail < shorter - start && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
-  return [start, old.length - tail];
+/** What becomes of a function, if its body surely changes and nothing else does. `rest` takes the place of `old` from `start`. */
+function editOf(symbol: CodeSymbol, old: string[], start: number, rest: string[], page: Page): BodyEdit | undefined {
+  const first = symbol.range.start.line;
+  const last = symbol.range.end.line;
+  const isInside = (line: string) => line.trim() === "" || indentOf(line) > indentOf(old[first]);
+  const whileInside = (lines: string[]) => lines.slice(0, lines.findIndex((line) => !isInside(line)) >>> 0);
+  const [removed, added] = [old.slice(start), rest].map(whileInside);
+  while (removed.length > 0 && removed.at(-1) === added.at(-1)) [removed, added].forEach((lines) => lines.pop());
+  const end = start + removed.length;
+  // Lines that are added after its last one belong to it only where no closing line has ended it.
+  if (end > last + 1 || (start > last && !isInside(old[last]))) return undefined;
+
+  const tokensOf = (lines: string[]) => page.tokens(lines.join("\n")).map(({ text }) => text);
+  if (!opensBody(tokensOf(old.slice(first, start)), page.layout.blocks === "indent" ? ":" : "{")) return undefined;
+  const was = tokensOf(old.slice(first, last + 1));
+  const is = tokensOf([...old.slice(first, start), ...added, ...old.slice(end, last + 1)]);
+  // A block with nothing left in it is a syntax error, which may reach other symbols.
+  if (is.at(-1) === ":" || !isBalanced(was) || !isBalanced(is) || !surelyDiffer(was, is)) return undefined;
+  return { symbol, end, growth: added.length - removed.length };
 }
 
-/** The one function that holds some lines below its name, if it shares its own lines with no other symbol. */
-function functionAround(symbols: CodeSymbol[], start: number, end: number): CodeSymbol | undefined {
-  const symbol = symbols.findLast(({ nameRange, range }) => nameRange.start.line < start && end <= range.end.line + 1);
+/** The one function that holds a line below its name, or ends just above it, if it shares its own lines with no other symbol. */
+function functionAround(symbols: CodeSymbol[], line: number): CodeSymbol | undefined {
+  const symbol = symbols.findLast(({ nameRange, range }) => nameRange.start.line < line && line <= range.end.line + 1);
   // The fingerprint of an object or a macro takes in the bodies of the functions in it.
   if (!symbol || symbol.secondary || !["function", "method"].includes(symbol.kind)) return undefined;
   const { start: from, end: to } = symbol.range;
@@ -105,10 +115,12 @@ function surelyDiffer(was: string[], is: string[]): boolean {
   return code(was) !== code(is) && unquoted(was) !== unquoted(is);
 }
 
-/** Moves what lies on or below a line. */
-function shifted({ start, end }: Range, line: number, by: number): Range {
+/** Moves what lies below each edited function, and what ends with it. */
+function shifted({ start, end }: Range, edits: BodyEdit[]): Range {
+  const growthAbove = (line: number) =>
+    edits.reduce((sum, { symbol, growth }) => symbol.range.end.line < line ? sum + growth : sum, 0);
   return {
-    start: start.line > line ? { ...start, line: start.line + by } : start,
-    end: end.line >= line ? { ...end, line: end.line + by } : end,
+    start: { ...start, line: start.line + growthAbove(start.line) },
+    end: { ...end, line: end.line + growthAbove(end.line + 1) },
   };
 }

@@ -84,21 +84,30 @@ const REWRITES = [
 ];
 
 Deno.test("where an edit is judged by its text alone, parsing finds the same symbols changed", async () => {
-  let judged = 0;
+  const judged = [];
   for (const [file, text] of Object.entries(SAMPLES)) {
     const was = await outline(file, text);
     const lines = text.split("\n");
     const changedIn = (is) =>
       was.symbols.map(({ name }) => name).filter((name) => fingerprintIn(was, name) !== fingerprintIn(is, name));
-    for (
-      const edited of lines.flatMap((line, at) => REWRITES.map((rewrite) => lines.with(at, rewrite(line)).join("\n")))
-    ) {
+    const all = lines.flatMap((line, at) =>
+      REWRITES.filter((rewrite) => rewrite(line) !== line).map((rewrite) => [at, rewrite])
+    );
+    const inBodies = all.filter(([at]) => /return|run|pass|\by\b/.test(lines[at]));
+    const several = await fc.sample(fc.subarray(inBodies, { minLength: 2, maxLength: 3 }), runs(150));
+    for (const rewrites of [...all.map((one) => [one]), ...several]) {
+      const edited = rewrites.reduce((lines, [at, rewrite]) => lines.with(at, rewrite(lines[at])), lines).join("\n");
       const quick = await outlineAfterBodyEdit({ file, text, outline: () => was }, edited);
       const parsed = quick && await outline(file, edited);
       if (!parsed || parsed.broken) continue;
-      judged++;
+      judged.push(changedIn(quick).length);
       assert.deepEqual(changedIn(quick), changedIn(parsed), edited);
+      const starts = ({ symbols }) => symbols.map(({ nameRange }) => nameRange);
+      assert.deepEqual(starts(quick), starts(parsed), edited);
     }
   }
-  assert(judged > 20, `${judged}`);
+  assert(
+    judged.filter((count) => count === 1).length > 20 && judged.filter((count) => count > 1).length > 10,
+    `${judged}`,
+  );
 });
