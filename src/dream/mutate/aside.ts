@@ -133,6 +133,11 @@ export const SIEVES: Record<string, Sieve | undefined> = {
     without: (command, tests, files) =>
       words(command, ...files.map((file) => quote(`!${file}`)), ...tests.map((test) => quote(`--match=!${test}`))),
   },
+  // A file's own tests are one level in.
+  tap: {
+    tests: all(/^ {4}not ok \d+ - (.+) # time=/gm),
+    without: (command, tests) => words(command, quote(`--grep=/^(?!${anyOf(tests)}$)/`)),
+  },
   // Its filter cannot say "all but", so a test that fails takes its file with it.
   deno: {
     tests: (output) => all(/^.+ => \.\/(.+):\d+:\d+$/gm)(output),

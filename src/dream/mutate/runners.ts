@@ -46,7 +46,14 @@ const RUNNERS: Runner[] = [
   },
   { name: "node", language: "javascript", pattern: /\b(?:node|tsx)\b.* --test(?: |$)/, narrow: adding("") },
   { name: "ava", language: "javascript", pattern: /\bava\b/, narrow: adding("") },
-  { name: "other", language: "javascript", pattern: /\b(?:tape?|jasmine)\b/, narrow: adding("") },
+  {
+    name: "tap",
+    language: "javascript",
+    pattern: /(?<![\w=-])tap(?![\w-])/,
+    uncovered: "--disable-coverage --allow-empty-coverage",
+    narrow: adding(""),
+  },
+  { name: "other", language: "javascript", pattern: /\b(?:tape|jasmine)\b/, narrow: adding("") },
   { name: "pytest", language: "python", pattern: /\bpytest\b/, narrow: adding("-x --tb=line") },
   {
     name: "unittest",

@@ -71,9 +71,13 @@ export async function runDream(
     const ended = (outcome: DreamSummary["outcome"], problem: string) => summary({ outcome, problem, branch: null });
     if (cancelled?.aborted) return { dream: ended("cancelled", "It was cancelled.") };
     if (!answered && overBudget?.aborted) return { dream: ended("timeout", "The token limit was reached.") };
-    if (!answered && outOfTime.aborted) return { dream: ended("timeout", "Its time was up before it gave a result.") };
+    // A cause with a cure says more than the time that it took to find.
+    const fatal = error instanceof DreamerUnavailable;
+    if (!answered && outOfTime.aborted && !fatal) {
+      return { dream: ended("timeout", "Its time was up before it gave a result.") };
+    }
     const dream = ended("failed", messageOf(error));
-    return { dream, skipped: error instanceof TargetSkipped, fatal: error instanceof DreamerUnavailable };
+    return { dream, skipped: error instanceof TargetSkipped, fatal };
   }
 }
 
