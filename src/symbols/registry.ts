@@ -9,7 +9,7 @@ import type { Grammar } from "./grammar.ts";
 export const FINGERPRINT_VERSION = "1/0.3.1/0.24.1/0.4.1/1.1.0/0.24.0/0.1.17";
 
 /** Rises when a text gains symbols, which outdates cached outlines and no fingerprint. */
-export const OUTLINE_REVISION = 2;
+export const OUTLINE_REVISION = 3;
 
 /** The name of the grammar that reads this file, such as `python` or `tsx`. */
 export function grammarOf(path: string): string | null {

@@ -56,6 +56,13 @@ for (const { path, names, text } of HELD) {
   });
 }
 
+Deno.test("an extension block need not begin a line", async () => {
+  const text =
+    "static class E { extension(Pen p) { public int Heat => 1; } extension(Ink i) { public void Dry() {} } }";
+  const found = await outline("E.cs", text);
+  assert.deepEqual([meant(found, "Heat"), meant(found, "Dry")], ["E.Heat", "E.Dry"]);
+});
+
 Deno.test("a half-typed line costs an object or a wrapped module none of its other functions", async () => {
   for (const [index, name] of [[0, "api.cool"], [2, "Kiln.warm"], [3, "methods.load"]]) {
     const { path, text } = HELD[index];

@@ -86,7 +86,7 @@ function declared(declarator: Node, statement: Node): Entry[] {
 }
 
 const layout: Layout = { terminated: true, directives: true, literal: /@\$?"(?:[^"]|"")*"/, strings: ['"""'] };
-const EXTENSION = /^[ \t]*extension\s*(?:<[^(]*>\s*)?\((?:[^{;/]|\/\/.*\n)*\{/gm;
+const EXTENSION = /(?<=^|[{};])[ \t]*extension\s*(?:<[^(]*>\s*)?\((?:[^{;/]|\/\/.*\n)*\{/gm;
 
 /** The grammar lacks C# 14's extension blocks. Without its header and braces, a block's members are its class's. */
 function scan(source: string, _known: CodeSymbol[], parse: (text: string) => CodeSymbol[]): CodeSymbol[] {
