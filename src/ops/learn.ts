@@ -1,4 +1,5 @@
-import { installedDreamers } from "../agents/installed.ts";
+import { dreamersToOffer } from "../agents/installed.ts";
+import { AGENT_PROGRAMS } from "../agents/mod.ts";
 import { inputSchemaOf } from "../dream/agents/prompt.ts";
 import { AGENT_NAMES } from "../dream/agents/programs.ts";
 import { traitsOf } from "../dream/dreamers/traits.ts";
@@ -81,10 +82,10 @@ export default operation({
 
 function chosenAgent(project: Project, signal?: AbortSignal): Errands {
   if (traitsOf(project.settings.dream.agent).usesModel) return new Errands(project, "learn from prose", signal);
-  const installed = installedDreamers();
+  const installed = dreamersToOffer();
   const choice = installed.length > 0
     ? `Installed: ${installed.join(", ")}`
-    : `None is installed of ${AGENT_NAMES.join(", ")}`;
+    : `None is installed of ${Object.keys(AGENT_PROGRAMS).join(", ")}`;
   throw new UserError(
     `No agent is chosen, and learn needs one. ${choice}. Pick one with --agent or \`shadow-ls setup\`.`,
   );

@@ -69,5 +69,6 @@ Deno.test("a dream with no agent chosen names those that are installed, and star
   const { stderr } = await repo.run(["dream", "--time", "1s"], { env });
   assert.match(stderr, /mutate dreams.*Installed: claude, codex \(once you install .*--agent claude/);
   assert.doesNotMatch((await repo.run(["dream", "--agent", "mutate", "--time", "1s"], { env })).stderr, /Installed/);
+  assert.match((await repo.run(["learn", "a.py"], { env })).stderr, /Installed: claude, codex \(once you install/);
   assert(!hasRunOne());
 });

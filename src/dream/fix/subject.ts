@@ -28,7 +28,8 @@ export function whyUnfixable({ id, kind, status, orphaned, anchor, origin }: Not
   if (kind === "preference") return `${id} is a preference, which has no code to fix; name a note.`;
   if (origin || (anchor && packageOf(anchor.file))) return `Note ${id} is on another project's code; fix it there.`;
   if (status === "refuted") return `Note ${id} is refuted or fixed already; confirm it first, if it holds.`;
-  return orphaned ? `The code of note ${id} is gone; give it a new home with \`shadow-ls move\`.` : null;
+  const cure = "run `shadow-ls update` if it has moved, or give the note a new home with `shadow-ls move`";
+  return orphaned ? `The code of note ${id} is gone; ${cure}.` : null;
 }
 
 export async function subjectOf(project: Project, note: Note, base: string, alongside: string[]): Promise<Subject> {
