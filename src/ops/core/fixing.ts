@@ -28,7 +28,7 @@ export function howToTake(
   { command }: Style,
   { id = "ID", branch = "BRANCH" }: { id?: string; branch?: string | null } = {},
 ): string {
-  return `Take it with \`git merge ${branch}\`; or, also where the note is in no commit yet, ${
-    command(`fix apply ${id}`)
-  }.`;
+  // Where both sides bring the note, git takes its two statuses for a conflict.
+  return `Take it with ${command(`fix apply ${id}`)}; or, if its note was committed before the fix was made, ` +
+    `with \`git merge ${branch}\`.`;
 }
