@@ -23,6 +23,6 @@ export async function callFindingsSince({ project, base, touched, added }: Scope
       load(was, now).catch(unlessRefused([]))
     ),
   );
-  const calls = (await guardCalls(project, edits.flat(), base)).map(({ finding }) => finding);
+  const calls = (await guardCalls(project, edits.flat(), { since: base })).map(({ finding }) => finding);
   return [...calls, ...await packageFindingsSince(project, base, touched)];
 }

@@ -54,7 +54,7 @@ export async function beforeEdit(
     ? []
     : edits.map((edit) => warningsFor(project, moves, edit, edits, known).catch(unlessRefused(null)));
   const found = (await Promise.all(asked)).filter((warnings) => warnings !== null);
-  const called = mode === "off" ? [] : await notesOnNewCalls(project, edits);
+  const called = mode === "off" ? [] : await notesOnNewCalls(project, moves, edits);
   const undone = mode === "off" ? [] : await fixesToBeUndone(project, edits);
   if (found.length + called.length + undone.length === 0) return null;
 

@@ -10,7 +10,7 @@ import { watchersOf } from "../notes/freshness/watchers.ts";
 import { guardFindings } from "../notes/guard.ts";
 import type { Project } from "../notes/project.ts";
 import { byTrust, isFixed } from "../notes/rank.ts";
-import { assessAfter, storedAfter } from "../upkeep/pending/notes.ts";
+import { assessAfter, notesOnAfter, storedAfter } from "../upkeep/pending/notes.ts";
 import type { Moves } from "../upkeep/update/moves.ts";
 import { compose, type Item, itemOf, relapseItem, showCommand } from "./message.ts";
 import { isNotebook } from "./notebook.ts";
@@ -39,7 +39,7 @@ export async function beforeStop(
   );
   const changes = loaded.filter((change) => change !== null);
   const notes = await notesAbout(project, moves, changes);
-  const guarded = project.settings.hook.beforeEdit === "off" ? [] : await touched(project, notes, changes);
+  const guarded = project.settings.hook.beforeEdit === "off" ? [] : await touched(project, moves, notes, changes);
   const stale = await leftStale(project, moves, notes, changes);
   if (guarded.length + stale.length === 0) return null;
 
@@ -113,6 +113,7 @@ async function notesAbout(
 
 async function touched(
   project: Project,
+  moves: Moves,
   notes: Note[],
   changes: Change[],
 ): Promise<Item[]> {
@@ -121,7 +122,7 @@ async function touched(
   const found = await Promise.all(
     changes.map((change) => guardFindings(project, older, { ...change, by: "agent" })),
   );
-  const called = (await guardCalls(project, changes)).map(({ note }) => itemOf(note));
+  const called = (await guardCalls(project, changes, { find: notesOnAfter(moves) })).map(({ note }) => itemOf(note));
   const edited = found.flat().map(({ id, file, code, message }) => {
     const note = notes.find((note) => note.id === id);
     if (note && code === "regression") return relapseItem(note);

@@ -11,6 +11,7 @@ import type { Note } from "./freshness/assess.ts";
 import { isWarning } from "./guard.ts";
 import type { Project } from "./project.ts";
 import { isActive } from "./rank.ts";
+import type { notesOn } from "./target.ts";
 import { notesOnUse } from "./uses.ts";
 
 export interface CallWarning {
@@ -21,9 +22,13 @@ export interface CallWarning {
 /**
  * One `call-guard` finding, on the callee's name, for each guarding note of each call that the edits add or give other
  * arguments. They are taken together, since a call may have moved from one file to another. `since` is the commit
- * that they start from, if not HEAD.
+ * that they start from, if not HEAD, and `find` is as for `notesOnUse`.
  */
-export async function guardCalls(project: Project, all: Edit[], since?: string): Promise<CallWarning[]> {
+export async function guardCalls(
+  project: Project,
+  all: Edit[],
+  { since, find }: { since?: string; find?: typeof notesOn } = {},
+): Promise<CallWarning[]> {
   const severity = severityOf(project.settings, "call-guard");
   const edits = all.filter(({ before, after }) => before.text !== after.text && [before, after].every(isResolvable));
   if (severity === "off" || !edits.some(({ before, after }) => mayTouchCall(linesOf(before), linesOf(after)))) {
@@ -33,8 +38,9 @@ export async function guardCalls(project: Project, all: Edit[], since?: string):
   const known = new Map<string, Promise<Note[]>>();
   const guarding = (use: Use): Promise<Note[]> => {
     const key = targetsOf(use).map(printTarget).join();
-    const find = async () => (await notesOnUse(project, use, isWarning).catch(unlessRefused([]))).filter(isActive);
-    return known.get(key) ?? known.set(key, find()).get(key)!;
+    const look = async () =>
+      (await notesOnUse(project, use, isWarning, find).catch(unlessRefused([]))).filter(isActive);
+    return known.get(key) ?? known.set(key, look()).get(key)!;
   };
   const isGuarded = async (use: Use) => (await guarding(use)).length > 0;
   const added = await (await loadUses()).addedCalls(project, edits, isGuarded, since);

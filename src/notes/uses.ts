@@ -10,9 +10,14 @@ import type { StoredNote } from "./stored.ts";
 import { notesOn } from "./target.ts";
 import { hasAnyShadow } from "./find.ts";
 
-/** In trust order. A class that is called brings its constructor's too. */
-export async function notesOnUse(project: Project, use: Use, wanted?: (note: StoredNote) => boolean): Promise<Note[]> {
-  return distinct(await Promise.all(targetsOf(use).map((target) => notesOn(project, target, wanted))));
+/** In trust order. A class that is called brings its constructor's too. `find` may know of notes that are about to move. */
+export async function notesOnUse(
+  project: Project,
+  use: Use,
+  wanted?: (note: StoredNote) => boolean,
+  find = notesOn,
+): Promise<Note[]> {
+  return distinct(await Promise.all(targetsOf(use).map((target) => find(project, target, wanted))));
 }
 
 /** The live notes on what a symbol or a file calls, in trust order, but for those that are `known`. */

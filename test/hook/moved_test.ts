@@ -34,6 +34,10 @@ for (const [name, [home, ...steps]] of Object.entries(CHANGES)) {
     assert.equal(held.deny, true);
     assert.match(held.text, new RegExp(`${home} .*Zero minutes.*; fresh`, "s"));
     assert.match((await answer(readingEvent(repo, { file_path }, { session_id: "two" }))).text, /Zero minutes/);
+    const [module, callee] = home.replace("/", ".").split(".py::");
+    const call = { file_path: "bake.py", content: `from ${module} import ${callee}\n\n${callee}(0)\n` };
+    const called = await answer(editEvent(repo, call, { session_id: "three" }));
+    assert.match(called.text, new RegExp(`it calls ${home} .*Zero minutes`));
     assert.deepEqual(snapshot(repo), before);
 
     // A file with no notes is then answered from file dates alone.

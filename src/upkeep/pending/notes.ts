@@ -1,11 +1,13 @@
 /** Notes as they would stand after pending moves. They keep their ids and shadow paths, so they can be acted on. */
-import { type Anchor, parseAnchor, printAnchor } from "../../format/anchor.ts";
+import { isImported } from "../../code/uses/types.ts";
+import { type Anchor, parseAnchor, printAnchor, resolveSymbol } from "../../format/anchor.ts";
 import { storedAbout } from "../../notes/find.ts";
 import { assess, judge, type Note } from "../../notes/freshness/assess.ts";
 import { Versions } from "../../notes/freshness/versions.ts";
 import type { Project } from "../../notes/project.ts";
 import { byTrust } from "../../notes/rank.ts";
 import { placesOf, type StoredNote } from "../../notes/stored.ts";
+import { notesOn } from "../../notes/target.ts";
 import { destination, destinations, hasMoved, type Moves, sendersTo } from "../update/moves.ts";
 
 /** `written` is the note as the shadow has it, where that names other places. */
@@ -69,4 +71,18 @@ export async function notesMovedTo(
     place.file === file && (symbol === null || `${place.symbol}.`.startsWith(`${symbol}.`));
   const stored = storedAfter(project, moves, file).filter((note) => note.written && placesOf(note).some(isHere));
   return (await assessAfter(project, moves, stored)).sort(byTrust);
+}
+
+/** As `notesOn`, with the notes that the moves bring to the symbol. */
+export function notesOnAfter(moves: Moves): typeof notesOn {
+  return async (project, target, wanted = () => true) => {
+    const here = await notesOn(project, target, wanted);
+    if (isImported(target) || sendersTo(moves, target.file).length === 0) return here;
+    const symbols = (await project.sources.get(target.file)?.outline())?.symbols ?? [];
+    const isHere = ({ file, symbol }: Anchor) =>
+      file === target.file && symbol !== null && resolveSymbol(symbols, symbol)[0]?.name === target.symbol;
+    const arriving = storedAfter(project, moves, target.file)
+      .filter((note) => note.written && wanted(note) && (note.anchor ? [note.anchor] : note.refs).some(isHere));
+    return [...here, ...await assessAfter(project, moves, arriving)];
+  };
 }
