@@ -8,6 +8,8 @@ interface Shape {
   type: string;
   text: string;
   line: number;
+  /** A list whose members a runner makes a test each. */
+  isCases: boolean;
   children: Shape[];
 }
 
@@ -15,6 +17,7 @@ interface Shape {
 const OPEN_LIST =
   /^(?:program|module|source_file|translation_unit|compilation_unit|chunk|class_body|declaration_list|template_body|named_imports|import_clause|import_from_statement|import_spec_list|import_list|use_list|object_pattern)$/;
 const TABLE = /^(?:array|list|literal_value|array_expression)$/;
+const TAKES_CASES = /\b(?:parametrize|each)$/;
 const BLOCK = /^(?:statement_block|block|statement_list|statements|body_statement|compound_statement)$/;
 /** What may come before an old statement of a block: another test or check, or a new name. */
 const HARMLESS =
@@ -70,7 +73,9 @@ function shapeOf(node: Node): Shape {
   // A grammar may leave the plain parts of a string out of its children.
   const isLeaf = /^(?:string_content|\w*string_literal)$/.test(node.type);
   const { type, text, startPosition } = node;
-  return { type, text, line: startPosition.row, children: isLeaf ? [] : children.map((child) => shapeOf(child!)) };
+  const isCases = TABLE.test(type) && TAKES_CASES.test(node.parent?.parent?.childForFieldName("function")?.text ?? "");
+  const shapes = isLeaf ? [] : children.map((child) => shapeOf(child!));
+  return { type, text, line: startPosition.row, isCases, children: shapes };
 }
 
 function firstLost(old: Shape, now: Shape): Shape | null {
@@ -79,7 +84,7 @@ function firstLost(old: Shape, now: Shape): Shape | null {
   if (IMPORT.test(old.type)) return wordsOf(old).isSubsetOf(wordsOf(now)) ? null : old;
   if (old.children.length === 0) return now.children.length === 0 && /string$/.test(old.type) ? null : old;
   const isBlock = BLOCK.test(old.type);
-  const mayGrow = isBlock || OPEN_LIST.test(old.type) || (TABLE.test(old.type) && isTable(old));
+  const mayGrow = isBlock || OPEN_LIST.test(old.type) || old.isCases || (TABLE.test(old.type) && isTable(old));
   if (!mayGrow && old.children.length !== now.children.length) return old;
   let next = 0;
   for (const child of old.children) {

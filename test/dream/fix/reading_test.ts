@@ -18,6 +18,10 @@ const GO =
 const SCRIPT =
   `const { cool } = require('./kiln');\ndescribe('kiln', () => {\n  it('cools', () => { expect(cool(500)).toBe(400) })\n})\n`;
 
+const MARKED =
+  '@pytest.mark.parametrize("heat", [500, 900])\ndef test_cools(heat):\n    assert cool(heat) in [400, 800]\n';
+const EACH = 'it.each(["hot", "warm"])("cools", (heat) => expect(["cold", "cool"]).toContain(cool(heat)));\n';
+
 Deno.test("A test file may gain tests, imports, cases and a new layout, and nothing else", async () => {
   const cases = [
     ["a.py", PYTHON, true, "import cool", "import (\n    fire,\n    cool,\n)"],
@@ -29,6 +33,12 @@ Deno.test("A test file may gain tests, imports, cases and a new layout, and noth
     ["a.py", PYTHON, false, "    def", "    @skip\n$&"],
     ["a.py", PYTHON, false, /$/, "\n    def test_cools(self):\n        pass\n"],
     ["a.py", PYTHON, false, "test_cools", "cools"],
+    ["a.py", MARKED, true, "900", "900, 50"],
+    ["a.py", MARKED, false, "900", "50"],
+    ["a.py", MARKED, false, "800", "800, 0"],
+    ["a.js", EACH, true, '"warm"', '$&, ""'],
+    ["a.js", EACH, false, ', "warm"', ""],
+    ["a.js", EACH, false, '"cool"', '$&, "hot"'],
     ["a_test.go", GO, true, 'import "testing"', 'import (\n\t"errors"\n\t"testing"\n)'],
     ["a_test.go", GO, false, "\tif", "\treturn\n$&"],
     ["a.js", SCRIPT, true, /'/g, '"'],
