@@ -15,6 +15,6 @@ export function withSettings(message: string): string {
       return `the setting ${name}${value ? ' at "command"' : ""}`;
     })
     .replace("another the setting", "another agent in the setting")
-    .replace('set "setupCommand"', "set shadow.dream.setupCommand")
+    .replace(/(?<=\b(?:set|let|change) )"((?:setup|test)Command)"/gi, "shadow.dream.$1")
     .replace("name a file with --scope", "dream about one file");
 }

@@ -7,6 +7,7 @@ import { kiln, withCode } from "../support/lsp_kiln.ts";
 Deno.test("advice names the editor's settings, and leaves commands as they are", () => {
   const message = withSettings(tooSlow("check.sh --time 3", 9000).message);
   assert.match(message, /\(check\.sh --time 3\).* shadow\.dream\.time .* shadow\.dream\.dreamTime.*\.testCommand /);
+  assert.equal(withSettings('Let "setupCommand" install it.'), "Let shadow.dream.setupCommand install it.");
   const quoted = "Run `shadow-ls dream with --agent claude`, or try with --timeout.";
   assert.equal(withSettings(quoted), quoted);
 });
