@@ -16,9 +16,10 @@ async function dreamIn(cwd: string, flags: string[]): Promise<Row> {
   const said = decode(stderr) + decode(stdout);
   // A dream that ends well has not worked unless it changed the code and ran the tests.
   const log = await new Deno.Command(LAUNCHER, { args: ["dream", "log"], cwd }).output();
-  const tried = decode(log.stdout).match(/: (?:caught|survived)$/gm)?.length ?? 0;
+  const fates = decode(log.stdout).matchAll(/: (?:caught|survived)$|\bof (\d+) findings held/gm);
+  const tried = fates.reduce((sum, [, together = 1]) => sum + Number(together), 0);
   const met = success && tried > 0;
-  const measured = met ? `${tried} changes tried in ${seconds} s` : said.replace(/\s+/g, " ").slice(-700);
+  const measured = met ? `${tried} trials of changes in ${seconds} s` : said.replace(/\s+/g, " ").slice(-700);
   console.error(`${basename(cwd)}: ${measured}`);
   return { what: basename(cwd), measured, met };
 }
@@ -30,7 +31,9 @@ if (import.meta.main) {
     allowPositionals: true,
   });
   const rows: Row[] = [];
-  for (const repository of positionals) rows.push(await dreamIn(repository, time ? ["--time", time] : []));
+  for (const repository of positionals) {
+    rows.push(await dreamIn(repository, time ? ["--time", time, "--dream-time", time] : []));
+  }
   const worked = rows.filter(({ met }) => met).length;
   const least = Math.ceil(TARGET_SHARE * rows.length);
   printRows([...rows, {
