@@ -2,6 +2,7 @@
 import { committedVersion } from "../code/codebase.ts";
 import { FileDiff } from "../code/file_diff.ts";
 import { loadRenames } from "../code/renames/lazily.ts";
+import type { Change } from "../code/renames/mod.ts";
 import { unlessRefused } from "../errors.ts";
 import { parseAnchor, resolveSymbol } from "../format/anchor.ts";
 import type { Fingerprint } from "../format/ledger.ts";
@@ -32,12 +33,17 @@ export async function guardsOf(
   after: SourceFile,
 ): Promise<Finding[]> {
   // A note that has regressed shows that among the file's own findings.
+  let committed: Promise<SourceFile | null> | undefined;
+  const isBack = async (before: SourceFile, name: string | null) => {
+    const head = await (committed ??= committedVersion(project, after.file).catch(project.warnOfGit));
+    return head !== null && head.text !== before.text && await isAsCommitted(project, { before: head, after }, name);
+  };
   const guard = (before: SourceFile, notes: Note[]) =>
     guardFindings(project, notes.filter((note) => note.status !== "refuted" || !isRegressed(note)), {
       before,
       after,
       by: "person",
-      isSettled: async (note, name) => await isAsNoted(note, after, name) || await isAsCommitted(project, after, name),
+      isSettled: async (note, name) => await isAsNoted(note, after, name) || await isBack(before, name),
     });
   if (!notes.some(isFollowed)) return await guard(opened, notes);
 
@@ -88,9 +94,7 @@ async function isAsNoted(note: Note, source: SourceFile, name: string | null): P
 }
 
 /** Whether a symbol has the code that HEAD has, under whatever name. Null asks about the whole file. */
-async function isAsCommitted(project: Project, after: SourceFile, name: string | null): Promise<boolean> {
-  const before = await committedVersion(project, after.file).catch(project.warnOfGit);
-  if (!before) return false;
+async function isAsCommitted(project: Project, { before, after }: Change, name: string | null): Promise<boolean> {
   const { nameAfter, onlyRenames } = await loadRenames();
   const was = name && await nameAfter({ before: after, after: before }, name);
   if (name !== null && was === null) return false;
