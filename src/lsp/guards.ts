@@ -15,7 +15,8 @@ import type { Project } from "../notes/project.ts";
 import { isRegressed } from "../notes/rank.ts";
 import type { StoredNote } from "../notes/stored.ts";
 import type { Finding } from "../plugin/api.ts";
-import type { Followed } from "../upkeep/pending/notes.ts";
+import { type Followed, notesOnAfter } from "../upkeep/pending/notes.ts";
+import type { Moves } from "../upkeep/update/moves.ts";
 
 /** A text of the file that has a note's code, and the note's places as that text names them. */
 interface Sighting extends Pick<StoredNote, "anchor" | "refs"> {
@@ -103,8 +104,14 @@ async function isAsCommitted(project: Project, { before, after }: Change, name: 
 }
 
 /** The guarded calls that are new both to the opened text and to HEAD, unless they came to a new file from another. */
-export async function callGuardsOf(project: Project, opened: SourceFile, after: SourceFile): Promise<Finding[]> {
-  const added = (await guardCalls(project, [{ before: opened, after }])).map(({ finding }) => finding);
+export async function callGuardsOf(
+  project: Project,
+  moves: Moves,
+  opened: SourceFile,
+  after: SourceFile,
+): Promise<Finding[]> {
+  const find = notesOnAfter(moves);
+  const added = (await guardCalls(project, [{ before: opened, after }], { find })).map(({ finding }) => finding);
   if (added.length === 0 || !project.shadow.git) return added;
   const { sources } = project;
   const sinceCommit = async (source: SourceFile) => ({
@@ -116,7 +123,7 @@ export async function callGuardsOf(project: Project, opened: SourceFile, after: 
   const edits = await Promise.all([after, ...others].map(sinceCommit)).catch(unlessRefused(null))
     .catch(project.warnOfGit);
   if (!edits || (others.length === 0 && edits[0].before.text === opened.text)) return added;
-  const uncommitted = (await guardCalls(project, edits)).map(({ finding }) => finding);
+  const uncommitted = (await guardCalls(project, edits, { find })).map(({ finding }) => finding);
   return added.filter(({ id, line }) =>
     uncommitted.some((other) => other.file === after.file && other.id === id && other.line === line)
   );

@@ -5,6 +5,7 @@ import { unlessRefused } from "../errors.ts";
 import type { Note } from "../notes/freshness/assess.ts";
 import { notesOnUse } from "../notes/uses.ts";
 import type { Position } from "../symbols/types.ts";
+import { notesOnAfter } from "../upkeep/pending/notes.ts";
 import type { View } from "./view.ts";
 
 /** What the name at a position means. Null where it is a local, and undefined where that is not known. */
@@ -18,8 +19,8 @@ export async function useUnder({ project, source }: View, position: Position): P
 const judged = new WeakMap<View, Map<string, { source: SourceFile | null; notes: Note[] }>>();
 
 export async function notesOfUse(view: View, use: Use): Promise<Note[]> {
-  const { project } = view;
-  const find = () => notesOnUse(project, use).catch(unlessRefused([]));
+  const { project, moves } = view;
+  const find = () => notesOnUse(project, use, undefined, notesOnAfter(moves)).catch(unlessRefused([]));
   if (isImported(use.target)) return await find();
   const known = judged.get(view) ?? judged.set(view, new Map()).get(view)!;
   const key = targetsOf(use).map(printTarget).join();

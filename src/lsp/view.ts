@@ -25,6 +25,8 @@ export interface View {
   outline: Outline | null;
   /** Whether it takes in the notes of other files that involve this one. */
   linked: boolean;
+  /** Those that `update` would make. */
+  moves: Moves;
   /** In trust order, each at the home that `update` would give it. */
   notes: Followed<Note>[];
   findings: Finding[];
@@ -62,9 +64,9 @@ export async function viewOf(project: Project, source: SourceFile, options: View
     : { notes: known.sort(byTrust), findings: await findingsIn(project, file, known) };
   const guards: Finding[] = await guardsOf(project, notes, opened, source)
     .catch(unlessRefused([]));
-  if (await hasAnyShadow(project)) guards.push(...await callGuardsOf(project, opened, source));
+  if (await hasAnyShadow(project)) guards.push(...await callGuardsOf(project, moves, opened, source));
   guards.push(...(await regressionsIn(project, source)).map(({ finding }) => finding));
-  return { project, source, outline, linked, notes, findings, strays, guards };
+  return { project, source, outline, linked, moves, notes, findings, strays, guards };
 }
 
 /** A shadow file that cannot be read must not pass for one with no notes. */

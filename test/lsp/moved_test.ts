@@ -30,9 +30,13 @@ Deno.test("after git mv, a note is shown, guarded and confirmed in its new file"
   const before = snapshot(repo);
   await using client = await Client.start(repo);
   await client.open("oven/furnace.py");
-  assert.match(await client.hover("oven/furnace.py", "soak"), CLAIM);
   await shownOn(client, "oven/furnace.py", "soak");
+  assert.match(await client.hover("oven/furnace.py", "soak"), CLAIM);
   await assertGuarded(client, "oven/furnace.py");
+  await client.open("oven/ramp.py");
+  const call = "from oven.furnace import soak\n\nsoak(0, None)\n";
+  assert.equal(withCode(await client.edit("oven/ramp.py", "", call), "call-guard").length, 1);
+  assert.match(await client.hover("oven/ramp.py", "soak(0"), CLAIM);
   assert.deepEqual(snapshot(repo), before);
 
   const { file, symbol, freshness } = await client.act("oven/furnace.py", "soak", /^Confirm/);
