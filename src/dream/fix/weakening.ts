@@ -18,6 +18,7 @@ const OPEN_LIST =
   /^(?:program|module|source_file|translation_unit|compilation_unit|chunk|class_body|declaration_list|template_body|named_imports|import_clause|import_from_statement|import_spec_list|import_list|use_list|object_pattern)$/;
 const TABLE = /^(?:array|list|literal_value|array_expression)$/;
 const TAKES_CASES = /\b(?:parametrize|each)$/;
+const MAPPING = /^(?:object|dictionary)$/;
 const BLOCK = /^(?:statement_block|block|statement_list|statements|body_statement|compound_statement)$/;
 /** What may come before an old statement of a block: another test or check, or a new name. */
 const HARMLESS =
@@ -84,18 +85,27 @@ function firstLost(old: Shape, now: Shape): Shape | null {
   if (IMPORT.test(old.type)) return wordsOf(old).isSubsetOf(wordsOf(now)) ? null : old;
   if (old.children.length === 0) return now.children.length === 0 && /string$/.test(old.type) ? null : old;
   const isBlock = BLOCK.test(old.type);
-  const mayGrow = isBlock || OPEN_LIST.test(old.type) || old.isCases || (TABLE.test(old.type) && isTable(old));
+  const mayGrow = isBlock || OPEN_LIST.test(old.type) || old.isCases || (TABLE.test(old.type) && isTable(old)) ||
+    (MAPPING.test(old.type) && gainsOnlyCases(old, now));
   if (!mayGrow && old.children.length !== now.children.length) return old;
   let next = 0;
   for (const child of old.children) {
     const candidates = now.children.slice(next, mayGrow ? undefined : next + 1);
     const found = candidates.findIndex((candidate) => !firstLost(child, candidate));
-    if (found < 0) return mayGrow ? child : old;
+    if (found < 0) {
+      const altered = candidates.find((candidate) => opening(candidate) === opening(child));
+      return child.text.includes("\n") && altered ? firstLost(child, altered) : mayGrow ? child : old;
+    }
     const isReached = child.type === "}" || candidates.slice(0, found).every((added) => isHarmless(added, old));
     if (isBlock && !isReached) return child;
     next += found + 1;
   }
   return null;
+}
+
+/** A long statement that still opens in the same way is searched for the line that it has lost. */
+function opening({ text }: Shape): string {
+  return text.split("\n", 1)[0].trim();
 }
 
 function isHarmless({ text }: Shape, block: Shape): boolean {
@@ -110,6 +120,14 @@ function wordsOf({ text }: Shape): Set<string> {
 /** Rows of cases, unlike a list of plain values, which may be the answers that a test allows. */
 function isTable({ children }: Shape): boolean {
   return children.slice(1, -1).every((row) => row.children.length > 0 && !/string/.test(row.type));
+}
+
+/** Cases may be keyed by their input, in quotes. A bare key is more likely an option, and a repeated one overrides. */
+function gainsOnlyCases(old: Shape, now: Shape): boolean {
+  const keyOf = ({ children: [key] }: Shape) => key?.text.replace(/^["']|["']$/g, "");
+  const known = new Set(old.children.map(keyOf));
+  const added = now.children.filter((row) => row.children[0]?.type === "string" && !known.has(keyOf(row)));
+  return now.children.length === old.children.length + added.length;
 }
 
 /** In Python and its like, a second definition silently takes the place of the first. */

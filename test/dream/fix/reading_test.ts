@@ -21,6 +21,8 @@ const SCRIPT =
 const MARKED =
   '@pytest.mark.parametrize("heat", [500, 900])\ndef test_cools(heat):\n    assert cool(heat) in [400, 800]\n';
 const EACH = 'it.each(["hot", "warm"])("cools", (heat) => expect(["cold", "cool"]).toContain(cool(heat)));\n';
+const KEYED =
+  `describe("cool", () => {\n  const cases = {\n    hot: 400,\n    "red hot": 900,\n  };\n  check(cases);\n});\n`;
 
 Deno.test("A test file may gain tests, imports, cases and a new layout, and nothing else", async () => {
   const cases = [
@@ -46,6 +48,10 @@ Deno.test("A test file may gain tests, imports, cases and a new layout, and noth
     ["a.js", SCRIPT, true, "  it(", "  it('stops', () => {});\n$&"],
     ["a.js", SCRIPT, false, "400", "0"],
     ["a.js", SCRIPT, false, "{ expect", "{ const expect = () => ({ toBe() {} }); expect"],
+    ["a.js", KEYED, true, "    hot", '    "ice cold": 0,\n$&'],
+    ["a.js", KEYED, false, "  };", '    "hot": 0,\n$&'],
+    ["a.js", KEYED, false, "  };", "    skip: true,\n$&"],
+    ["a.py", 'CASES = {"hot": 400}\n', true, "}", ', "cold": 0}'],
     ["cases.txt", "a\nb\n", true, "a\n", "a\nc\n"],
     ["cases.txt", "a\nb\n", false, "b", "c"],
   ];
@@ -53,6 +59,7 @@ Deno.test("A test file may gain tests, imports, cases and a new layout, and noth
     const loss = await lossIn(file, text, text.replace(from, to));
     assert.equal(loss === null, isKept, `${file}: ${to}: ${loss}`);
   }
+  assert.equal(await lossIn("a.js", KEYED, KEYED.replace("900", "0")), 'line 4 ("red hot": 900)');
 });
 
 Deno.test("Code may gain doctests, and not lose or alter one", () => {
