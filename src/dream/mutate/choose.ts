@@ -33,7 +33,7 @@ export class Quota {
     return this.#known.values().reduce((sum, { size }) => sum + size, this.#taken.size);
   }
 
-  /** Old notes take no room from those on a change. Where nothing was aimed at, a gap that many places share is told once. */
+  /** A change gets one new note for a symbol. Where nothing was aimed at, a gap that many places share is told once. */
   allows(finding: Weighed, { aimed, change }: Pick<Target, "aimed" | "change">): boolean {
     const anchor = printAnchor(finding.anchor);
     const gist = gistOf(sentenceOf(finding));
@@ -43,7 +43,8 @@ export class Quota {
     const repeats = (other: Weighed) =>
       other.mutants.some((a) => finding.mutants.some((b) => overlaps(a, b))) ||
       (!aimed && (gistOf(sentenceOf(other)) === gist || tellsOfFix(other, finding)));
-    return beside + (change ? 0 : known.size) < NOTES_A_SYMBOL && !known.has(gist) && !taken.some(repeats);
+    const hasRoom = change ? beside === 0 : beside + known.size < NOTES_A_SYMBOL;
+    return hasRoom && !known.has(gist) && !taken.some(repeats);
   }
 
   take(finding: Weighed): void {

@@ -97,6 +97,7 @@ Deno.test("a survivor that the time ran out on is reported as that", async () =>
 Deno.test("the editor dreams about uncommitted lines, shows a gap on its line, and opens its test and its change", async () => {
   using repo = Repo.create(JAVASCRIPT);
   repo.edit(KILN, "heat > 900", "heat > 950");
+  repo.edit(KILN, "heat >= 50", "50 <= heat");
   await using client = await Client.start(repo, { settings: { dream: { testCommand } } });
   await client.open(KILN);
   await client.act(KILN, "cool", /Dream about my changes/);
