@@ -41,8 +41,8 @@ export function pageSteps(note: Note, steps: Step[], moves: Moves, fix?: PageFix
   const rest = moved.length > 0 && note.orphaned ? [] : steps.flatMap(advise);
   const advice: (Advice | false | undefined)[] = [
     moved.length > 0 && ["shadow-ls update", `Moves it to ${places}, where its code has gone.`],
-    fix && [`git merge ${quoted(fix.branch)}`, "Merges the fix, which also marks the note as fixed."],
-    fix && [`shadow-ls fix apply ${note.id}`, "Puts the fix into your files, uncommitted."],
+    fix && [`shadow-ls fix apply ${note.id}`, "Puts the fix into your files, and marks the note as fixed."],
+    fix && [`git merge ${quoted(fix.branch)}`, "Merges it instead, if the note was committed before the fix was made."],
     ...rest,
   ];
   return advice.flatMap((each) => each ? [{ command: each[0].split(note.id), effect: each[1] }] : []);

@@ -123,8 +123,8 @@ async function lives(reportOf) {
     const panel = await panelOf(page, "Anyone can freeze the kiln.");
     assert.deepEqual(await texts(panel, ".added"), ["+// Mended."]);
     assert.deepEqual((await texts(panel, ".steps code")).slice(0, 2), [
-      `git merge ${branch}`,
       `shadow-ls fix apply ${open}`,
+      `git merge ${branch}`,
     ]);
   });
 }
