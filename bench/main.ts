@@ -18,7 +18,17 @@ const prefix = Deno.makeTempDirSync({ prefix: "shadow-bench-" });
 try {
   const npm = (...args: string[]) => execFileSync("npm", args, { cwd: prefix, encoding: "utf8" }).trim();
   const tarball = npm("pack", "--silent", INSTALLATION);
-  npm("install", "--global", "--prefix", prefix, "--prefer-offline", "--no-audit", "--no-fund", `./${tarball}`);
+  npm(
+    "install",
+    "--global",
+    "--prefix",
+    prefix,
+    "--prefer-offline",
+    "--no-audit",
+    "--no-fund",
+    "--loglevel=error",
+    `./${tarball}`,
+  );
   // The benches read these as they load.
   Deno.env.set("BENCH_LAUNCHER", join(prefix, "bin/shadow-ls"));
   if (shadowfrog) Deno.env.set("BENCH_SHADOWFROG", resolve(shadowfrog));
@@ -30,7 +40,10 @@ try {
   console.log("| What | Measured | Target | Met |\n|---|---|---|---|");
   for (const name of positionals.length > 0 ? positionals : USUAL) {
     const { measure }: { measure(scale: number): Promise<Row[]> } = await import(`./${name}.ts`);
-    printRows(await measure(Number(scale)));
+    await measure(Number(scale)).then(printRows, (error) => {
+      console.error(`The bench ${name} failed:`, error);
+      Deno.exitCode = 1;
+    });
   }
 } finally {
   Deno.removeSync(prefix, { recursive: true });
