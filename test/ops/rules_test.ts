@@ -43,8 +43,8 @@ Deno.test("an agent's confirm that release 0.1.0 logged as a replay still opens"
 
 Deno.test("the terminal and the report say to move a renamed function's note, and to forget a deleted one's", async () => {
   using repo = Repo.create(KILN);
-  const renamed = await note(repo, FIRE, "Never raise the limit.");
-  const deleted = await note(repo, "oven/ramp.py::plan", "Order is lost.");
+  await note(repo, FIRE, "Never raise the limit.");
+  await note(repo, "oven/ramp.py::plan", "Order is lost.");
   repo.commit();
   repo.edit("oven/kiln.py", "def fire", "def ignite");
   repo.write({ "oven/ramp.py": "STEP = 1\n" });
@@ -54,8 +54,8 @@ Deno.test("the terminal and the report say to move a renamed function's note, an
   );
   assert.match((await repo.run(["show", "oven/ramp.py"])).stdout, /next: refute ID, resolve ID, forget ID\n/);
   const page = Deno.readTextFileSync((await repo.json("report")).file);
-  assert(page.includes(`move ${renamed.id} oven/kiln.py::Kiln.ignite`) && page.includes(`forget ${deleted.id}`));
-  assert(!page.includes(`forget ${renamed.id}`));
+  assert.match(page, /shadow-ls update.*?Moves it to oven\/kiln\.py::Kiln\.ignite/);
+  assert.equal(page.match(/"shadow-ls forget /g).length, 1);
 });
 
 Deno.test("a report replaces an earlier report or an empty file, and no other", async () => {
