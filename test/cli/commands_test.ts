@@ -71,11 +71,12 @@ Deno.test("a note's whole life on the command line, from a subfolder", async () 
   assert.deepEqual(
     await Promise.all([
       ids("show", "ui/dial.py"),
+      ids("show", recorded.id),
       ids("list", "--label", "bug"),
       ids("list", "--recent", "1"),
       ids("brief", "Kiln.fire"),
     ]),
-    [[recorded.id], [recorded.id], [preference.id], [recorded.id]],
+    [[recorded.id], [recorded.id], [recorded.id], [preference.id], [recorded.id]],
   );
   assert.equal((await repo.json("refute", recorded.id, "--reason", "Tried it.")).status, "refuted");
   assert.equal((await repo.json("confirm", recorded.id)).status, "verified");
@@ -93,6 +94,7 @@ Deno.test("bad usage exits 2 with one sentence, and reading with no shadow makes
     ["search", "x", "--limit", "-1"],
     ["confirm", "nope"],
     ["show", "no.py"],
+    ["show", "k3x9qa7t2m4c"],
     ["view", "--prefs", "--recent"],
   ];
   for (const { code, stdout, stderr } of await Promise.all(wrong.map((args) => repo.run(args)))) {
