@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { chunkDecoder } from "../../text.ts";
 import { type Finished, HeadAndTail } from "../machine/process.ts";
-import { flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
+import { brokenByTracing, flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
 import { quote } from "./runners.ts";
 import type { Adjustment, Suite } from "./suite.ts";
 import { readLog } from "./tracers.ts";
@@ -43,6 +43,8 @@ export async function takeBaseline(
 ): Promise<Baseline> {
   const deadline = end - REFUSING * (end - Date.now());
   const left = () => deadline - Date.now();
+  const began = Date.now();
+  const slow = () => tooSlow(found.command, Date.now() - began);
   const commandFor = (adjustment: Adjustment) => found.adjusted(adjustment).command;
   const trace = async (adjustment: Adjustment) => {
     const log = traceLogOf(copy);
@@ -55,13 +57,13 @@ export async function takeBaseline(
       traced,
       left(),
     );
-    if (run.timedOut) throw tooSlow(commandFor(adjustment), run.durationMs);
+    if (run.timedOut) throw slow();
     const { hits, output } = readTrace(log);
     return { ...run, hits, output, adjustment, complete: run.exitCode === 0, ran: hits.some(({ block }) => block > 0) };
   };
   const checkPasses = async (adjustment: Adjustment) => {
     const run = await copy.run(commandFor(adjustment), new Map(), left());
-    if (run.timedOut) throw tooSlow(commandFor(adjustment), run.durationMs);
+    if (run.timedOut) throw slow();
     if (run.exitCode !== 0) throw flaky(copy, commandFor(adjustment), run);
     return run;
   };
@@ -81,7 +83,7 @@ export async function takeBaseline(
   // A test may fail only because it is traced, so failures are read from the code as it is.
   const { first, last, adjustment } = await settle(copy, found, deadline);
   if (first.timedOut) throw redWhenTraced(copy, found.command, best);
-  if (last.timedOut) throw tooSlow(found.command, first.durationMs);
+  if (last.timedOut) throw slow();
   const refusal = () => red(copy, found.command, first, deadline);
   if (last.exitCode !== 0) throw await refusal();
   if (last !== first) best = await trace(adjustment);
@@ -90,7 +92,7 @@ export async function takeBaseline(
     const other = await trace(bare);
     if (other.ran && (other.complete || !best.ran)) best = other;
   }
-  if (!best.ran) throw last === first ? neverLoaded(found.command) : await refusal();
+  if (!best.ran) throw last === first ? brokenByTracing(copy, found.command, best) : await refusal();
   if (!best.complete) return { ...best, durationMs: (await checkPasses(best.adjustment)).durationMs };
   return { ...best, durationMs: Math.min(best.durationMs, last.durationMs) };
 }

@@ -4,6 +4,7 @@ import { takeBaseline, traceLogOf } from "./baseline.ts";
 import { isMutable, languageOf } from "./dialects.ts";
 import { countSkipped, type SetAside } from "./left_out.ts";
 import type { Changes, WorkingCopy } from "./working_copy.ts";
+import { isMinified } from "./purpose.ts";
 import type { Suite } from "./suite.ts";
 import { traced } from "./tracers.ts";
 import { pathOfUri } from "../../uris.ts";
@@ -37,7 +38,7 @@ export async function measureCoverage(
   for (const file of copy.files) {
     if (!isMutable(file) || languageOf(file) !== suite.language) continue;
     const text = copy.read(file);
-    const result = text && await traced(file, text, files.length, log);
+    const result = text && !isMinified(text) && await traced(file, text, files.length, log);
     if (!result) continue;
     files.push({ file, offsets: result.offsets });
     changes.set(file, result.text);

@@ -19,7 +19,9 @@ const TEST_NAME = /(?:^|\/)(?:test[_-][^/]*|tests?\.\w+|[^/]*[._-](?:test|spec)\
 /** Code that nobody expects the tests to check. */
 const ASIDE_FOLDER =
   /(?:^|\/)(?:node_modules|vendor|third_party|testdata|fixtures|__mocks__|examples?|docs?|bench(?:es|marks?)?|dist)\//;
-const ASIDE_NAME = /(?:^|\/)(?:conftest\.py|setup\.py|build\.rs)$|\.(?:d\.[cm]?ts|pyi|(?:min|config)\.\w+|pb\.go)$/;
+/** A hidden path holds a tool, such as the Yarn that runs the tests. */
+const ASIDE_NAME =
+  /(?:^|\/)\.[^./]|(?:^|\/)(?:conftest\.py|setup\.py|build\.rs)$|\.(?:d\.[cm]?ts|pyi|(?:min|config)\.\w+|pb\.go)$/;
 
 export function isTestFile(file: string): boolean {
   return languageOf(file) !== null && (TEST_FOLDER.test(file) || TEST_NAME.test(file));

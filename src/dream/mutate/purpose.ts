@@ -72,7 +72,11 @@ export function isDeprecated(definition: Node, body: Node | null): boolean {
 
 const MINIFIED_LINE = 300;
 
+export function isMinified(text: string): boolean {
+  return text.length / text.trim().split("\n").length > MINIFIED_LINE;
+}
+
 /** A file that is minified, or that its authors have taken out of their own checks. */
 export function isUncared(text: string): boolean {
-  return /^\s*\/[/*]+\s*@ts-nocheck\b/m.test(text) || text.length / text.trim().split("\n").length > MINIFIED_LINE;
+  return /^\s*\/[/*]+\s*@ts-nocheck\b/m.test(text) || isMinified(text);
 }

@@ -26,6 +26,13 @@ export function redWhenTraced(copy: WorkingCopy, command: string, run: Finished)
   );
 }
 
+export function brokenByTracing(copy: WorkingCopy, command: string, run: Finished): DreamerUnavailable {
+  return new DreamerUnavailable(
+    `The tests (${command}) pass, but do not start on code that logs what runs${gist(copy, run)}; ` +
+      `give --test-command a command that only runs tests.`,
+  );
+}
+
 export function flaky(copy: WorkingCopy, command: string, run: Finished): DreamerUnavailable {
   return new DreamerUnavailable(
     `The tests (${command}) are flaky: they both pass and fail with no change${gist(copy, run)}; ` +

@@ -16,12 +16,13 @@ export interface Found {
 type Scripts = Record<string, string | undefined>;
 
 /** A linter objects to how a mutant is written, which says nothing of what the tests check. */
-const LINTER = /^(?:npx )?(?:eslint|standard|xo|prettier|biome|oxlint|jshint|tslint|deno (?:lint|fmt))\b/;
+const LINTER =
+  /^(?:(?:npx|bunx|yarn|pnpm)(?: exec| run)? )?(?:eslint|standard|xo|prettier|biome|oxlint|jshint|tslint|deno (?:lint|fmt))\b/;
 const LINT_SCRIPT = /^(?:npm|pnpm|yarn|bun) (?:run(?:-script)? )?lint\b/;
 const BUILD = /\b(?:build|compile|tsc|tshy|tsup|tsdown|unbuild|babel|rollup|esbuild|swc|webpack)\b/;
 /** It needs the network, and is no test. */
 const AUDIT = /^(?:npx )?(?:npm|pnpm|yarn)(?:@.*)? audit\b/;
-const TYPE_CHECKER = /^(?:npx )?(?:tsc|tsgo|vue-tsc)\b/;
+const TYPE_CHECKER = /^(?:(?:npx|bunx|yarn|pnpm)(?: exec| run)? )?(?:tsc|tsgo|vue-tsc)\b/;
 const VITEST_TYPES = /^vitest\b[^;|]* --typecheck(?: [^;|]*)?$/;
 const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn|bun(?= run )) (?:run(?:-script)? )?([\w:.-]+)$/;
 const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;

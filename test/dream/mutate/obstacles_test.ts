@@ -97,6 +97,12 @@ Deno.test("a step of the test script that fails, and is no test, is left out", a
   assert.match((await findsBoundary(repo, "src/kiln.js")).receipt.command, /" && node --test$/);
 });
 
+Deno.test("a command that refuses traced code is not said to load another copy", async () => {
+  using repo = Repo.create(JAVASCRIPT);
+  const testCommand = "! grep -c shadow_ src/kiln.js && node test/kiln.test.js";
+  await assert.rejects(dream(repo, ["src/kiln.js"], { testCommand }), /do not start on code that logs what runs/);
+});
+
 Deno.test("a tool may write among the packages, and the user's stay as they are", async () => {
   using repo = Repo.create({
     ...JAVASCRIPT,

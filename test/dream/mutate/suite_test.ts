@@ -29,7 +29,7 @@ Deno.test("each kind of project has its test command found", () => {
     [npm({ test: "jest" }), "a.py", undefined],
     [{ ...npm({}), "bun.lock": "", "a.test.ts": "" }, "a.ts", "bun test"],
     [{ ...npm({ test: "jest" }), ".pnp.cjs": "" }, "a.ts", "yarn test"],
-    [{ ...npm({ test: "eslint . && jest" }), ".pnp.cjs": "" }, "a.ts", "yarn exec jest"],
+    [{ ...npm({ test: "yarn eslint . && yarn tsc --noEmit && jest" }), ".pnp.cjs": "" }, "a.ts", "yarn exec jest"],
     [
       { "test_a.py": "", "pyproject.toml": `[tool.pytest]\naddopts = [\n"--cov=a",\n]` },
       "a.py",
@@ -106,8 +106,11 @@ Deno.test("a few tests are run with the suite's options, without its paths, and 
 
 Deno.test("only the project's own code is mutated", () => {
   const others = "a_test.go test_a.py src/a.spec.ts tests/util.py a.d.ts vite.config.ts examples/a.js conftest.py a.rb";
-  assert.deepEqual(`${others} src/latest.py contest/a.ts`.split(" ").filter(isMutable), [
-    "src/latest.py",
-    "contest/a.ts",
-  ]);
+  assert.deepEqual(
+    `${others} .yarn/releases/yarn.cjs web/.pnp.cjs src/latest.py contest/a.ts`.split(" ").filter(isMutable),
+    [
+      "src/latest.py",
+      "contest/a.ts",
+    ],
+  );
 });
