@@ -70,6 +70,6 @@ Deno.test("a shadow file that is not text, or a session that cannot be remembere
 });
 
 Deno.test("a large file is answered too, from a thread of its own", async () => {
-  using repo = kiln(undefined, { "oven/kiln.py": KILN + `# ${"padding ".repeat(12)}\n`.repeat(3000) });
+  using repo = kiln(undefined, { "oven/kiln.py": KILN + `x = "${"padding ".repeat(12)}"\n`.repeat(3000) });
   assert.match(await hook(repo, editEvent(repo)), /"deny".*restarts the ramp/);
 });
