@@ -69,6 +69,8 @@ export interface Mend {
   /** The functions that it changed, and those of its lines that are still there. */
   symbols: string[];
   lines: LineRange[];
+  /** Its commit changed a test too. */
+  hasTest: boolean;
   /** The file with the fix undone. Null where later changes are in the way, or the fix is in other files too. */
   without: string | null;
 }

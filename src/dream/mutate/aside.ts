@@ -1,6 +1,6 @@
 /** Reads from a runner's output which tests fail, and makes its command leave them out. */
 import { isTestFile } from "./dialects.ts";
-import type { SetAside } from "./left_out.ts";
+import { ownName, type SetAside } from "./left_out.ts";
 import { quote } from "./runners.ts";
 
 export interface Sieve {
@@ -161,7 +161,7 @@ export const NO_NETWORK =
 /** The tests that a run's output says fail, and why. */
 export function failuresIn(sieve: Sieve, output: string): SetAside[] {
   const tests = [...new Set(sieve.tests(output))];
-  const ends = tests.map((name) => name.split(/::| [>›] |(?<=^[\w.]+)\.(?=\w+$)/).at(-1)!);
+  const ends = tests.map(ownName);
   const offline = new Set<string>();
   // An error belongs to the test that was named last, other than in quoted code.
   const lines = output.split("\n").filter((line) => !/^[\s>]*\d+ ?\|/.test(line));

@@ -13,6 +13,8 @@ import { type Standing, weigh, type Weighed } from "./worth.ts";
 const NOTES_A_SYMBOL = 2;
 /** A shorter function is not worth a note that nothing runs it, unless the dream is about it. */
 const LEAST_LINES = 3;
+/** A fix that brought no test, and changes more places in its file, is most likely a rearrangement. */
+const MOST_PLACES = 3;
 
 /** The kinds that most often survive and say most come first. */
 const ORDER: Kind[] = ["boundary", "drop-operand", "drop", "flip"];
@@ -66,6 +68,8 @@ export interface Candidates {
   findings: Weighed[];
   /** Code that the traced run did not come to, in words that claim no more than that. */
   unreached: { anchor: string; text: string }[];
+  /** Functions that were not changed, since their own tests may be among those that had no say. */
+  spared: string[];
 }
 
 export function candidatesFor(subject: Target, source: ParsedSource, reach: Reach, standing: Standing): Candidates {
@@ -75,7 +79,9 @@ export function candidatesFor(subject: Target, source: ParsedSource, reach: Reac
   ).sort((a, b) => weightOf(b) - weightOf(a));
   const isWanted = ({ mutants: [mutant] }: Finding) =>
     !mutant.isFutile && (!change || touches(change.lines, linesOfMutant(source, mutant)));
-  const running = routines.filter(({ abort }) => reach.ran(source.file, abort.block));
+  const reached = routines.filter(({ abort }) => reach.ran(source.file, abort.block));
+  const spared = aimed ? [] : reached.filter(({ name }) => reach.hasSilentTest(name));
+  const running = reached.filter((routine) => !spared.includes(routine));
   const sees = reach.sees(source.file);
   const idle = sees ? neverRunIn(source, subject, routines, reach) : [];
   const branches = sees ? inTurns(running.map((each) => untakenBranches(each, source, reach).filter(isWanted))) : [];
@@ -91,6 +97,7 @@ export function candidatesFor(subject: Target, source: ParsedSource, reach: Reac
       anchor: printAnchor(anchor),
       text: kind === "abort" ? "It did not run." : `The branch for ${code(part)} did not run.`,
     })),
+    spared: spared.map(({ name }) => printAnchor({ file: source.file, symbol: name })),
   };
 }
 
@@ -109,6 +116,7 @@ function withoutFix(fix: Mend, source: ParsedSource, running: Routine[], target:
   const isBuilt = source.file.endsWith(".rs")
     ? inside.length > 0 && !routines.some(({ at, end }) => source.text.slice(at, end).includes("#[cfg("))
     : inside.length > 0 || (running.length > 0 && target === null);
+  if (!fix.hasTest && mutants.length > MOST_PLACES) return null;
   if (mutants.length === 0 || !isBuilt || !inside.every(runs)) return null;
   const outside = mutants.filter((mutant) => !inside.includes(mutant));
   return undone(source, routines.length > 0 ? routines : running, [...inside, ...outside], fix);

@@ -25,6 +25,7 @@ export interface Outcome {
   pending: Weighed[];
   confirmed: Confirmed[];
   unreached: Candidates["unreached"];
+  spared: Candidates["spared"];
   /** How many changes there was no time for. */
   untried: number;
 }
@@ -93,7 +94,8 @@ export class Experiment {
       const goesOn = round.length === TARGETS_A_ROUND && this.#spareMs > this.#batchMs;
       next = goesOn ? await this.job.nextTarget() : null;
     }
-    await this.#screen(subjects, (finding, subject) => !isWanted(finding, subject) && this.quota.total < FEW_NOTES);
+    const isLesser = (finding: Weighed, subject: Subject) => !isWanted(finding, subject) && finding.worth > 0;
+    await this.#screen(subjects, (finding, subject) => isLesser(finding, subject) && this.quota.total < FEW_NOTES);
     await this.#confirm();
     const untried = subjects.filter(({ target, outcome }) => !outcome.targets.has(target));
     this.skipped.push(...untried.map(({ target }) => ({ target, reason: NO_TIME })));
@@ -151,12 +153,13 @@ export class Experiment {
     const { trials: { reach, partial } } = outcome;
     const fixes = (await this.job.fixesOf(file)).filter(isTestable);
     const standing = { fixes, calls: this.#calls ??= countCalls(this.copy) };
-    const { findings: all, unreached } = candidatesFor({ ...given, target }, source, reach, standing);
+    const { findings: all, unreached, spared } = candidatesFor({ ...given, target }, source, reach, standing);
     // Only the whole suite can show that no test runs a function. For a branch, those that come to it will do.
     const findings = all.filter((each) => this.quota.allows(each, given) && !(partial && groupOf(each) === "neverRun"));
     if (!reach.coverage.reach[file] && unreached.length === 0) return `The tests (${suite.command}) never run it.`;
     if (aimed && !change && findings.length === 0) return "There is nothing new to try in it.";
     outcome.unreached.push(...unreached);
+    outcome.spared.push(...spared);
     if (findings.length === 0 || (!aimed && findings[0].worth < WORTH_A_NOTE)) outcome.targets.add(printAnchor(target));
     const kept = { survivors: 0, neverRun: 0, branches: 0 };
     return { target: printAnchor(target), aimed, change, outcome, findings, tries: 0, kept };
@@ -248,7 +251,7 @@ export class Experiment {
           `tests that were seen to run it; allow more with --time to confirm against the whole suite.`,
       );
     }
-    return { trials, targets: new Set(), fates: [], pending: [], confirmed: [], unreached: [], untried: 0 };
+    return { trials, targets: new Set(), fates: [], pending: [], confirmed: [], unreached: [], spared: [], untried: 0 };
   }
 }
 

@@ -7,6 +7,11 @@ export interface SetAside {
   why: "red" | "uncollectable" | "network";
 }
 
+/** A test's name, without its file and the groups around it. */
+export function ownName(name: string): string {
+  return name.split(/::| [>›] |(?<=^[\w.]+)\.(?=\w+$)/).at(-1)!;
+}
+
 const REASONS = { red: "failing with no change", uncollectable: "failing to load", network: "needing the network" };
 
 /** A sentence that names them. */

@@ -15,6 +15,7 @@ const HOSTILE =
   /__proto__|["'](?:constructor|prototype)["']|["']\.\.[/\\]*["']|\\0|\\x00|\\r|compare_digest|timingSafeEqual|ConstantTime|overflow|(?<![a-z])(?:max|limit|depth|unsafe|expir)|[a-z_](?:Max|Limit|Depth|Unsafe)|\b(?:MAX|Max)/;
 const TYPE_TEST =
   /\btypeof\b|\binstanceof\b|\bis(?:instance|subclass|Array)\(|\b(?:callable|hasattr|Kind|Type(?:Of)?)\(|== ""$|\b(?:nil|None|null|undefined)\b|^(?:!|not )?[\w.$]+$/;
+const EMPTY = /^(?:(?:len\([\w.]+\)|[\w.$]+\.(?:length|size|len\(\))) (?:===? 0|< 1)|[\w.]+\.is_empty\(\))$/;
 const MOST_STATEMENTS = 4;
 
 export function statementsIn(branch: Node): Node[] {
@@ -31,7 +32,8 @@ export function guardOf(condition: Node, branch: Node): Guard | undefined {
   // A callback gets its error in the statement before the `return`.
   const refuses = REFUSES.test(last) || (LEAVES.test(last) && REFUSES.test(`return ${statements.at(-2) ?? ""}`));
   if (!refuses) return LEAVES.test(last) && /__proto__|["']\.\.["']/.test(condition.text) ? "hostile" : undefined;
-  return TYPE_TEST.test(condition.text) ? "type" : HOSTILE.test(condition.text) ? "hostile" : "value";
+  if (TYPE_TEST.test(condition.text) || EMPTY.test(condition.text)) return "type";
+  return HOSTILE.test(condition.text) ? "hostile" : "value";
 }
 
 const FOR_SPEED =

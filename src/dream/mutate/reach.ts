@@ -4,6 +4,7 @@ import { isTestFile, languageOf } from "./dialects.ts";
 import type { WorkingCopy } from "./working_copy.ts";
 import type { Mutant } from "./mutants.ts";
 import type { Caveat } from "./notes.ts";
+import { CONDITIONAL_TEST, silentTestsIn, SKIPPABLE_TEST, usesSymbol } from "./silent_tests.ts";
 import type { Suite } from "./suite.ts";
 import type { TestCoverage } from "./coverage.ts";
 import { OUTSIDE } from "./undo.ts";
@@ -14,10 +15,6 @@ const MOST_NAMED_TESTS = 60;
 /** A receipt lists no more, or a change to any test would put its note in doubt. */
 const MOST_RECEIPT_FILES = 10;
 
-/** A Go test under a tag that is off by default, or a Rust test under a feature. */
-const CONDITIONAL_TEST =
-  /^\/\/go:build .*(?<![!\w.])(?!go1|linux|darwin|unix|amd64|arm64|cgo)[a-z]|#\[cfg\((?:all\()?(?:test, )?feature\b.*\]\s*(?:#\[(?:\w+::)?test\]|mod tests?\b)|#\[test\]\s*#\[cfg\(feature\b|^#!\[cfg\(feature\b/m;
-
 const fileOf = (test: string) => test.split("::")[0];
 
 export class Reach {
@@ -26,6 +23,7 @@ export class Reach {
   /** Why some tests had no say, if any had none. */
   readonly caveat?: Caveat;
   readonly #testFiles: string[];
+  readonly #silentTests: string[];
 
   constructor(private readonly copy: WorkingCopy, private readonly suite: Suite, readonly coverage: TestCoverage) {
     this.total = new Set(coverage.tests.map(fileOf)).size;
@@ -37,6 +35,14 @@ export class Reach {
     else if (!hasAllFlags && withTests.some((file) => CONDITIONAL_TEST.test(copy.read(file) ?? ""))) {
       this.caveat = "some are built only with other flags";
     }
+    const marks = [...coverage.skipped > 0 ? [SKIPPABLE_TEST] : [], ...hasAllFlags ? [] : [CONDITIONAL_TEST]];
+    this.#silentTests = (this.caveat ? withTests : [])
+      .flatMap((file) => silentTestsIn(file, copy.read(file) ?? "", marks, coverage.setAside));
+  }
+
+  /** Whether a test that had no say uses a function, and so may well be the one that checks it. */
+  hasSilentTest(symbol: string): boolean {
+    return this.#silentTests.some((test) => usesSymbol(test, symbol));
   }
 
   ran(file: string, block: number): boolean {

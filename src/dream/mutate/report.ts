@@ -61,7 +61,7 @@ function unreachedOf({ unreached }: Outcome): Leads["gaps"] {
 }
 
 function describe(
-  { trials: { suite, partial, reach, unsettled }, targets, fates, confirmed, untried }: Outcome,
+  { trials: { suite, partial, reach, unsettled }, targets, fates, confirmed, spared, untried }: Outcome,
 ): string {
   const count = (fate: Fate) => fates.filter((each) => each === fate).length;
   const screened = [...confirmed, ...unsettled].filter(({ mutants }) => !mutants[0].kind.startsWith("abort"));
@@ -72,6 +72,7 @@ function describe(
     bare && "The other steps of the test script fail here, so only its runner was started.",
     skipped > 0 && `It skipped ${plural(skipped, "test")}.`,
     setAside.length > 0 && `Set aside: ${setAside.map(({ name, why }) => `${code(name)} (${why})`).join(", ")}.`,
+    spared.length > 0 && `Left alone, since tests that did not run use them: ${spared.map(code).join(", ")}.`,
     `Changes tried one at a time against their own tests: ${fates.length}`,
     `(${FATES.map((fate) => `${fate}: ${count(fate)}`).join(", ")}).`,
     fallen > 0 && `Survivors that the type check or other tests then caught: ${fallen}.`,

@@ -14,7 +14,7 @@ export interface Weighed extends Finding {
   why?: string;
 }
 
-/** On a whole project, a gap that is worth less is tried only to make up a few notes. */
+/** On a whole project, a gap that is worth less is tried only to make up a few notes, and one worth 0 never. */
 export const WORTH_A_NOTE = 50;
 
 const UNDONE_FIX = 100;
@@ -29,8 +29,12 @@ const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "drop-ope
 const UNTESTABLE_FIX =
   /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|alloc\w*|warnings?|deprecat\w*|32.?bit|variable names?|renam\w*|messages?|tests?|types|review)\b/i;
 
+/** A subject about how the code is written, and not about what it does. */
+const TIDYING =
+  /\b(?:(?:stop|avoid) using|(?:don'?t|do not|no longer) use|refactor\w*|simplif\w*|clean(?:ed)?[- ]?up|tidy|readab\w*|redundant|unnecessary|unneeded|unused|dead code|inspections?|smells?|\w*lint\w*|vet|staticcheck|clippy|mypy|flake8|ruff|code style)\b/i;
+
 export function isTestable({ subject }: Mend): boolean {
-  return !UNTESTABLE_FIX.test(subject);
+  return !UNTESTABLE_FIX.test(subject) && !TIDYING.test(subject);
 }
 
 export interface Standing {
@@ -42,7 +46,7 @@ export interface Standing {
 export function weigh(finding: Finding, { fixes, calls }: Standing): Weighed {
   const { mutants: [mutant], source, anchor: { symbol } } = finding;
   if (mutant.kind === "undo") return { ...finding, worth: UNDONE_FIX };
-  if (mutant.kind === "abort") return { ...finding, worth: 0 };
+  if (mutant.kind === "abort" || isSlight(mutant)) return { ...finding, worth: 0 };
   const fix = fixes.find((fix) => isSmall(fix) && touches(fix.lines, linesOfMutant(source, mutant)));
   const times = fixes.filter(({ symbols }) => symbols.includes(symbol!)).length;
   const uses = calls.get(symbol!) ?? 0;
@@ -56,6 +60,15 @@ export function weigh(finding: Finding, { fixes, calls }: Standing): Weighed {
   return { ...finding, worth, why };
 }
 
+/** Changes that mostly make no difference when they survive, wherever they are. */
+function isSlight(mutant: Mutant): boolean {
+  const { kind, from, part, guard } = mutant;
+  // The rest of a condition, or the callers, often imply one side of an `&&`. They seldom imply a bound.
+  if (kind === "drop-operand") return isConjunction(mutant) && !/\s[<>]=?\s/.test(part);
+  // A guard that compares with 1 asks whether there is any, or more than one. It sets no limit.
+  return kind === "boundary" && guard !== undefined && /^1\s*[<>]|[<>]=?\s*1$/.test(from);
+}
+
 /** In a larger fix, most lines are not what mends the bug. */
 function isSmall({ lines }: Mend): boolean {
   return lines.reduce((sum, [first, last]) => sum + last - first + 1, 0) <= FIXED_LINE.mostLines;
@@ -67,8 +80,15 @@ export function promiseOf({ worth, mutants: [{ kind }] }: Weighed): number {
 }
 
 /** A guard that lacks one side of an `&&` refuses more, and so lets nothing in. */
-function guardWorth({ guard, kind, from }: Mutant): number {
-  return !guard || (kind === "drop-operand" && /&&|\band\b/.test(from)) ? 0 : GUARDS[guard];
+function guardWorth(mutant: Mutant): number {
+  const { guard, kind } = mutant;
+  return !guard || (kind === "drop-operand" && isConjunction(mutant)) ? 0 : GUARDS[guard];
+}
+
+/** By the operator between the operand that is dropped and the one that is kept. */
+function isConjunction({ from, to, part }: Mutant): boolean {
+  const [left, right] = from.startsWith(to) && from.endsWith(part) ? [to, part] : [part, to];
+  return /&&|\band\b/.test(from.slice(left.length, -right.length));
 }
 
 /** How often each plain name is called in a project's own code. Methods are left out, since many share a name. */

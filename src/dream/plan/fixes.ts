@@ -30,12 +30,13 @@ export async function mendsOf(project: Project, commit: string, file: string): P
   const isAlone = (fix: PlacedFix) => logged.every((other) => other.commit !== fix.commit || other.file === fix.file);
   const undoable = fixes.filter((fix) => fix.stands && isAlone(fix)).slice(0, MOST_UNDONE);
   return await Promise.all(fixes.map(async (fix) => {
-    const { commit, subject, symbols, lines } = fix;
+    const { commit, subject, symbols, lines, hasTest } = fix;
     return {
       commit,
       subject,
       symbols,
       lines,
+      hasTest,
       without: undoable.includes(fix) ? await undoFix(project, fix, text) : null,
     };
   }));

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
 import * as fc from "fast-check";
+import { CONDITIONAL_TEST, silentTestsIn, SKIPPABLE_TEST, usesSymbol } from "../../../src/dream/mutate/silent_tests.ts";
+import { isTestable, weigh, WORTH_A_NOTE } from "../../../src/dream/mutate/worth.ts";
+import { unchecked } from "../../../src/dream/mutate/notes.ts";
 import { readSource } from "../../../src/dream/mutate/source.ts";
 import { undoing } from "../../../src/dream/mutate/undo.ts";
 import { edited } from "../../../src/symbols/splice.ts";
@@ -60,18 +63,20 @@ Deno.test("a whole project gets notes on an undone fix and on guards, and the re
   assert.equal(await statusOfFix(), "refuted");
 });
 
-Deno.test("a project with few gaps gets its best ones, and where tests were skipped its notes say so", async () => {
+Deno.test("a project with few gaps gets its best ones, but none in a function that a skipped test uses", async () => {
   using repo = Repo.create({
     ...JAVASCRIPT,
     [TEST]: `${JAVASCRIPT[TEST]}import test from "node:test";\ntest.skip("load", () => load(0));\n`,
   });
   const { lines, report, discoveries } = await dream(repo, [KILN], { testCommand, aimed: false });
-  assert.deepEqual(lines.map((line) => line.replace(/^\S+ /, "").replace(", but some were skipped.", "…")), [
+  assert.deepEqual(lines.map((line) => line.replace(/^\S+ /, "").replace(", but some were skipped.", "…")).sort(), [
     "The boundary of `heat > 900` may be untested: the tests still pass when `>` becomes `>=`…",
     "The effect of `kiln.firings += 1` may be untested: the tests still pass without it…",
-    "The guard `pots === 0` may be untested: the tests still pass when its branch aborts…",
   ]);
-  assert.match(report, /It skipped 1 test[^]*`src\/kiln.js::cool`: It did not run/);
+  assert.match(
+    report,
+    /It skipped 1 test. Left alone, .*: `src\/kiln.js::load`\.[^]*`src\/kiln.js::cool`: It did not run/,
+  );
 
   // The same gap is not filed again in other words.
   const notes = [{
@@ -79,7 +84,8 @@ Deno.test("a project with few gaps gets its best ones, and where tests were skip
     text: "No test takes the branch for `pots === 0`: the tests still pass when it aborts.",
   }];
   await assert.rejects(dream(repo, [`${KILN}::load`], { testCommand, notes }), /nothing new/);
-  assert.equal(discoveries.length, 3);
+  assert.equal(discoveries.length, 2);
+  assert.match((await dream(repo, [`${KILN}::load`], { testCommand })).lines[0], /guard `pots === 0` may be untested/);
 });
 
 Deno.test("a survivor that the time ran out on is reported as that", async () => {
@@ -147,4 +153,82 @@ Deno.test("an undone fix gives back the old text, in changes that can each be fo
     { seed: 7, numRuns: 100 },
   );
   assert.ok(undone > 50, `${undone}`);
+});
+
+Deno.test("a test that had no say is found by its mark or its name, and its neighbours are not", () => {
+  const cases = [
+    [
+      "test_a.py",
+      "def test_a():\n  heard()\n@pytest.mark.skipif(\n  OLD,\n)\ndef test_b():\n  silent()\ndef test_c():\n  heard()",
+    ],
+    [
+      "test_a.py",
+      "def test_b(\n  x,\n):\n  try:\n    k.silent(x)\n\n  except E:\n    pytest.skip()\ndef test_c():\n  heard()",
+    ],
+    ["test_a.py", 'np = pytest.importorskip("numpy")\ndef test_b():\n  silent()'],
+    ["test_a.py", "def test_b(x):\r\n  silent()\r\ndef test_bc():\r\n  heard()", {
+      name: "test_a.py::test_b[1]",
+      why: "red",
+    }],
+    ["t/test_a.py", "def test_b():\n  silent()", { name: "t/test_a.py", why: "uncollectable" }],
+    [
+      "a.test.js",
+      'describe("a", () => {\n  it.skip("b", () => {\n    silent();\n  });\n  it("c", () => heard());\n});',
+    ],
+    ["a.test.js", 'test("b (1)", () => silent());\ntest("c", () => heard());', { name: "a > b (1)", why: "network" }],
+    [
+      "a_test.go",
+      "func TestB(t *T) {\n\tif short {\n\t\tt.Skip()\n\t}\n\tsilent()\n}\nfunc TestC(t *T) {\n\theard()\n}",
+    ],
+    ["a_test.go", "//go:build slow\n\nfunc TestB(t *T) {\n\tsilent()\n}"],
+    [
+      "a.rs",
+      "fn heard() {}\nmod tests {\n  #[test]\n  #[ignore]\n  fn b() {\n    silent();\n  }\n  fn c() { heard() }\n}",
+    ],
+  ];
+  for (const [file, text, ...setAside] of cases) {
+    const code = silentTestsIn(file, text, [SKIPPABLE_TEST, CONDITIONAL_TEST], setAside).join("\n");
+    assert.deepEqual(["Kiln.silent", "heard", "lent"].filter((name) => usesSymbol(code, name)), ["Kiln.silent"], text);
+  }
+  assert.ok(usesSymbol("Kiln(3)", "Kiln.__init__"));
+});
+
+Deno.test("an operand that may be implied and a guard against nothing are worth no note, even where a fix wrote them", async () => {
+  const source = await readSource(
+    "a.js",
+    `function fire(pots, heat, shelves) {
+  if (pots.length === 0) throw new Error("empty");
+  if (shelves < 1) throw new Error("no shelf");
+  if (heat > 1300) throw new Error("too hot");
+  if (isWhole(heat) && shelves < pots.length) return 1;
+  if (heat === 7 && pots.wet || shelves === 2) return 2;
+}`,
+  );
+  const [routine] = source.routines;
+  const fixes = [{ commit: "abcdef0", subject: "Fix firing", symbols: ["fire"], lines: [[3, 6]] }];
+  const worthy = (kind) =>
+    routine.mutants.filter((mutant) => mutant.kind === kind).filter((mutant) =>
+      weigh(unchecked(source, routine, mutant), { fixes, calls: new Map() }).worth >= WORTH_A_NOTE
+    ).map(({ from, part }) => kind === "boundary" ? from : part);
+  assert.deepEqual(worthy("abort-branch"), ["shelves < 1", "heat > 1300"]);
+  assert.deepEqual(worthy("boundary"), ["heat > 1300"]);
+  assert.deepEqual(worthy("drop-operand"), ["shelves < pots.length", "shelves === 2"]);
+});
+
+Deno.test("a commit that only calls itself a fix is not undone", async () => {
+  const subjects = ["Stop using a regex for glazes", "fix: remove redundant copy", "Fix the heat of an empty kiln"];
+  assert.deepEqual(subjects.map((subject) => isTestable({ subject })), [false, false, true]);
+
+  const kiln = (name) =>
+    `export function fire(heat) {\n  let ${name} = heat;\n` +
+    [1, 2, 3].map((step) => `  heat += ${step};\n  ${name} += heat;\n`).join("") + `  return ${name};\n}\n`;
+  const test =
+    'import assert from "node:assert";\nimport { fire } from "../src/kiln.js";\nassert.equal(fire(1), 14);\n';
+  for (const hasTest of [false, true]) {
+    using repo = Repo.create({ ...JAVASCRIPT, [KILN]: kiln("all"), [TEST]: test });
+    repo.write({ [KILN]: kiln("sum"), [TEST]: hasTest ? `${test}fire(2);\n` : test });
+    repo.git("commit", "-am", "Fix the sum of heat");
+    await repo.json("dream", "--test-command", testCommand);
+    assert.equal((await repo.json("list")).discoveries.some(({ text }) => text.includes("undone")), hasTest);
+  }
 });
