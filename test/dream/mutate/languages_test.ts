@@ -58,7 +58,7 @@ Deno.test("kiln", () => {
     ...notesFor("src/kiln.ts", "kiln.firings += 1", "pots === 0"),
     "src/kiln.ts::name: Nothing checks the `names.length === 0` in `names.length === 0 && pot`: the tests still pass without it.",
   ]);
-  assert.match(report, /did not build: 2/);
+  assert.match(report, /did not build: 1/);
   assert.deepEqual(discoveries[0].receipt.tests, ["src/kiln_test.ts"]);
 });
 
