@@ -1,4 +1,5 @@
 import { startFix } from "../dream/fix/driven.ts";
+import { quote } from "../dream/mutate/runners.ts";
 import { DREAMER, drivenBy, readRequest } from "./core/campaign.ts";
 import { noteToFix } from "./core/fixing.ts";
 import { NOTE } from "./core/input.ts";
@@ -13,13 +14,13 @@ export default operation({
     const note = await noteToFix(context, project, id);
     const answerBy = context.actor === "agent" ? "tools" : "cli";
     const fix = await startFix(project, note, { ...drivenBy(context), signal: context.signal, alongside, answerBy });
-    const variables = Object.entries(fix.env).map(([name, value]) => `  ${name}=${value}`);
+    const variables = Object.entries(fix.env).map(([name, value]) => `  export ${name}=${quote(value)}`);
     return {
       value: fix,
       text: () => [
         `Started a fix of note ${fix.id}.`,
         `Worktree: ${fix.worktree}`,
-        variables.length > 0 && ["Set these for commands that you run there:", variables],
+        variables.length > 0 && ["To run the tests there with your installed packages, first:", variables],
         `\n${fix.prompt.trimEnd()}`,
       ],
     };

@@ -29,6 +29,7 @@ const MOST_LINES = 16;
 
 export default command({
   about: `Each note comes with its code and its receipt, and takes one key:\n${KEYS}\n` +
+    "Confirm says that it is true. Accept says that you also live with it, which quiets its warnings.\n" +
     "A note is new until a person has given it a verdict. With --json, the notes are only listed.",
   input: review.input,
   examples: ["review", "review --label bug,security"],

@@ -48,11 +48,11 @@ export async function setUpWhatIsFound(context: CliContext, options: SetupOption
 
   const notes = [
     editors.length + agents.length === 0 &&
-    `No editor or agent that setup knows is on PATH; name one of ${TARGETS.join(", ")}.`,
+    `No editor or agent that setup knows is on PATH. \`shadow-ls setup NAME\` sets up one of ${TARGETS.join(", ")}.`,
     !isProject && agents.length > 0 && `Run this again in a repository, to set up ${agents.join(", ")} there.`,
     !applies && pending.length > 0 && "Nothing was changed; `shadow-ls setup --yes` sets all of this up.",
     dreamer ?? await dreamerAdvice(here),
-    isProject && !here.exists() && "This repository has no shadow yet; `shadow-ls init` starts one.",
+    isProject && !here.exists() && "This repository has no shadow yet; `shadow-ls init` or a first dream starts one.",
   ].filter((note) => typeof note === "string");
   const targets = planned.map((step) =>
     done.find(({ target }) => target === step.target) ?? (applies ? { ...step, changes: [] } : step)

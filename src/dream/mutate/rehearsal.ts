@@ -59,13 +59,14 @@ async function trySuite(copy: WorkingCopy, suite: Suite): Promise<Verdict> {
     const coverage = await measureCoverage(copy, suite, deadline);
     const { command } = suite.adjusted({ ...coverage, setAside: [] });
     const files = plural(Object.keys(coverage.reach).length, "file");
-    const passes = `The tests (${command}) pass in ${(coverage.durationMs / 1000).toFixed(1)} s, and run ${files}.`;
-    if (coverage.setAside.length === 0) return { status: "ok", message: passes };
+    const pass = `(${command}) pass in ${(coverage.durationMs / 1000).toFixed(1)} s, and run ${files}.`;
+    if (coverage.setAside.length === 0) return { status: "ok", message: `The tests ${pass}` };
     const run = await copy.run(command, new Map(), deadline - Date.now());
+    const aside = describeSetAside(coverage.setAside);
     const why = run.exitCode === 0
-      ? "They passed on another run, so they are flaky."
-      : `They fail${gist(copy, run)}. ${await blameThoroughly({ copy, command, run, deadline })}`;
-    return { status: "warning", message: `${passes} ${describeSetAside(coverage.setAside)} ${why}` };
+      ? "Those passed on another run, so they are flaky."
+      : `Those fail${gist(copy, run)}. ${await blameThoroughly({ copy, command, run, deadline })}`;
+    return { status: "warning", message: `A dream can run: all but some of the tests ${pass} ${aside} ${why}` };
   } catch (error) {
     if (!(error instanceof DreamerUnavailable)) throw error;
     const message = error instanceof Red ? `${error.fact} ${await blameThoroughly(error.failure)}` : error.message;
