@@ -25,6 +25,10 @@ const AUDIT = /^(?:npx )?(?:npm|pnpm|yarn)(?:@.*)? audit\b/;
 const TYPE_CHECKER = /^(?:(?:npx|bunx|yarn|pnpm)(?: exec| run)? )?(?:tsc|tsgo|vue-tsc)\b/;
 const VITEST_TYPES = /^vitest\b[^;|]* --typecheck(?: [^;|]*)?$/;
 const RUNS_A_SCRIPT = /^(?:npm|pnpm|yarn|bun(?= run )) (?:run(?:-script)? )?([\w:.-]+)$/;
+const RUNS_SCRIPTS = /^(?:npm-run-all2?|run-[sp]) ([\w:.*"' -]+)$/;
+const RUNS_MATCHING = /^pnpm run ["']?\/(.+)\/["']?$/;
+const ORDERING =
+  /^(?:-[splnc]|--(?:serial|sequential|parallel|print-label|print-name|continue-on-error|aggregate-output))$/;
 const QUIETLY = / (?:-s|-q|--silent|--quiet|--if-present)(?= |$)/g;
 export const BUN_FILES = ["bun.lock", "bun.lockb", "bunfig.toml"];
 
@@ -103,6 +107,8 @@ export function scriptsIn(path: string): Scripts {
 export function stepsOf(command: string, scripts: Scripts): string[] {
   return command.split("&&").map((step) => step.trim()).flatMap((step) => {
     const plain = step.replace(QUIETLY, "");
+    const several = severalScripts(plain, Object.keys(scripts));
+    if (several) return several.flatMap((name) => stepsOf(`npm run ${name}`, scripts));
     const name = plain.match(RUNS_A_SCRIPT)?.[1];
     if (!name || !Object.hasOwn(scripts, name)) return step;
     const { [name]: script, ...others } = scripts;
@@ -114,4 +120,20 @@ export function stepsOf(command: string, scripts: Scripts): string[] {
       ? [plain, ...steps.filter((each) => TYPE_CHECKER.test(each) || runnerOf(each))]
       : steps;
   });
+}
+
+/** The scripts that npm-run-all, or pnpm with a pattern, would run. Null for any other step, or one that says more. */
+function severalScripts(step: string, names: string[]): string[] | null {
+  const globs = step.match(RUNS_SCRIPTS)?.[1].split(/ +/).filter((word) => !ORDERING.test(word));
+  const sources = globs?.map((glob) => {
+    const parts = glob.replace(/^(["'])(.*)\1$/, "$2").split("**");
+    return `^${parts.map((part) => part.split("*").map(RegExp.escape).join("[^:]*")).join(".*")}$`;
+  }) ?? step.match(RUNS_MATCHING)?.slice(1) ?? [];
+  try {
+    const found = sources.map((source) => names.filter((name) => new RegExp(source).test(name)));
+    return found.length > 0 && found.every(({ length }) => length > 0) ? [...new Set(found.flat())] : null;
+  } catch {
+    // pnpm reports a broken pattern.
+    return null;
+  }
 }

@@ -52,6 +52,24 @@ Deno.test("linters and coverage are left out of a test script, and a type check 
   assert.deepEqual(suite.narrowed("a.test.ts"), ["vitest --run --coverage.enabled=false --bail=1 a.test.ts"]);
 });
 
+Deno.test("scripts that are run by a list or a pattern are sorted in the same way", () => {
+  const parts = { "test:lint": "eslint .", "test:types": "tsc --noEmit", "test:unit": "mocha", "test:unit:watch": "w" };
+  const suiteOf = (test) => suiteIn(npm({ test, ...parts }), "a.ts");
+  for (
+    const test of [
+      "npm-run-all --silent -p test:lint test:types test:unit",
+      `run-s "test:*"`,
+      "pnpm run '/^test:[a-z]+$/'",
+    ]
+  ) {
+    const { command, typeCheck } = suiteOf(test);
+    assert.deepEqual([command, typeCheck], ["npm exec -c mocha", "npm exec -c 'tsc --noEmit'"], test);
+  }
+  for (const test of [`run-s test:lint "test:unit -- --grep a"`, "run-p --race test:*", "pnpm run /(/"]) {
+    assert.equal(suiteOf(test).command, "npm test", test);
+  }
+});
+
 Deno.test("Vitest's type check is run apart too", () => {
   const { command, typeCheck } = suiteIn(npm({ test: "vitest run --typecheck" }), "a.ts");
   assert.deepEqual([command, typeCheck], [
