@@ -27,11 +27,11 @@ const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "drop-ope
 
 /** Fixes of words, or of what one machine's tests cannot show. */
 const UNTESTABLE_FIX =
-  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|alloc\w*|warnings?|deprecat\w*|32.?bit|variable names?|renam\w*|messages?|tests?|types|review)\b/i;
+  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|efficien\w*|lazily import|alloc\w*|warnings?|deprecat\w*|32.?bit|variable names?|renam\w*|messages?|tests?|types|review)\b/i;
 
 /** A subject about how the code is written, and not about what it does. */
 const TIDYING =
-  /\b(?:(?:stop|avoid) using|(?:don'?t|do not|no longer) use|refactor\w*|simplif\w*|clean(?:ed)?[- ]?up|tidy|readab\w*|redundant|unnecessary|unneeded|unused|dead code|inspections?|smells?|\w*lint\w*|vet|staticcheck|clippy|mypy|flake8|ruff|code style)\b/i;
+  /\b(?:(?:stop|avoid) using|(?:don'?t|do not|no longer) use|use .+ instead of|replace .+ with|refactor\w*|simplif\w*|clean(?:ed)?[- ]?up|tidy|readab\w*|redundant|unnecessary|unneeded|unused|dead code|inspections?|smells?|\w*lint\w*|vet|staticcheck|clippy|mypy|flake8|ruff|code style)\b/i;
 
 export function isTestable({ subject }: Mend): boolean {
   return !UNTESTABLE_FIX.test(subject) && !TIDYING.test(subject);

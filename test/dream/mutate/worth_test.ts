@@ -217,7 +217,8 @@ Deno.test("an operand that may be implied and a guard against nothing are worth 
 
 Deno.test("a commit that only calls itself a fix is not undone", async () => {
   const subjects = ["Stop using a regex for glazes", "fix: remove redundant copy", "Fix the heat of an empty kiln"];
-  assert.deepEqual(subjects.map((subject) => isTestable({ subject })), [false, false, true]);
+  subjects.push("Fix #3: Replace 1/0 with Infinity", "fix: use at() instead of slice()", "FIX: more efficient firing");
+  assert.deepEqual(subjects.filter((subject) => isTestable({ subject })), ["Fix the heat of an empty kiln"]);
 
   const kiln = (name) =>
     `export function fire(heat) {\n  let ${name} = heat;\n` +
