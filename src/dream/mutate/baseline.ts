@@ -61,6 +61,13 @@ export async function takeBaseline(
     const { hits, output } = readTrace(log);
     return { ...run, hits, output, adjustment, complete: run.exitCode === 0, ran: hits.some(({ block }) => block > 0) };
   };
+  /** A runner that is started bare may fail on what the script's own options let pass. */
+  const traceSettled = async (from: Adjustment) => {
+    const run = await trace(from);
+    if (run.complete) return run;
+    const { first, last, adjustment } = await settle(copy, found, deadline, from);
+    return last.exitCode !== 0 ? null : last === first ? run : await trace(adjustment);
+  };
   const checkPasses = async (adjustment: Adjustment) => {
     const run = await copy.run(commandFor(adjustment), new Map(), left());
     if (run.timedOut) throw slow();
@@ -89,8 +96,8 @@ export async function takeBaseline(
   if (last !== first) best = await trace(adjustment);
   const bare = { ...adjustment, bare: true };
   if (!best.complete && commandFor(bare) !== commandFor(adjustment)) {
-    const other = await trace(bare);
-    if (other.ran && (other.complete || !best.ran)) best = other;
+    const other = await traceSettled(bare);
+    if (other?.ran && (other.complete || !best.ran)) best = other;
   }
   if (!best.ran) throw last === first ? brokenByTracing(copy, found.command, best) : await refusal();
   if (!best.complete) return { ...best, durationMs: (await checkPasses(best.adjustment)).durationMs };
@@ -98,7 +105,7 @@ export async function takeBaseline(
 }
 
 export interface Settled {
-  /** Of the suite as it was found. */
+  /** Of the suite as it was given. */
   first: Finished;
   /** Of the suite with the adjustment. If this fails too, there is none that helps. */
   last: Finished;
@@ -106,10 +113,11 @@ export interface Settled {
 }
 
 /** Runs a suite with no change, and again without what fails, until it passes. */
-export async function settle(copy: WorkingCopy, found: Suite, deadline: number): Promise<Settled> {
+export async function settle(copy: WorkingCopy, found: Suite, deadline: number, from?: Adjustment): Promise<Settled> {
   const run = ({ command }: Suite) => copy.run(command, new Map(), deadline - Date.now(), WHOLE_OUTPUT);
-  const first = await run(found);
-  let [last, suite, adjustment]: [Finished, Suite, Adjustment] = [first, found, { setAside: [] }];
+  let [suite, adjustment]: [Suite, Adjustment] = from ? [found.adjusted(from), from] : [found, { setAside: [] }];
+  const first = await run(suite);
+  let last = first;
   for (let round = 0; round < MOST_ROUNDS && last.exitCode !== 0 && !last.timedOut; round++) {
     const output = last.output.replaceAll("file://", "").replaceAll(join(copy.site.path, found.folder, "/"), "");
     const more = suite.failuresIn(output).filter(({ name }) => !adjustment.setAside.some((old) => old.name === name));

@@ -97,6 +97,16 @@ Deno.test("a step of the test script that fails, and is no test, is left out", a
   assert.match((await findsBoundary(repo, "src/kiln.js")).receipt.command, /" && node --test$/);
 });
 
+Deno.test("a test that fails only where the runner is started bare is set aside, and is not called flaky", async () => {
+  const scripts = { test: "! grep -q shadow_ src/kiln.js && export GLAZE=1 && node --test" };
+  using repo = Repo.create({
+    ...JAVASCRIPT,
+    "package.json": JSON.stringify({ type: "module", scripts }),
+    "test/glaze.test.js": `import test from "node:test";\ntest("glazed", () => process.env.GLAZE.length);\n`,
+  });
+  assert.match((await findsBoundary(repo, "src/kiln.js")).receipt.command, /" && node --test .*glazed/);
+});
+
 Deno.test("a command that refuses traced code is not said to load another copy", async () => {
   using repo = Repo.create(JAVASCRIPT);
   const testCommand = "! grep -c shadow_ src/kiln.js && node test/kiln.test.js";
