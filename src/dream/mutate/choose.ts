@@ -7,7 +7,7 @@ import { code, type Finding, gistOf, isMutationNote, neverRun, sentenceOf, unche
 import type { Reach } from "./reach.ts";
 import { isUnder, linesAt, linesOfMutant, type ParsedSource, type Routine } from "./source.ts";
 import { OUTSIDE, undoing } from "./undo.ts";
-import { type Standing, weigh, type Weighed } from "./worth.ts";
+import { isPrivate, type Standing, weigh, type Weighed } from "./worth.ts";
 
 /** Counted over all dreams. */
 const NOTES_A_SYMBOL = 2;
@@ -103,7 +103,7 @@ export function candidatesFor(subject: Target, source: ParsedSource, reach: Reac
 
 /** Public functions with much logic matter most. */
 function weightOf({ name, mutants, lines }: Routine): number {
-  return (mutants.length + lines / 4) / (/(?:^|\.)[_#](?!_)/.test(name) ? 2 : 1);
+  return (mutants.length + lines / 4) / (isPrivate(name) ? 2 : 1);
 }
 
 /** Null unless the fix lies in code that the tests run, and so is surely built. */

@@ -27,7 +27,7 @@ const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "drop-ope
 
 /** Fixes of words, or of what one machine's tests cannot show. */
 const UNTESTABLE_FIX =
-  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|efficien\w*|lazily import|alloc\w*|warnings?|deprecat\w*|32.?bit|variable names?|renam\w*|messages?|tests?|types|review)\b/i;
+  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|efficien\w*|lazily import|alloc\w*|warnings?|deprecat\w*|32.?bit|variable names?|renam\w*|messages?|tests?|types|typings?|type hints?|annotations?|(?:broad|wid|narrow)\w* (?:the )?type|review)\b/i;
 
 /** A subject about how the code is written, and not about what it does. */
 const TIDYING =
@@ -65,8 +65,9 @@ function isSlight(mutant: Mutant): boolean {
   const { kind, from, part, guard } = mutant;
   // The rest of a condition, or the callers, often imply one side of an `&&`. They seldom imply a bound.
   if (kind === "drop-operand") return isConjunction(mutant) && !/\s[<>]=?\s/.test(part);
-  // A guard that compares with 1 asks whether there is any, or more than one. It sets no limit.
-  return kind === "boundary" && guard !== undefined && /^1\s*[<>]|[<>]=?\s*1$/.test(from);
+  if (kind !== "boundary" || guard === undefined) return false;
+  // A limit against abuse is a round number, and one more or less is as good. A guard that compares with 1 sets none.
+  return guard === "hostile" || /^1\s*[<>]|[<>]=?\s*1$/.test(from);
 }
 
 /** In a larger fix, most lines are not what mends the bug. */
@@ -79,10 +80,16 @@ export function promiseOf({ worth, mutants: [{ kind }] }: Weighed): number {
   return kind === "flip" ? worth - 2 * KINDS.flip! : worth;
 }
 
-/** A guard that lacks one side of an `&&` refuses more, and so lets nothing in. */
 function guardWorth(mutant: Mutant): number {
-  const { guard, kind } = mutant;
-  return !guard || (kind === "drop-operand" && isConjunction(mutant)) ? 0 : GUARDS[guard];
+  const { guard, kind, symbol } = mutant;
+  // A guard that lacks one side of an `&&` refuses more, and so lets nothing in.
+  if (!guard || (kind === "drop-operand" && isConjunction(mutant))) return 0;
+  // What reaches a private function has mostly been checked by its callers.
+  return GUARDS[guard === "value" && isPrivate(symbol) ? "type" : guard];
+}
+
+export function isPrivate(symbol: string): boolean {
+  return /(?:^|\.)[_#](?!_)/.test(symbol);
 }
 
 /** By the operator between the operand that is dropped and the one that is kept. */

@@ -200,24 +200,37 @@ Deno.test("an operand that may be implied and a guard against nothing are worth 
   if (pots.length === 0) throw new Error("empty");
   if (shelves < 1) throw new Error("no shelf");
   if (heat > 1300) throw new Error("too hot");
+  if (pots.length > MAX_POTS) throw new Error("too many");
   if (isWhole(heat) && shelves < pots.length) return 1;
   if (heat === 7 && pots.wet || shelves === 2) return 2;
 }`,
   );
   const [routine] = source.routines;
-  const fixes = [{ commit: "abcdef0", subject: "Fix firing", symbols: ["fire"], lines: [[3, 6]] }];
+  const fixes = [{ commit: "abcdef0", subject: "Fix firing", symbols: ["fire"], lines: [[3, 7]] }];
   const worthy = (kind) =>
     routine.mutants.filter((mutant) => mutant.kind === kind).filter((mutant) =>
       weigh(unchecked(source, routine, mutant), { fixes, calls: new Map() }).worth >= WORTH_A_NOTE
     ).map(({ from, part }) => kind === "boundary" ? from : part);
-  assert.deepEqual(worthy("abort-branch"), ["shelves < 1", "heat > 1300"]);
+  assert.deepEqual(worthy("abort-branch"), ["shelves < 1", "heat > 1300", "pots.length > MAX_POTS"]);
   assert.deepEqual(worthy("boundary"), ["heat > 1300"]);
   assert.deepEqual(worthy("drop-operand"), ["shelves < pots.length", "shelves === 2"]);
+});
+
+Deno.test("a plain guard is worth a note only in a public function", async () => {
+  const body = `(heat) {\n  if (heat > 1300) throw new Error("too hot");\n  return heat;\n}\n`;
+  const source = await readSource("a.js", `function fire${body}function _fire${body}`);
+  const worthy = source.routines.filter((routine) =>
+    routine.mutants.some((mutant) =>
+      weigh(unchecked(source, routine, mutant), { fixes: [], calls: new Map() }).worth >= WORTH_A_NOTE
+    )
+  );
+  assert.deepEqual(worthy.map(({ name }) => name), ["fire"]);
 });
 
 Deno.test("a commit that only calls itself a fix is not undone", async () => {
   const subjects = ["Stop using a regex for glazes", "fix: remove redundant copy", "Fix the heat of an empty kiln"];
   subjects.push("Fix #3: Replace 1/0 with Infinity", "fix: use at() instead of slice()", "FIX: more efficient firing");
+  subjects.push("fix: allow a wider type for the path", "Fix the annotation of fire");
   assert.deepEqual(subjects.filter((subject) => isTestable({ subject })), ["Fix the heat of an empty kiln"]);
 
   const kiln = (name) =>
