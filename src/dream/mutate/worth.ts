@@ -25,13 +25,13 @@ const MUCH_USED = { calls: 8, worth: 30 };
 /** The larger the change that gets through, the less likely it is to make no difference. */
 const KINDS: Partial<Record<Kind, number>> = { "flip": 20, "drop": 15, "drop-operand": 5, "boundary": 4 };
 
-/** Fixes of words, or of what one machine's tests cannot show. */
+/** Fixes of words, or of what one plain run of the tests on one machine cannot show. */
 const UNTESTABLE_FIX =
-  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|efficien\w*|lazily import|alloc\w*|warnings?|deprecat\w*|32.?bit|variable names?|renam\w*|messages?|tests?|types|typings?|type hints?|annotations?|(?:broad|wid|narrow)\w* (?:the )?type|review)\b/i;
+  /\b(?:windows|win32|macos|osx|browsers?|IE ?\d*|safari|(?:py(?:thon)?|node(?:\.?js)?|go|rust) ?v?\d[\d.]*|pypy|msrv|compat\w*|perf\w*|slow|speed|efficien\w*|lazily import|alloc\w*|warnings?|deprecat\w*|32.?bit|races?|racy|re-?export\w*|__all__|variable names?|renam\w*|messages?|tests?|types|typings?|type hints?|annotations?|(?:broad|wid|narrow)\w* (?:the )?type|review)\b/i;
 
 /** A subject about how the code is written, and not about what it does. */
 const TIDYING =
-  /\b(?:(?:stop|avoid) using|(?:don'?t|do not|no longer) use|use .+ instead of|replace .+ with|refactor\w*|simplif\w*|clean(?:ed)?[- ]?up|tidy|readab\w*|redundant|unnecessary|unneeded|unused|dead code|inspections?|smells?|\w*lint\w*|vet|staticcheck|clippy|mypy|flake8|ruff|code style)\b/i;
+  /\b(?:(?:stop|avoid) using|(?:don'?t|do not|no longer) use|use .+ instead of|replace .+ with|refactor\w*|simplif\w*|clean(?:ed)?[- ]?up|tidy|readab\w*|redundant|unnecessary|unneeded|unused|dead code|inspections?|smells?|\w*lint\w*|vet|staticcheck|clippy|mypy|flake8|ruff|code style|style fix\w*)\b/i;
 
 export function isTestable({ subject }: Mend): boolean {
   return !UNTESTABLE_FIX.test(subject) && !TIDYING.test(subject);

@@ -231,6 +231,7 @@ Deno.test("a commit that only calls itself a fix is not undone", async () => {
   const subjects = ["Stop using a regex for glazes", "fix: remove redundant copy", "Fix the heat of an empty kiln"];
   subjects.push("Fix #3: Replace 1/0 with Infinity", "fix: use at() instead of slice()", "FIX: more efficient firing");
   subjects.push("fix: allow a wider type for the path", "Fix the annotation of fire");
+  subjects.push("Fix a data race on the door", "fix: add Glaze to __all__", "Style fixes");
   assert.deepEqual(subjects.filter((subject) => isTestable({ subject })), ["Fix the heat of an empty kiln"]);
 
   const kiln = (name) =>
