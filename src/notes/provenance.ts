@@ -95,22 +95,12 @@ export async function arrivalsOf(
     const paths = open.length > FEW ? [SHADOW_FOLDER] : open.map(([path]) => `${SHADOW_FOLDER}/${path}`);
     const revisions = await revisionsOf(shadow.root, head, paths);
     await Promise.all(open.map(async ([path, marks]) => {
-      const keys = new Set(marks.map(({ key }) => key));
-      const found = await firstRevisions(
-        project,
-        path,
-        keys,
-        revisions.get(`${SHADOW_FOLDER}/${path}`) ?? [],
-      );
-      for (const key of keys) {
-        const { commit, author, date } = found.get(key) ?? {};
-        known.get(path)![key] = commit
-          ? {
-            commit: commit.id,
-            author: cut.includes(commit.id) ? null : author!,
-            date: date!,
-          }
-          : head;
+      const found = await firstRevisions(project, path, revisions.get(`${SHADOW_FOLDER}/${path}`) ?? []);
+      const ofPath = known.get(path)!;
+      for (const { key } of marks) ofPath[key] = head;
+      // The file's other marks are kept too, so that a hover on the next note starts no git.
+      for (const [key, { commit: { id }, author, date }] of found) {
+        ofPath[key] = { commit: id, author: cut.includes(id) ? null : author, date };
       }
       shadow.cache.set("authors", path, `${cut}`, known.get(path));
     }));
@@ -118,25 +108,20 @@ export async function arrivalsOf(
   return marks.map(({ path, key }) => known.get(path)![key]).map((each) => typeof each === "object" ? each : null);
 }
 
-async function firstRevisions(
-  { past }: Project,
-  path: string,
-  keys: Set<string>,
-  revisions: Revision[],
-) {
+async function firstRevisions({ past }: Project, path: string, revisions: Revision[]) {
   const found = new Map<string, Revision>();
   // Asked for together, so that a partial clone fetches them at once.
   const versions = await Promise.all(
     revisions.map(({ after }) => after && past.read(after).catch(unlessRefused(null))),
   );
   for (const [index, bytes] of versions.entries()) {
-    if (!bytes || found.size === keys.size) continue;
+    if (!bytes) continue;
     const text = decode(bytes);
     const present = path.endsWith(".md")
       ? parseNotes(path, text).notes.map(({ id }) => id)
       : text.matchAll(/"at"\s*:\s*"([^"]*)"/g).map(([, at]) => at);
     for (const key of present) {
-      if (keys.has(key) && !found.has(key)) found.set(key, revisions[index]);
+      if (!found.has(key)) found.set(key, revisions[index]);
     }
   }
   return found;
