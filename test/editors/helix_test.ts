@@ -126,10 +126,11 @@ test("records by draft, by comment and by command", async () => {
   await terminal.loses(/\/\/ shadow:/);
   assert.equal((await stored(repo, /own copy/)).symbol, "RIDE_CAP_CENTS");
 
+  // An auto-save that is still due would wipe our message from the status line.
+  await terminal.loses(/\[\+\]/);
   await terminal.type("gg");
   await terminal.command('lsp-workspace-command shadow.record "%{buffer_name}" %{cursor_line} "Members never pay."');
-  // The auto-save of the edit above can wipe our message from the status line.
-  await terminal.sees(/UNLOCK_CENTS = 100; +Members never pay/);
+  await terminal.sees(/^Recorded a note on .*UNLOCK_CENTS/m);
   assert.equal((await stored(repo, /^Members never pay\.$/)).symbol, "UNLOCK_CENTS");
 });
 

@@ -39,10 +39,11 @@ testWith(
     clone.setOnline(false);
     assert.deepEqual(await freshness(), ["unknown", "unknown", "unknown"]);
     clone.setOnline(true);
-    const before = clone.trips();
+    assert.equal(clone.trips(), 1);
     assert.deepEqual(await freshness(), ["changed", "changed", "changed"]);
-    // Two readers may fetch the same object at once, so the exact count varies.
-    assert.ok(clone.trips() > before);
+    // One more trip for the old shadow files, and one for the code. A new process hashes today's files on other
+    // threads first, so on a busy machine some of the code misses that trip and takes the next.
+    assert.ok([3, 4].includes(clone.trips()), `${clone.trips()} trips`);
   },
 );
 
