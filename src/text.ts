@@ -27,6 +27,16 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${count} ${count === 1 ? noun : nouns}`;
 }
 
+/** As `sh` reads it back, and git its own lists of settings. */
+export function singleQuoted(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** As one word for `sh`. */
+export function quote(word: string): string {
+  return /^[\w./:=@+-]+$/.test(word) ? word : singleQuoted(word);
+}
+
 /** Lines with their cells aligned. */
 export function columns(rows: string[][]): string[] {
   const widths: number[] = [];

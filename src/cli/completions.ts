@@ -1,4 +1,5 @@
 /** Shell completion scripts, written from the commands' own definitions. */
+import { singleQuoted } from "../text.ts";
 import type { Flag } from "./arguments.ts";
 
 export interface Completable {
@@ -12,7 +13,7 @@ export interface Completable {
 export const SCRIPTS = new Map([["bash", bash], ["zsh", zsh], ["fish", fish]]);
 
 function bash(commands: Completable[]): string {
-  const offer = (words: readonly string[]) => `words=${quoted(words.join("\n"))}`;
+  const offer = (words: readonly string[]) => `words=${singleQuoted(words.join("\n"))}`;
   const cases = commands.flatMap(({ name, words, options }) => [
     ...options.filter(({ value }) => value).map(({ flag, choices }) =>
       `"${name} --${flag} "*) ${offer(choices ?? [])} ;;`
@@ -41,12 +42,14 @@ function zsh(commands: Completable[]): string {
     const specs = options.map(({ flag, help, value, choices, multiple }) =>
       `${multiple ? "*" : ""}--${flag}[${help.replace(/[[\]:]/g, "\\$&")}]${value ? `:value:${among(choices)}` : ""}`
     );
-    return `${name}) _arguments ${[...specs, `1:argument:${among(words)}`, "*:file:_files"].map(quoted).join(" ")} ;;`;
+    return `${name}) _arguments ${
+      [...specs, `1:argument:${among(words)}`, "*:file:_files"].map(singleQuoted).join(" ")
+    } ;;`;
   });
   return `#compdef shadow-ls
 local context state state_descr line
 local -A opt_args
-local -a subcommands=(${commands.map(({ name, summary }) => quoted(`${name}:${summary}`)).join(" ")})
+local -a subcommands=(${commands.map(({ name, summary }) => singleQuoted(`${name}:${summary}`)).join(" ")})
 _arguments '-C[Run in this folder]:folder:_files -/' '1:command:->command' '*::argument:->argument'
 case $state in
   command) _describe command subcommands ;;
@@ -57,19 +60,15 @@ esac`;
 }
 
 function fish(commands: Completable[]): string {
-  const among = (words: readonly string[]) => `-a ${quoted(words.map((word) => `"${word}"`).join(" "))}`;
+  const among = (words: readonly string[]) => `-a ${singleQuoted(words.map((word) => `"${word}"`).join(" "))}`;
   return commands.flatMap(({ name, summary, words, options }) => {
     const within = `complete -c shadow-ls -n '__fish_seen_subcommand_from ${name}'`;
     return [
-      `complete -c shadow-ls -n __fish_use_subcommand -f -a ${name} -d ${quoted(summary)}`,
+      `complete -c shadow-ls -n __fish_use_subcommand -f -a ${name} -d ${singleQuoted(summary)}`,
       ...words.length > 0 ? [`${within} -f ${among(words)}`] : [],
       ...options.map(({ flag, help, value, choices }) =>
-        `${within} -l ${flag} -d ${quoted(help)}${choices ? ` -x ${among(choices)}` : value ? " -r" : ""}`
+        `${within} -l ${flag} -d ${singleQuoted(help)}${choices ? ` -x ${among(choices)}` : value ? " -r" : ""}`
       ),
     ];
   }).join("\n");
-}
-
-function quoted(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,6 +1,7 @@
 /** Makes the user's checkout filters work for a worktree. */
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { singleQuoted } from "../text.ts";
 import { askGit } from "./run.ts";
 
 /** Settings that our git calls in a worktree read. */
@@ -13,7 +14,7 @@ export const filtersFileOf = (gitDir: string): string => join(gitDir, "filters")
 export async function writeFilters(checkout: string, gitDir: string): Promise<void> {
   const listing = await askGit(checkout, ["config", "-z", "--get-regexp", String.raw`^filter\.`]);
   const filters = [...(listing ?? "").matchAll(/(?<=^|\0)filter\.(.+?)\.(smudge|clean|process)\n([^\0]+)/g)];
-  const place = `'${checkout.replaceAll("'", `'\\''`)}'`;
+  const place = singleQuoted(checkout);
   const sections = filters.map(([, name, kind, command]) => {
     // Git puts the file's name for %f, but not in a long-running filter's command.
     const enter = `cd ${kind === "process" ? place : place.replaceAll("%", "%%")} || exit`;

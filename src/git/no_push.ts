@@ -1,6 +1,7 @@
 /** Makes git itself refuse a push from a worktree, whatever an agent's own settings allow. */
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { singleQuoted } from "../text.ts";
 import type { Linked } from "./worktree.ts";
 
 const folderOf = ({ gitDir }: Linked): string => join(gitDir, "no-push");
@@ -24,5 +25,5 @@ export function pushBanFor(tree: Linked): Record<string, string> {
   const pattern = tree.gitDir.replace(/[^\w/.-]+/g, "*");
   const setting = `includeIf.gitdir:${pattern}.path=${join(folderOf(tree), "config")}`;
   const own = Deno.env.get("GIT_CONFIG_PARAMETERS") ?? "";
-  return { GIT_CONFIG_PARAMETERS: `${own} '${setting.replaceAll("'", "'\\''")}'`.trim() };
+  return { GIT_CONFIG_PARAMETERS: `${own} ${singleQuoted(setting)}`.trim() };
 }

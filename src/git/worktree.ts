@@ -12,6 +12,7 @@ import {
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../errors.ts";
+import { singleQuoted } from "../text.ts";
 import { filtersFileOf, writeFilters } from "./filters.ts";
 import { findGit } from "./folders.ts";
 import { git, gitFields, type GitOptions, type GitResult, resolveCommit, runGit } from "./run.ts";
@@ -50,7 +51,7 @@ const PLAIN: Record<string, string> = Object.fromEntries([
 
 /** The variables that hold git to this worktree, whatever `.git` entries have appeared in it. */
 export function pinnedTo({ top, gitDir }: Linked): Record<string, string> {
-  const filters = `'include.path=${filtersFileOf(gitDir).replaceAll("'", `'\\''`)}'`;
+  const filters = singleQuoted(`include.path=${filtersFileOf(gitDir)}`);
   return {
     ...PLAIN,
     GIT_CONFIG_PARAMETERS: `${PLAIN.GIT_CONFIG_PARAMETERS} ${filters}`,

@@ -3,6 +3,7 @@ import { oneLine, shorten } from "../format/claim.ts";
 import { DREAMS_FOLDER, SHADOW_FOLDER } from "../format/paths.ts";
 import { describeFreshness, describeTrust, placeOf } from "../notes/describe.ts";
 import type { Note } from "../notes/freshness/assess.ts";
+import { singleQuoted } from "../text.ts";
 import type { Visit } from "./types.ts";
 
 /** One line of a message. Only its text is shortened to fit. */
@@ -120,5 +121,5 @@ export function showCommand({ shadow, cwd }: Visit, file: string): string {
   const absolute = `${shadow.root}/${file}`;
   const path = (absolute.startsWith(`${cwd}/`) ? absolute.slice(cwd.length + 1) : absolute)
     .replace(/^-/, "./-");
-  return `shadow-ls show ${/^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", `'\\''`)}'`}`;
+  return `shadow-ls show ${/^[\w./-]+$/.test(path) ? path : singleQuoted(path)}`;
 }

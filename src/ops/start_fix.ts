@@ -1,5 +1,5 @@
 import { startFix } from "../dream/fix/driven.ts";
-import { quote } from "../dream/mutate/runners.ts";
+import { quote } from "../text.ts";
 import { DREAMER, drivenBy, readRequest } from "./core/campaign.ts";
 import { noteToFix } from "./core/fixing.ts";
 import { NOTE } from "./core/input.ts";

@@ -4,6 +4,7 @@ import { lazy } from "../lazy.ts";
 import { lacksHome, type Note } from "../notes/freshness/assess.ts";
 import type { Project } from "../notes/project.ts";
 import { isAccepted, isRegressed } from "../notes/rank.ts";
+import { singleQuoted } from "../text.ts";
 import type { Pair } from "./meditate/pairs.ts";
 import type { Candidate } from "./update/candidates.ts";
 
@@ -92,5 +93,5 @@ export function commandsOf(steps: Step[]): string[] {
 
 /** As one word for a shell. */
 export function quoted(word: string): string {
-  return /^\w[\w./:-]*$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return /^\w[\w./:-]*$/.test(word) ? word : singleQuoted(word);
 }

@@ -7,13 +7,14 @@ import { readConfig, removeConfigSection, writeConfig } from "../../git/config.t
 import type { Shadow } from "../../store/shadow.ts";
 import { transact } from "../../store/transaction.ts";
 import { LAUNCHER } from "../../installation.ts";
+import { singleQuoted } from "../../text.ts";
 import type { SetUp, SetupResult } from "./target.ts";
 
 const SECTION = "merge.shadow";
 const ATTRIBUTES = ".gitattributes";
 
 /** Should shadow-ls be moved or fail, git merges by lines: a driver that only fails would drop the other side unseen. */
-const DRIVER = `'${LAUNCHER.replaceAll("'", `'\\''`).replaceAll("%", "%%")}' merge-driver %O %A %B %P; ` +
+const DRIVER = `${singleQuoted(LAUNCHER).replaceAll("%", "%%")} merge-driver %O %A %B %P; ` +
   `s=$?; [ $s -le 1 ] && exit $s; git merge-file -L ours -L base -L theirs %A %O %B`;
 
 export const setUp: SetUp = async (context, _, { dryRun, remove }) => {

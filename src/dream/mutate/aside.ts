@@ -1,7 +1,7 @@
 /** Reads from a runner's output which tests fail, and makes its command leave them out. */
+import { quote } from "../../text.ts";
 import { isTestFile } from "./dialects.ts";
 import { ownName, type SetAside } from "./left_out.ts";
-import { quote } from "./runners.ts";
 
 export interface Sieve {
   /** The tests that fail. Paths in the output are relative to where it ran. */

@@ -2,10 +2,9 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { chunkDecoder } from "../../text.ts";
+import { chunkDecoder, quote } from "../../text.ts";
 import { type Finished, HeadAndTail } from "../machine/process.ts";
 import { brokenByTracing, flaky, neverLoaded, red, redWhenTraced, tooSlow } from "./refusals.ts";
-import { quote } from "./runners.ts";
 import type { Adjustment, Suite } from "./suite.ts";
 import { readLog } from "./tracers.ts";
 import { type Changes, WHOLE_OUTPUT, type WorkingCopy } from "./working_copy.ts";

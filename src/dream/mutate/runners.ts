@@ -1,5 +1,6 @@
 /** Turns a command that runs a whole suite into one that runs a few tests, and stops at the first failure. */
 import { basename, join } from "node:path";
+import { quote } from "../../text.ts";
 import { entryAt } from "../machine/paths.ts";
 import { isTestFile, type Language } from "./dialects.ts";
 
@@ -117,9 +118,4 @@ function namesTests(word: string, folder: string): boolean {
   if (word.startsWith("-")) return false;
   return word.includes("*") || basename(word) === "..." || isTestFile(word) ||
     Boolean(entryAt(join(folder, word))?.isDirectory);
-}
-
-/** As one word for `sh`. */
-export function quote(word: string): string {
-  return /^[\w./:=@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,8 +1,9 @@
 /** Reads the `test` script of a package.json as the plain commands that it stands for. */
 import { join } from "node:path";
 import { readIfThere } from "../../files.ts";
+import { quote } from "../../text.ts";
 import { entryAt } from "../machine/paths.ts";
-import { quote, runnerOf, withoutCoverage } from "./runners.ts";
+import { runnerOf, withoutCoverage } from "./runners.ts";
 
 /** A command, with the plain commands that it stands for. */
 export interface Found {

@@ -1,10 +1,11 @@
 /** Finds the command that tests a file. */
 import { dirname, join } from "node:path";
 import { readIfThere } from "../../files.ts";
+import { quote } from "../../text.ts";
 import { failuresIn, SIEVES, without } from "./aside.ts";
 import { isTestFile, type Language, languageOf } from "./dialects.ts";
 import type { SetAside } from "./left_out.ts";
-import { isPlain, type Narrow, narrowing, quote, runnerOf } from "./runners.ts";
+import { isPlain, type Narrow, narrowing, runnerOf } from "./runners.ts";
 import { BUN_FILES, type Found, npmCommand, scriptsIn, stepsOf, withPrograms } from "./scripts.ts";
 
 export interface Suite {
