@@ -102,7 +102,7 @@ export async function arrivalsOf(
       for (const [key, { commit: { id }, author, date }] of found) {
         ofPath[key] = { commit: id, author: cut.includes(id) ? null : author, date };
       }
-      shadow.cache.set("authors", path, `${cut}`, known.get(path));
+      shadow.cache.set("authors", path, `${cut}`, ofPath);
     }));
   }
   return marks.map(({ path, key }) => known.get(path)![key]).map((each) => typeof each === "object" ? each : null);

@@ -65,6 +65,7 @@ export async function takeBaseline(
     const run = await trace(from);
     if (run.complete) return run;
     const { first, last, adjustment } = await settle(copy, found, deadline, from);
+    if (last.timedOut) throw slow();
     return last.exitCode !== 0 ? null : last === first ? run : await trace(adjustment);
   };
   const checkPasses = async (adjustment: Adjustment) => {
@@ -112,9 +113,14 @@ export interface Settled {
 }
 
 /** Runs a suite with no change, and again without what fails, until it passes. */
-export async function settle(copy: WorkingCopy, found: Suite, deadline: number, from?: Adjustment): Promise<Settled> {
+export async function settle(
+  copy: WorkingCopy,
+  found: Suite,
+  deadline: number,
+  adjustment: Adjustment = { setAside: [] },
+): Promise<Settled> {
   const run = ({ command }: Suite) => copy.run(command, new Map(), deadline - Date.now(), WHOLE_OUTPUT);
-  let [suite, adjustment]: [Suite, Adjustment] = from ? [found.adjusted(from), from] : [found, { setAside: [] }];
+  let suite = found.adjusted(adjustment);
   const first = await run(suite);
   let last = first;
   for (let round = 0; round < MOST_ROUNDS && last.exitCode !== 0 && !last.timedOut; round++) {
