@@ -38,9 +38,7 @@ async function campaign(
   seconds: number,
 ): Promise<{ perMinute: number; events: number }> {
   await using cluster = new Cluster(server, { files: FILES });
-  // The findings are alike, so the agent is asked about each once more. It waits only the first time.
-  const before = `[ -e waited ] || sleep ${seconds}; touch waited`;
-  await Promise.all(Array.from({ length: workers }, () => cluster.worker(agent({ before }))));
+  await Promise.all(Array.from({ length: workers }, () => cluster.worker(agent({ before: `sleep ${seconds}` }))));
   const began = performance.now();
   const { id, dreams } = await cluster.dream(["--count", `${DREAMS}`]).result();
   const minutes = (performance.now() - began) / 60_000;

@@ -202,7 +202,10 @@ export class Cluster {
 /** An agent whose one note names its dream and its process, so that a dream which landed twice would show. */
 export function agent({ before = "true", claim = {} } = {}) {
   const result = resultOf([{ anchor: "oven/kiln.js::fire", text: "Found by DREAM in RUN.", ...claim }]);
-  return `id=$(git branch --show-current | cut -d/ -f3); ${before}
+  // Such notes are often alike enough that the agent is run again, to ask whether it repeats one. It works only once.
+  return `id=$(git branch --show-current | cut -d/ -f3)
+    [ -e "$SHADOW_DREAM_RESULT.worked" ] || { ${before}
+    }; touch "$SHADOW_DREAM_RESULT.worked"
     printf %s ${quoted(JSON.stringify(result))} | sed "s/DREAM/$id/; s/RUN/$(date +%s)$$/" > "$SHADOW_DREAM_RESULT"`;
 }
 
