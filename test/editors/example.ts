@@ -16,7 +16,11 @@ export async function exampleFor(editor) {
   });
   if (editor) await repo.json("setup", editor);
   // A server may still be on its way out.
-  repo[Symbol.asyncDispose] = () => rm(repo.base, { recursive: true, force: true, maxRetries: 10 });
+  repo[Symbol.asyncDispose] = () =>
+    until(
+      `${repo.base} to be removed`,
+      () => rm(repo.base, { recursive: true, force: true }).then(() => true, () => false),
+    );
   return repo;
 }
 

@@ -5,8 +5,14 @@ import { Terminal } from "./terminal.ts";
 
 const test = (name, fn) => testWith(["hx", "tmux", OWN_SERVER], `Helix ${name}`, fn);
 
-function helix(repo, place) {
-  return Terminal.open(repo, ["hx", place], { columns: 180 });
+/** Waits for the language's own server to load, since the end of its progress wipes Helix's one line of messages. */
+async function helix(repo, place, { waits = true } = {}) {
+  const log = "../helix.log";
+  repo.write({ [log]: "" });
+  const terminal = await Terminal.open(repo, ["hx", "-v", "--log", repo.path(log), place], { columns: 180 });
+  const loaded = new RegExp(`${OWN_SERVER} <- .*"kind":"end"`);
+  if (waits) await until(`${OWN_SERVER} to load`, () => loaded.test(repo.read(log)));
+  return terminal;
 }
 
 /** The entry of a menu that is selected, which Helix's own theme shows on white. */
@@ -155,7 +161,8 @@ test("starts a dream that outlives its terminal; the next one shows its progress
     await act(first, /Dream about this symbol, isFit/);
     await first.sees(/Dreaming/);
   }
-  await using terminal = await helix(repo, "src/station.js:32");
+  // This progress shows at once, before the other server's end wipes it.
+  await using terminal = await helix(repo, "src/station.js:32", { waits: false });
   await terminal.sees(/Dreaming/);
   // Helix has one line for messages and progress, so a report can wipe the answer before it is seen.
   await until("the campaign's status", async () => {
